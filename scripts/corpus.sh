@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Builds the modules of bench/corpus with the real toolchains, installing each when first needed.
+
+corpus_dir=$dev_home/corpus
+corpus_modules=(hip-prim hip-calls hip-debug cuda-cub sycl-2k sycl-200-g sycl-2k-g)
+
+have_cuda() { have ptxas && have nvlink; }
+
+use_hip() {
+  use_conda_llvm
+  apt_install libamdhip64-dev librocprim-dev librocrand-dev
+  # Only its bitcode is wanted; its dependencies would bring a second LLVM.
+  conda_install rocm-device-libs --no-deps rocm-device-libs=6.4.3
+  export ROCM_DEVICE_LIBS=$dev_home/rocm-device-libs/lib/amdgcn/bitcode
+}
+
+use_cuda() {
+  have_cuda || die "install a CUDA toolkit, and put its ptxas and nvlink on PATH"
+  use_conda_llvm
+}
+
+# Intel's compiler is proprietary: it is run, never shipped.
+use_dpcpp() {
+  conda_install dpcpp dpcpp_linux-64=2025.3.2 intel-opencl-rt=2025.3.2
+  PATH=$dev_home/dpcpp/bin:$PATH
+}
+
+# build_corpus MODULE...: makes $corpus_dir/MODULE.bc, again only if its recipe or sources change.
+build_corpus() {
+  local module recipe key
+  for module; do
+    # The toolchain, the folder in bench/corpus, and further arguments of its build.sh.
+    case $module in
+    hip-prim | hip-calls | hip-debug) recipe=(hip gpu) ;;
+    cuda-cub) recipe=(cuda gpu) ;;
+    sycl-2k) recipe=(dpcpp sycl-large 8 25) ;;
+    sycl-200-g) recipe=(dpcpp sycl-large 4 5 -g) ;;
+    sycl-2k-g) recipe=(dpcpp sycl-large 8 25 -g) ;;
+    *) die "unknown module '$module': use ${corpus_modules[*]}" ;;
+    esac
+    key="${recipe[*]} $(cksum "bench/corpus/${recipe[1]}"/* | LC_ALL=C sort | cksum)"
+    [[ -f $corpus_dir/$module.bc ]] || rm -f "$corpus_dir/$module.stamp"
+    once "$corpus_dir/$module.stamp" "$key" build_module "$module" "${recipe[@]}"
+  done
+}
+
+build_module() {
+  "use_$2"
+  note "building $1 into $corpus_dir; this can take minutes"
+  "bench/corpus/$3/build.sh" "$corpus_dir" "$1" "${@:4}"
+}

@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Runs every formatter and linter, and fails at the end if any of them complained.
+
+# cpp_files SUFFIX-REGEX: the project's own C++, NUL-separated. The corpus is input, not source.
+cpp_files() {
+  find include src tests/unit examples -regextype posix-extended -regex ".*\.($1)" -print0
+}
+
+clang_format() { cpp_files 'cpp|h|hip' | xargs -0 clang-format "$@"; }
+
+clang_tidy() {
+  cpp_files cpp | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build_dir" 2>&1 |
+    sed '/^[0-9]* warnings\? generated\.$/d'
+}
+
+# Following dev's `source` lines lets shellcheck see the variables that the scripts share.
+shell_check() {
+  shellcheck --external-sources --check-sourced dev .ci/run examples/*/*.sh bench/corpus/*/*.sh
+}
+
+# lint [--fix]
+lint() {
+  [[ $* == '' || $* == --fix ]] || die "usage: ./dev lint [--fix]"
+  use_preset release
+  require clang-format clang-tidy ruff mypy shellcheck
+  if (($#)); then
+    clang_format -i
+    ruff check --quiet --fix-only
+    ruff format --quiet
+  fi
+  build all # clang-tidy reads the precompiled and generated headers.
+
+  local check failed=()
+  for check in 'clang_format --dry-run --Werror' 'ruff check' 'ruff format --check' mypy \
+    shell_check clang_tidy; do
+    note "$check"
+    $check || failed+=("${check%% *}")
+  done
+  ((${#failed[@]} == 0)) || die "lint failed: ${failed[*]}"
+  note "lint is clean"
+}
