@@ -1,0 +1,36 @@
+; RUN: %{split-check} %s
+; Must: Treat a call to an alias as a call to its target: k0 and k1 need 101 VGPRs.
+; Peers: AMDGPU splitter is right; the generic one gives k1 41 VGPRs; split-by-category leaves
+; @short_name undefined.
+target datalayout = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+@short_name = internal alias i32 (i32), ptr @impl
+
+define internal i32 @impl(i32 %x) #1 {
+  call void asm sideeffect "", "~{v100}"()
+  %r = add i32 %x, 7
+  ret i32 %r
+}
+
+define protected amdgpu_kernel void @k0(ptr addrspace(1) %out) #0 {
+  %a = load i32, ptr addrspace(1) %out
+  %v = call i32 @short_name(i32 %a)
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}
+
+define protected amdgpu_kernel void @k1(ptr addrspace(1) %out) #0 {
+  %a = load i32, ptr addrspace(1) %out
+  %v = call i32 @short_name(i32 %a)
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}
+
+define protected amdgpu_kernel void @k2(ptr addrspace(1) %out) #0 {
+  store i32 1, ptr addrspace(1) %out
+  ret void
+}
+
+attributes #0 = { nounwind "target-cpu"="gfx90a" }
+attributes #1 = { noinline nounwind "target-cpu"="gfx90a" }

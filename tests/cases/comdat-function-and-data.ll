@@ -1,0 +1,35 @@
+; RUN: %{split-check} %s
+; Must: Keep both members of $counter in one part, or dissolve the comdat.
+; Peers: AMDGPU splitter separates them; the linker discards one group, reports nothing, and k0
+; calls an undefined weak @counter.
+target datalayout = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+$counter = comdat any
+
+@counter.value = linkonce_odr hidden addrspace(1) global i32 0, comdat($counter)
+
+define linkonce_odr hidden i32 @counter(i32 %x) #1 comdat {
+  %r = atomicrmw add ptr addrspace(1) @counter.value, i32 %x monotonic
+  ret i32 %r
+}
+
+define protected amdgpu_kernel void @k0(ptr addrspace(1) %out) #0 {
+  %a = load i32, ptr addrspace(1) %out
+  %v = call i32 @counter(i32 %a)
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}
+
+define protected amdgpu_kernel void @k1(ptr addrspace(1) %out) #0 {
+  store i32 1, ptr addrspace(1) %out
+  ret void
+}
+
+define protected amdgpu_kernel void @k2(ptr addrspace(1) %out) #0 {
+  store i32 2, ptr addrspace(1) %out
+  ret void
+}
+
+attributes #0 = { nounwind "target-cpu"="gfx90a" }
+attributes #1 = { noinline nounwind "target-cpu"="gfx90a" }

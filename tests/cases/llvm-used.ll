@@ -1,0 +1,45 @@
+; RUN: %{split-check} %s
+; Must: Keep @debug_hook and @build_id, and still spread the four kernels over four parts.
+; Peers: AMDGPU splitter takes llvm.used as an escaping address and makes one part.
+; Parts: 4
+target datalayout = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+@build_id = internal addrspace(1) constant [5 x i8] c"v1.0\00", section ".build_id"
+@llvm.used = appending addrspace(1) global [2 x ptr] [ptr @debug_hook, ptr addrspacecast (ptr addrspace(1) @build_id to ptr)], section "llvm.metadata"
+
+define internal i32 @debug_hook(i32 %x) #1 {
+  %r = mul i32 %x, %x
+  ret i32 %r
+}
+
+define protected amdgpu_kernel void @k0(ptr addrspace(1) %out) #0 {
+  %a = load i32, ptr addrspace(1) %out
+  %v = call i32 @debug_hook(i32 %a)
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}
+
+define protected amdgpu_kernel void @k1(ptr addrspace(1) %out) #0 {
+  %a = load i32, ptr addrspace(1) %out
+  %v = call i32 @debug_hook(i32 %a)
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}
+
+define protected amdgpu_kernel void @k2(ptr addrspace(1) %out) #0 {
+  %a = load i32, ptr addrspace(1) %out
+  %v = call i32 @debug_hook(i32 %a)
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}
+
+define protected amdgpu_kernel void @k3(ptr addrspace(1) %out) #0 {
+  %a = load i32, ptr addrspace(1) %out
+  %v = call i32 @debug_hook(i32 %a)
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}
+
+attributes #0 = { nounwind "target-cpu"="gfx90a" }
+attributes #1 = { noinline nounwind "target-cpu"="gfx90a" }

@@ -1,0 +1,21 @@
+; RUN: %{split-check} %s
+; Must: The linked code object must have one amdhsa.printf table, as it has unsplit.
+; Peers: All three splitters, and ld.lld, emit one per part; the ROCm metadata reader refuses more
+; than one (read, not run).
+target datalayout = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+define protected amdgpu_kernel void @k0(ptr addrspace(1) %out) #0 {
+  store i32 1, ptr addrspace(1) %out
+  ret void
+}
+
+define protected amdgpu_kernel void @k1(ptr addrspace(1) %out) #0 {
+  store i32 2, ptr addrspace(1) %out
+  ret void
+}
+
+!llvm.printf.fmts = !{!0}
+!0 = !{!"1:1:4:value %d\5Cn"}
+
+attributes #0 = { nounwind "target-cpu"="gfx90a" }

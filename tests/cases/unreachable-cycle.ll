@@ -1,0 +1,42 @@
+; RUN: %{split-check} %s
+; Must: Keep @even and @odd: both are exported, though only they call each other.
+; Peers: AMDGPU splitter (also through ld.lld) and split-by-category drop both, with no error.
+target datalayout = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+define i32 @even(i32 %x) #1 {
+  %done = icmp eq i32 %x, 0
+  br i1 %done, label %base, label %step
+base:
+  ret i32 1
+step:
+  %y = sub i32 %x, 1
+  %z = call i32 @odd(i32 %y)
+  %r = xor i32 %z, %x
+  ret i32 %r
+}
+
+define i32 @odd(i32 %x) #1 {
+  %done = icmp eq i32 %x, 0
+  br i1 %done, label %base, label %step
+base:
+  ret i32 1
+step:
+  %y = sub i32 %x, 1
+  %z = call i32 @even(i32 %y)
+  %r = xor i32 %z, %x
+  ret i32 %r
+}
+
+define protected amdgpu_kernel void @k0(ptr addrspace(1) %out) #0 {
+  store i32 1, ptr addrspace(1) %out
+  ret void
+}
+
+define protected amdgpu_kernel void @k1(ptr addrspace(1) %out) #0 {
+  store i32 2, ptr addrspace(1) %out
+  ret void
+}
+
+attributes #0 = { nounwind "target-cpu"="gfx90a" }
+attributes #1 = { noinline nounwind "target-cpu"="gfx90a" }

@@ -1,0 +1,62 @@
+"""lit's configuration. It takes --param build=BUILD-FOLDER and --param llvm=LLVM-BIN-FOLDER."""
+
+import os
+import platform
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+
+def folder_param(name):
+    if name not in lit_config.params:
+        lit_config.fatal(f"pass --param {name}=FOLDER, or run ./dev test")
+    return Path(lit_config.params[name]).resolve()
+
+
+def llvm_major(tool):
+    banner = subprocess.check_output([tool, "--version"], text=True)
+    return int(re.search(r"LLVM version (\d+)", banner)[1])
+
+
+def substitute(name, *words):
+    config.substitutions.append((f"%{{{name}}}", shlex.join(map(str, words))))
+
+
+build, llvm = folder_param("build"), folder_param("llvm")
+tests = Path(__file__).resolve().parent
+support = tests / "support"
+
+config.name = "kerf"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".test"]
+config.excludes = ["Inputs", "support", "toolchains", "unit"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "lit")
+
+# conda-forge keeps FileCheck, not, count and split-file in libexec.
+path = [build / "bin", llvm, llvm.parent / "libexec/llvm", os.environ["PATH"]]
+config.environment["PATH"] = os.pathsep.join(map(str, path))
+
+substitute("tools", build / "libexec/kerf")
+substitute("python", sys.executable)
+substitute("support", support)
+substitute("split-check", sys.executable, support / "split_check.py", "split", "kerf")
+substitute("nvptx-check", sys.executable, support / "nvptx_check.py", "kerf")
+if " " in f"{tests}{build}":
+    # lit pastes its own paths unquoted.
+    config.substitutions += [(rf"%{name}\b", f"'%{name}'") for name in "sStp"]
+
+major = llvm_major(llvm / "llvm-as")
+config.available_features |= {f"llvm-{major}", f"{platform.machine()}-host"}
+if shutil.which("ptxas") and shutil.which("nvlink"):
+    config.available_features.add("cuda")
+for newer in range(major + 1, major + 5):
+    if assembler := shutil.which(f"llvm-as-{newer}"):
+        config.available_features.add("newer-llvm")
+        substitute("newer-llvm-as", assembler)
+        break
