@@ -1,0 +1,1 @@
+"""Benchmarks of kerf beside its peers. Run them with ./dev bench."""

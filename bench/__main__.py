@@ -1,0 +1,63 @@
+"""Measure kerf beside its peers, and print the tables of docs/performance.md."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from . import split
+from .measure import Runner
+from .report import Section, render, render_targets
+
+CORES = 2
+GROUPS: dict[str, Callable[[Runner], Section]] = {
+    "parts": split.parts,
+    "kernel": split.by_kernel,
+    "balance": split.balance,
+    "growth": split.growth,
+    "scale": split.scale,
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}")
+    parser.add_argument("--repeats", type=int, default=5, help="runs of each command (default: 5)")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.groups if name not in GROUPS]:
+        parser.error(f"unknown group '{unknown[0]}': use {', '.join(GROUPS)}")
+    if arguments.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    return arguments
+
+
+def describe_machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    llvm = subprocess.check_output(["llvm-config", "--version"], text=True).strip()
+    cores = len(os.sched_getaffinity(0))
+    return f"{cores} cores of {model[1] if model else os.uname().machine}, LLVM {llvm}"
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+    print(f"Measured on {describe_machine()}. Figures are medians of {arguments.repeats} runs.\n")
+    targets = []
+    with tempfile.TemporaryDirectory(prefix="kerf-bench-") as scratch:
+        runner = Runner(Path(scratch), arguments.repeats)
+        for name in arguments.groups or GROUPS:
+            section = GROUPS[name](runner)
+            print(render(section), flush=True)
+            targets += section.targets
+    print(render_targets(targets), end="")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"bench: {error}\n{error.output or ''}")

@@ -1,0 +1,65 @@
+"""Run a command in an empty folder, and measure what it takes and what it writes."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from statistics import median
+
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Usage:
+    wall_seconds: float
+    cpu_seconds: float
+    peak_bytes: float
+    output_bytes: float
+
+
+@dataclass(frozen=True)
+class Runner:
+    scratch: Path
+    repeats: int
+
+    @property
+    def output(self) -> Path:
+        """The working folder of each command; it holds what the latest one wrote."""
+        return self.scratch / "output"
+
+    def run(self, command: Command) -> Usage:
+        if self.output.exists():
+            shutil.rmtree(self.output)
+        self.output.mkdir()
+        log = self.scratch / "log"
+        with log.open("w") as sink:
+            start = time.perf_counter()
+            process = subprocess.Popen(command, cwd=self.output, stdout=sink, stderr=sink)
+            # A child's peak starts from this process's own, so keep no module in memory here.
+            _, status, used = os.wait4(process.pid, 0)
+            wall = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, command, log.read_text())
+        written = folder_bytes(self.output)
+        return Usage(wall, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024, written)
+
+    def compare(self, *commands: Command) -> list[Usage]:
+        """Each command's medians. They take turns, so that a slow spell hits all alike."""
+        for command in commands:
+            print("bench: timing", *command, file=sys.stderr)
+        rounds = [[self.run(command) for command in commands] for _ in range(self.repeats)]
+        return [medians(runs) for runs in zip(*rounds, strict=True)]
+
+
+def medians(runs: Sequence[Usage]) -> Usage:
+    return Usage(*(median(values) for values in zip(*map(astuple, runs), strict=True)))
+
+
+def folder_bytes(folder: str | Path) -> int:
+    with os.scandir(folder) as entries:
+        return sum(folder_bytes(e.path) if e.is_dir() else e.stat().st_size for e in entries)

@@ -1,0 +1,60 @@
+"""The modules to measure on: real ones from the corpus, and generated extremes."""
+
+import re
+import subprocess
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+DEV = Path(__file__).resolve().parent.parent / "dev"
+SHARED_HELPERS = 64
+CHAIN_KERNELS = 4
+
+
+def corpus(name: str) -> Path:
+    """A module of bench/corpus, built on first use."""
+    return Path(subprocess.check_output([DEV, "corpus", name], text=True).rstrip("\n"))
+
+
+def function(name: str, *callees: str) -> str:
+    calls = "".join(f"  call void @{callee}(ptr addrspace(1) %p)\n" for callee in callees)
+    body = f"{calls}  store volatile i32 1, ptr addrspace(1) %p\n  ret void\n"
+    kind = "amdgpu_kernel" if name.startswith("kernel") else "internal"
+    return f"define {kind} void @{name}(ptr addrspace(1) %p) {{\n{body}}}\n"
+
+
+def many_kernels(count: int) -> Iterator[str]:
+    """Each kernel calls a helper of its own, and one of a few that it shares."""
+    for i in range(SHARED_HELPERS):
+        yield function(f"shared{i}")
+    for i in range(count):
+        yield function(f"own{i}")
+        yield function(f"kernel{i}", f"own{i}", f"shared{i % SHARED_HELPERS}")
+
+
+def deep_chain(depth: int) -> Iterator[str]:
+    """A few kernels enter one chain of calls, at even distances from its end."""
+    yield function("link0")
+    for i in range(1, depth):
+        yield function(f"link{i}", f"link{i - 1}")
+    for i in range(CHAIN_KERNELS):
+        yield function(f"kernel{i}", f"link{depth * (i + 1) // CHAIN_KERNELS - 1}")
+
+
+def assemble(functions: Iterable[str], output: Path) -> Path:
+    text = output.with_suffix(".ll")
+    with text.open("w") as file:
+        file.write('target triple = "amdgcn-amd-amdhsa"\n')
+        file.writelines(functions)
+    subprocess.run(["llvm-as", text, "-o", output], check=True)
+    return output
+
+
+def count_instructions(module: Path) -> int:
+    # Only instructions are indented by two: switch cases and debug records go deeper.
+    instruction = re.compile(rb"  [%a-z]")
+    with subprocess.Popen(["llvm-dis", module, "-o", "-"], stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        count = sum(1 for line in process.stdout if instruction.match(line))
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return count
