@@ -1,0 +1,81 @@
+# The flags of everything that sees kerf's private headers.
+add_library(kerf-internal INTERFACE)
+target_include_directories(kerf-internal INTERFACE .)
+target_compile_options(kerf-internal INTERFACE
+  -fno-exceptions -Wall -Wextra -Wno-missing-field-initializers)
+
+add_library(kerf-library STATIC
+  ir/Assembly.cpp
+  ir/Body.cpp
+  ir/Extract.cpp
+  ir/Index.cpp
+  ir/PartBuilder.cpp
+  ir/PartMetadata.cpp
+  ir/Program.cpp
+  ir/Source.cpp
+  ir/SymbolMap.cpp
+  ir/Workspace.cpp
+  plan/Balance.cpp
+  plan/Clusters.cpp
+  plan/Graph.cpp
+  plan/Placement.cpp
+  plan/Plan.cpp
+  plan/Search.cpp
+  report/LlvmReports.cpp
+  report/PlanJson.cpp
+  split/CallGraph.cpp
+  split/Escapes.cpp
+  split/Images.cpp
+  split/Linkable.cpp
+  split/Promotion.cpp
+  split/Split.cpp
+  split/Splitter.cpp
+  split/Ties.cpp
+  split/Variables.cpp
+  support/OutputFiles.cpp
+  support/Workers.cpp
+  target/AMDGPU.cpp
+  target/CodeSize.cpp
+  target/Passes.cpp
+  target/Target.cpp
+)
+add_library(kerf::kerf ALIAS kerf-library)
+set_target_properties(kerf-library PROPERTIES OUTPUT_NAME kerf)
+target_compile_features(kerf-library PUBLIC cxx_std_20)
+target_include_directories(kerf-library PUBLIC "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(kerf-library PUBLIC kerf-llvm PRIVATE kerf-internal)
+target_precompile_headers(kerf-library PRIVATE
+  <algorithm> <functional> <mutex> <llvm/IR/Constants.h> <llvm/IR/DebugInfoMetadata.h>
+  <llvm/IR/Instructions.h> <llvm/IR/Module.h> <llvm/Support/CommandLine.h> <llvm/Support/Error.h>)
+
+add_executable(kerf
+  tools/LlvmSplit.cpp
+  tools/Main.cpp
+  tools/SearchFlags.cpp
+  tools/SplitCommand.cpp
+  tools/Tool.cpp
+)
+target_precompile_headers(kerf REUSE_FROM kerf-library)
+set_source_files_properties(tools/Tool.cpp PROPERTIES
+  COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
+
+# Reading IR is mostly allocating it. The allocator comes first, so that it replaces libc's.
+if(KERF_USE_MIMALLOC)
+  find_package(mimalloc CONFIG QUIET)
+  if(TARGET mimalloc)
+    target_link_libraries(kerf PRIVATE "-Wl,--push-state,--no-as-needed" mimalloc "-Wl,--pop-state")
+  endif()
+endif()
+target_link_libraries(kerf PRIVATE kerf-library kerf-internal)
+
+if(KERF_STATIC_LLVM)
+  # Relocating LLVM's tables at each start would take longer than a small split.
+  target_link_options(kerf PRIVATE -no-pie -Wl,--gc-sections)
+endif()
+
+set(drop_ins "${PROJECT_BINARY_DIR}/libexec/kerf")
+foreach(name llvm-split)
+  add_custom_command(TARGET kerf POST_BUILD VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${drop_ins}"
+    COMMAND "${CMAKE_COMMAND}" -E create_symlink ../../bin/kerf "${drop_ins}/${name}")
+endforeach()

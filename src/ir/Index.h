@@ -1,0 +1,118 @@
+// Who refers to whom, by number. Everything that decides a split reads this, not instructions.
+
+#pragma once
+
+#include "ir/Workspace.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+namespace kerf {
+
+/// Ascending, without repeats.
+using Symbols = llvm::SmallVector<SymbolId, 2>;
+
+/// Restores that order, and drops `noSymbol`.
+void normalize(Symbols &symbols);
+
+struct Symbol {
+  /// In the workspace that read its body. Not to be used while parts are being extracted.
+  llvm::GlobalValue *global = nullptr;
+  unsigned worker = 0;
+  uint32_t instructions = 0;
+
+  /// What it calls by name: functions, aliases and ifuncs.
+  Symbols calls;
+  /// Those of `calls` that are marked as tail calls.
+  Symbols tailCalls;
+  /// The targets of its indirect calls that have `!callees`.
+  Symbols hintedCalls;
+  /// What its code or initializer refers to other than by calling it; an alias's or ifunc's target.
+  Symbols addresses;
+  /// What metadata on it, other than debug info, names.
+  Symbols mentions;
+  /// What it can refer to only within one object: the function of a block's address, both ends of a
+  /// difference of addresses, and the local names in its assembly.
+  Symbols neighbours;
+  /// The text of its inline assembly.
+  llvm::SmallVector<llvm::StringRef, 0> assembly;
+  /// Uses a name that the module's assembly defines for its own object alone.
+  bool needsModuleAssembly = false;
+  /// Has an indirect call without `!callees`.
+  bool callsUnknown = false;
+  /// Calls through an alias or with another type than the callee's, which LLVM takes for indirect.
+  bool callsLoosely = false;
+
+  // How others use it.
+  bool addressTaken = false;
+  bool aliased = false;
+  bool calledLoosely = false;
+  bool tailCalled = false;
+  bool loadedDirectly = false;
+  bool namedInAssembly = false;
+  /// Places in `Index::listEntries` where it is the subject.
+  llvm::SmallVector<uint32_t, 0> listedIn;
+
+  llvm::StringRef name() const { return global->getName(); }
+  bool isDefinition() const { return !global->isDeclaration(); }
+  /// Null unless it is a function with a body.
+  llvm::Function *definedFunction() const {
+    return isDefinition() ? llvm::dyn_cast<llvm::Function>(global) : nullptr;
+  }
+};
+
+/// The arrays through which a module talks to the back end. Each part gets its own share of them.
+enum class ListKind : uint8_t { None, Used, Constructors, Annotations };
+
+ListKind listKindOf(const llvm::GlobalValue &global);
+
+struct ListEntry {
+  SymbolId list;
+  uint32_t position;
+  ListKind kind;
+  /// What is kept, run or annotated. May be `noSymbol`.
+  SymbolId subject;
+  /// Every symbol in the entry, its subject included.
+  Symbols symbols;
+};
+
+struct Index {
+  std::vector<Symbol> symbols;
+  /// In input order.
+  std::vector<ListEntry> listEntries;
+  /// The macros and constants of the module's assembly, which any number of parts may repeat.
+  std::string repeatableAssembly;
+  /// What the rest of it names.
+  Symbols assemblySymbols;
+
+  const Symbol &operator[](SymbolId symbol) const { return symbols[symbol]; }
+  auto ids() const { return llvm::seq<SymbolId>(symbols.size()); }
+
+  /// Follows aliases that stand for a whole function. Anything else is returned as it is.
+  SymbolId resolve(SymbolId symbol) const;
+  bool isInList(SymbolId symbol, ListKind kind) const;
+};
+
+/// Builds an index in two steps: bodies in parallel, then the rest.
+class Indexer {
+public:
+  Indexer(size_t symbols, unsigned workers) : uses(workers) { index.symbols.resize(symbols); }
+
+  /// Each function once, from the thread of `worker`, after `workspace` has read it.
+  void addFunction(SymbolId function, Workspace &workspace, unsigned worker);
+  Index finish(Workspace &workspace);
+
+  /// What workers learn about symbols other than the one that they are scanning.
+  struct Uses {
+    std::vector<SymbolId> calledLoosely, loadedDirectly;
+  };
+
+private:
+  void addList(SymbolId list, Workspace &workspace);
+  void addNamedMetadata(Workspace &workspace);
+  void markUses();
+
+  Index index;
+  std::vector<Uses> uses;
+};
+
+} // namespace kerf

@@ -1,0 +1,57 @@
+// What each part holds, symbol by symbol. Deciding this takes no IR, and extraction decides
+// nothing.
+
+#pragma once
+
+#include "ir/Index.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+#include <compare>
+
+namespace kerf {
+
+enum class Form : uint8_t {
+  /// The definition, with its own linkage and comdat.
+  Definition,
+  /// One more definition with the same linkage, outside its comdat.
+  Repeat,
+  /// A declaration that shows its constant's value to the code generator.
+  KnownValue,
+  Declaration,
+  /// A local function or alias that only calls refer to. A part may declare the symbol as well, for
+  /// the uses that need its one address.
+  PrivateCopy,
+};
+
+struct Member {
+  SymbolId symbol;
+  Form form;
+  /// Listed in `llvm.compiler.used`, so that the back end treats it as it treats the original.
+  bool escapes = false;
+
+  auto operator<=>(const Member &) const = default;
+  bool isDefined() const { return form != Form::Declaration && form != Form::KnownValue; }
+};
+
+struct PartLayout {
+  /// Ascending.
+  std::vector<Member> members;
+  /// Places in `Index::listEntries`, ascending.
+  std::vector<uint32_t> listEntries;
+  std::string assembly;
+  /// Named metadata to leave out.
+  llvm::SmallVector<llvm::StringRef, 1> omittedMetadata;
+  /// Has the debug info of the file-level variables that were optimized away.
+  bool describesConstants = false;
+};
+
+struct Layout {
+  std::vector<PartLayout> parts;
+  /// The local symbols that become external and hidden, with their new names.
+  llvm::DenseMap<SymbolId, std::string> promoted;
+  /// The `linkonce` symbols that become `weak`, so that they last until another part needs them.
+  llvm::DenseSet<SymbolId> weakened;
+};
+
+} // namespace kerf

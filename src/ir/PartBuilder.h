@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ir/Layout.h"
+#include "ir/PartMetadata.h"
+#include "ir/SymbolMap.h"
+
+namespace kerf {
+
+/// One part, for as long as this lives. A workspace can serve one at a time.
+class PartBuilder {
+public:
+  PartBuilder(Workspace &workspace, ModuleMetadata &metadata, const Index &index,
+              const Layout &layout, const PartLayout &contents);
+  PartBuilder(const PartBuilder &) = delete;
+  PartBuilder &operator=(const PartBuilder &) = delete;
+  ~PartBuilder();
+
+  Error build();
+  llvm::Module &module() { return part; }
+
+private:
+  llvm::GlobalValue &createDefinition(const llvm::GlobalValue &input);
+  llvm::GlobalValue &create(Member member);
+  void link(Member member, llvm::GlobalValue &ours);
+  void joinComdat(const llvm::GlobalValue &input, llvm::GlobalValue &ours);
+  void nameCopies();
+  Error borrowBody(SymbolId symbol, llvm::Function &ours);
+  void retarget(llvm::Use &use);
+  void fill(Member member, llvm::GlobalValue &ours);
+  void addLists();
+
+  Workspace &workspace;
+  const Index &index;
+  const Layout &layout;
+  const PartLayout &contents;
+  llvm::Module part;
+  SymbolMap map;
+  PartMetadata metadata;
+  /// For each member.
+  std::vector<llvm::GlobalValue *> created;
+
+  struct Loan {
+    llvm::Function *lender, *borrower;
+  };
+  std::vector<Loan> loans;
+  std::vector<std::pair<llvm::Use *, llvm::Value *>> originalOperands;
+};
+
+} // namespace kerf

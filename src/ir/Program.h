@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ir/Index.h"
+
+namespace kerf {
+
+/// The input, read, verified and indexed by several workers, each into a workspace of its own.
+class Program {
+public:
+  static Expected<std::unique_ptr<Program>> load(Source source, unsigned threads,
+                                                 const WarningHandler &warnings);
+
+  const Source &source() const { return input; }
+  const Index &index() const { return symbolIndex; }
+  unsigned workers() const { return workspaces.size(); }
+  Workspace &workspace(unsigned worker) { return *workspaces[worker]; }
+
+  /// For what is not in a body: the triple, the assembly and the named metadata.
+  const llvm::Module &module() const { return workspaces.front()->module(); }
+  /// `noSymbol` if there is none.
+  SymbolId find(llvm::StringRef name) const;
+
+  /// Calls `visit` for each function with a body, on the thread of the worker that read it.
+  void forEachFunction(llvm::function_ref<void(SymbolId, llvm::Function &, unsigned worker)> visit);
+
+private:
+  explicit Program(Source source) : input(std::move(source)) {}
+
+  /// False if the verifier objects.
+  Expected<bool> read(unsigned threads);
+
+  Source input;
+  std::vector<std::unique_ptr<Workspace>> workspaces;
+  /// The functions that each worker read.
+  std::vector<std::vector<SymbolId>> shares;
+  Index symbolIndex;
+};
+
+} // namespace kerf

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "support/Error.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <memory>
+#include <string>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace kerf {
+
+/// A module as bitcode, which any number of threads can open lazily, each in its own context.
+/// Every kind of input is brought to this form.
+class Source {
+public:
+  /// Gives the data layout of a triple, or nothing if it is unknown.
+  using DataLayoutOf = llvm::function_ref<std::optional<std::string>(llvm::StringRef triple)>;
+
+  /// Bitcode or text. `buffer` must outlive the result. `defaultLayout` serves text that has none.
+  static Expected<Source> fromBuffer(llvm::MemoryBufferRef buffer, const WarningHandler &warnings,
+                                     DataLayoutOf defaultLayout = nullptr);
+  static Expected<Source> fromModule(const llvm::Module &module, const WarningHandler &warnings);
+
+  /// Reads everything but the functions' bodies.
+  Expected<std::unique_ptr<llvm::Module>> open(llvm::LLVMContext &context) const;
+
+  /// Reads the whole module on one thread, verifies it, lets `edit` change it, and writes it anew.
+  Expected<Source> rewrite(const WarningHandler &warnings,
+                           llvm::function_ref<Error(llvm::Module &)> edit = nullptr) const;
+
+  llvm::StringRef name() const { return displayName; }
+  bool isVerified() const { return owned != nullptr; }
+  /// Puts the name of the input before an error of LLVM's bitcode reader.
+  Error readError(Error error) const;
+
+private:
+  Source(llvm::StringRef name, llvm::StringRef bitcode) : displayName(name), bitcode(bitcode) {}
+  static Source serialize(const llvm::Module &module, llvm::StringRef name);
+
+  std::string displayName;
+  llvm::StringRef bitcode;
+  std::unique_ptr<llvm::MemoryBuffer> owned;
+};
+
+/// Reads a file, or standard input for "-".
+Expected<std::unique_ptr<llvm::MemoryBuffer>> readInput(llvm::StringRef path);
+
+void writeBitcode(const llvm::Module &module, llvm::SmallVectorImpl<char> &buffer);
+void writeModule(const llvm::Module &module, bool asText, llvm::raw_ostream &stream);
+
+} // namespace kerf

@@ -1,0 +1,117 @@
+#include "ir/SymbolMap.h"
+
+#include "ir/Body.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static GlobalObject &createLike(const GlobalValue &input, Module &part) {
+  if (auto *type = dyn_cast<FunctionType>(input.getValueType()))
+    return *Function::Create(type, GlobalValue::ExternalLinkage, input.getAddressSpace(),
+                             input.getName(), &part);
+  return *new GlobalVariable(part, input.getValueType(), /*isConstant=*/false,
+                             GlobalValue::ExternalLinkage, nullptr, input.getName(), nullptr,
+                             input.getThreadLocalMode(), input.getAddressSpace());
+}
+
+GlobalObject &createEmptyObject(const GlobalObject &input, Module &part) {
+  GlobalObject &object = createLike(input, part);
+  if (auto *variable = dyn_cast<GlobalVariable>(&object)) {
+    variable->copyAttributesFrom(cast<GlobalVariable>(&input));
+    variable->setConstant(cast<GlobalVariable>(input).isConstant());
+    return object;
+  }
+  auto &function = cast<Function>(object);
+  function.copyAttributesFrom(cast<Function>(&input));
+  function.setPersonalityFn(nullptr);
+  function.setPrefixData(nullptr);
+  function.setPrologueData(nullptr);
+  return function;
+}
+
+/// Aliases and ifuncs have no declarations of their own kind.
+static GlobalObject &declareIndirect(const GlobalValue &input, Module &part) {
+  GlobalObject &object = createLike(input, part);
+  object.setVisibility(input.getVisibility());
+  object.setDSOLocal(input.isDSOLocal());
+  object.setUnnamedAddr(input.getUnnamedAddr());
+  // Optimizers delete a call whose convention differs from its callee's.
+  auto *target =
+      isa<GlobalAlias>(input) ? dyn_cast_or_null<Function>(input.getAliaseeObject()) : nullptr;
+  if (auto *function = dyn_cast<Function>(&object); function && target)
+    function->setCallingConv(target->getCallingConv());
+  return object;
+}
+
+GlobalObject &declare(const GlobalValue &input, Module &part) {
+  if (!isa<Function, GlobalVariable>(input))
+    return declareIndirect(input, part);
+
+  GlobalObject &object = createEmptyObject(cast<GlobalObject>(input), part);
+  if (input.isDeclaration()) {
+    object.setLinkage(input.getLinkage());
+    object.copyMetadata(cast<GlobalObject>(&input), 0);
+    return object;
+  }
+  if (object.hasDLLExportStorageClass())
+    object.setDLLStorageClass(GlobalValue::DefaultStorageClass);
+  // Code that sees a definition may count on more than the type's own alignment.
+  if (auto *variable = dyn_cast<GlobalVariable>(&object); variable && !variable->getAlign())
+    if (Align known = input.getPointerAlignment(part.getDataLayout());
+        known > variable->getPointerAlignment(part.getDataLayout()))
+      variable->setAlignment(known);
+  return object;
+}
+
+void SymbolMap::add(const GlobalValue &input, GlobalValue &ours) {
+  Entry &entry = entries[&input];
+  entry.address = &ours;
+  if (!entry.callee)
+    entry.callee = &ours;
+}
+
+void SymbolMap::addCopy(const GlobalValue &input, GlobalValue &copy) {
+  Entry &entry = entries[&input];
+  entry.callee = &copy;
+  if (!entry.address)
+    entry.address = &copy;
+}
+
+SymbolMap::Entry SymbolMap::entry(GlobalValue &input) {
+  Entry &entry = entries[&input];
+  if (!entry.address) {
+    entry.address = entry.callee = &declare(input, part);
+    auto *function = dyn_cast<Function>(&input);
+    if (!missing && !(function && function->isIntrinsic()))
+      missing = &input;
+  }
+  return entry;
+}
+
+Value *SymbolMap::materialize(Value *value) {
+  if (auto *global = dyn_cast<GlobalValue>(value))
+    return entry(*global).address;
+  // A block keeps its address when its function's body moves.
+  return isa<BlockAddress>(value) ? value : nullptr;
+}
+
+GlobalValue &SymbolMap::callee(GlobalValue &input) { return *entry(input).callee; }
+
+Constant &SymbolMap::constant(Constant &input) {
+  if (auto *global = dyn_cast<GlobalValue>(&input))
+    return *entry(*global).address;
+  return mayContainGlobal(input) ? *mapper.mapConstant(input) : input;
+}
+
+Constant *SymbolMap::constantIfPresent(Constant &input) {
+  bool present = true;
+  forEachGlobal(
+      input, [&](GlobalValue &global) { present &= global.getParent() == &part || find(global); });
+  return present ? &constant(input) : nullptr;
+}
+
+} // namespace kerf

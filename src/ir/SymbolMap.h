@@ -1,0 +1,59 @@
+#pragma once
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
+namespace llvm {
+class GlobalValue;
+class Module;
+} // namespace llvm
+
+namespace kerf {
+
+/// What stands in a part for each global of the input.
+class SymbolMap final : private llvm::ValueMaterializer {
+public:
+  explicit SymbolMap(llvm::Module &part)
+      : part(part), mapper(constants, llvm::RF_None, nullptr, this) {}
+
+  /// `ours` is the symbol itself, defined or declared.
+  void add(const llvm::GlobalValue &input, llvm::GlobalValue &ours);
+  /// `copy` serves calls, and everything else unless the symbol itself is added too.
+  void addCopy(const llvm::GlobalValue &input, llvm::GlobalValue &copy);
+
+  /// Null if the part has nothing for it.
+  llvm::GlobalValue *find(const llvm::GlobalValue &input) const {
+    return entries.lookup(&input).address;
+  }
+
+  /// These declare what the part lacks. For code, that must be no more than intrinsics.
+  llvm::GlobalValue &callee(llvm::GlobalValue &input);
+  llvm::Constant &constant(llvm::Constant &input);
+  /// Null if the part lacks one of the globals in `input`.
+  llvm::Constant *constantIfPresent(llvm::Constant &input);
+
+  /// The first global, other than an intrinsic, that had to be declared.
+  const llvm::GlobalValue *firstMissing() const { return missing; }
+
+private:
+  struct Entry {
+    llvm::GlobalValue *address = nullptr, *callee = nullptr;
+  };
+
+  llvm::Value *materialize(llvm::Value *value) override;
+  Entry entry(llvm::GlobalValue &input);
+
+  llvm::Module &part;
+  llvm::DenseMap<const llvm::GlobalValue *, Entry> entries;
+  llvm::ValueToValueMapTy constants;
+  llvm::ValueMapper mapper;
+  const llvm::GlobalValue *missing = nullptr;
+};
+
+/// A function or variable in `part` with the name, type and attributes of `input`, and no contents.
+llvm::GlobalObject &createEmptyObject(const llvm::GlobalObject &input, llvm::Module &part);
+
+/// A declaration in `part` of any kind of global.
+llvm::GlobalObject &declare(const llvm::GlobalValue &input, llvm::Module &part);
+
+} // namespace kerf

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ir/Body.h"
+#include "ir/Source.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+
+#include <optional>
+
+namespace kerf {
+
+/// A global's place in the input: variables, then functions, aliases and ifuncs, each in module
+/// order. It is the same in every workspace. Intrinsics have none; parts declare them as needed.
+using SymbolId = uint32_t;
+constexpr SymbolId noSymbol = UINT32_MAX;
+
+/// One thread's copy of the input. An LLVMContext serves one thread at a time, so each worker reads
+/// the same bitcode into its own, and only the bodies that it needs.
+class Workspace {
+public:
+  static Expected<std::unique_ptr<Workspace>> open(const Source &source);
+
+  llvm::Module &module() { return *input; }
+  size_t symbolCount() const { return globals.size(); }
+  llvm::GlobalValue &global(SymbolId symbol) { return *globals[symbol]; }
+  SymbolId symbolOf(const llvm::GlobalValue &global) const {
+    return symbols.lookup_or(&global, noSymbol);
+  }
+
+  /// Reads a function's body, if it has not been read.
+  Error read(SymbolId function);
+  /// Of a function that has been read.
+  const Body &body(SymbolId function);
+
+private:
+  explicit Workspace(const Source &source) : source(source) {}
+
+  const Source &source;
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> input;
+  std::vector<llvm::GlobalValue *> globals;
+  llvm::DenseMap<const llvm::GlobalValue *, SymbolId> symbols;
+  std::vector<std::unique_ptr<Body>> bodies;
+};
+
+} // namespace kerf

@@ -1,0 +1,136 @@
+// kerf's own placement.
+//
+// A part weighs the union of its clusters, so balance and copying pull on each other: kernels that
+// call the same functions are cheap together. A greedy pass finds a fair start. Refinement then
+// moves and swaps clusters to lower a sum of powers of the loads, which falls both when loads even
+// out and when a copy disappears. It takes a step uphill that is below a falling threshold.
+//
+// Loads are measured in cost and in instructions, so that a part is not heavy in either. The random
+// numbers are seeded and the effort is counted in steps: the result depends on the graph alone.
+
+#include "plan/Balance.h"
+
+#include <algorithm>
+#include <random>
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+constexpr uint64_t trialsPerCluster = 400;
+/// A trial takes a step for each shared block of the clusters that it moves.
+constexpr uint64_t stepBudget = 1 << 21;
+
+class Refiner {
+public:
+  Refiner(const Clustering &clustering, Placement &placement)
+      : clustering(clustering), placement(placement), ceiling(placement.largestCost()) {
+    Weight sum;
+    for (uint32_t part = 0; part < placement.parts(); ++part)
+      sum += placement.load(part);
+    perCost = placement.parts() / static_cast<double>(std::max<Cost>(sum.cost, 1));
+    perInstruction = placement.parts() / static_cast<double>(std::max<Cost>(sum.instructions, 1));
+  }
+
+  void run();
+
+private:
+  uint32_t pick(size_t count) { return random() % count; }
+  double energy(uint32_t part) const;
+  void move(uint32_t cluster, uint32_t part);
+  uint32_t pickDestination(const Cluster &cluster);
+  void trial(double threshold);
+
+  const Clustering &clustering;
+  Placement &placement;
+  Cost ceiling;
+  /// Scale loads so that an average part weighs 1.
+  double perCost, perInstruction;
+  std::mt19937 random{1}; // NOLINT(cert-msc*,bugprone-random-generator-seed): must repeat.
+};
+
+double Refiner::energy(uint32_t part) const {
+  auto cube = [](double load) { return load * load * load; };
+  const Weight &load = placement.load(part);
+  return cube(static_cast<double>(load.cost) * perCost) +
+         cube(static_cast<double>(load.instructions) * perInstruction);
+}
+
+void Refiner::move(uint32_t cluster, uint32_t part) {
+  placement.remove(cluster);
+  placement.add(cluster, part);
+}
+
+uint32_t Refiner::pickDestination(const Cluster &cluster) {
+  if (cluster.shared.empty() || pick(4) == 0)
+    return pick(placement.parts());
+  ArrayRef<Placement::Holder> holders =
+      placement.holders(cluster.shared[pick(cluster.shared.size())]);
+  return holders[pick(holders.size())].part;
+}
+
+void Refiner::trial(double threshold) {
+  const Assignment &partOf = placement.assignment();
+  uint32_t cluster = pick(partOf.size()), partner = pick(partOf.size());
+  uint32_t from = partOf[cluster];
+  bool swap = pick(3) == 0 || placement.clustersIn(from) == 1;
+  uint32_t to = swap ? partOf[partner] : pickDestination(clustering.clusters[cluster]);
+  if (to == from)
+    return;
+
+  double before = energy(from) + energy(to);
+  move(cluster, to);
+  if (swap)
+    move(partner, from);
+  if (std::max(placement.load(from).cost, placement.load(to).cost) <= ceiling &&
+      energy(from) + energy(to) <= before + threshold)
+    return;
+  move(cluster, from);
+  if (swap)
+    move(partner, to);
+}
+
+void Refiner::run() {
+  uint64_t clusters = clustering.clusters.size(), blocks = 0;
+  for (const Cluster &cluster : clustering.clusters)
+    blocks += cluster.shared.size();
+  uint64_t trials = std::min(clusters * trialsPerCluster, stepBudget / (1 + blocks / clusters));
+
+  // Moving an average cluster's worth of load changes the energy by about parts / clusters.
+  // With nothing shared, or too few trials to settle again, going uphill only does harm.
+  bool anneal = blocks > 0 && trials >= 20 * clusters;
+  double start = anneal ? 4.0 * placement.parts() / static_cast<double>(clusters) : 0;
+  for (uint64_t left = trials; left--;) {
+    double remaining = static_cast<double>(left) / static_cast<double>(trials);
+    double heat = std::max(0.0, remaining - 0.1);
+    trial(start * heat * heat);
+  }
+}
+
+} // namespace
+
+void placeGreedily(const Clustering &clustering, Placement &placement) {
+  for (uint32_t cluster = 0; cluster < clustering.clusters.size(); ++cluster) {
+    // An empty part is never worse, and leaves none empty.
+    uint32_t best = cluster;
+    if (cluster >= placement.parts()) {
+      best = placement.cheapestPart();
+      Cost lightest = placement.load(best).cost;
+      for (auto [part, shared] : placement.overlaps(cluster)) {
+        if (Cost cost = placement.load(part).cost - shared; cost < lightest) {
+          lightest = cost;
+          best = part;
+        }
+      }
+    }
+    placement.add(cluster, best);
+  }
+}
+
+void refine(const Clustering &clustering, Placement &placement) {
+  if (placement.parts() > 1)
+    Refiner(clustering, placement).run();
+}
+
+} // namespace kerf

@@ -1,0 +1,98 @@
+#include "plan/Plan.h"
+
+#include "plan/Balance.h"
+
+#include <algorithm>
+#include <map>
+
+using namespace llvm;
+
+namespace kerf {
+
+Cost Plan::largestCost() const {
+  Cost largest = 0;
+  for (const PlannedPart &part : parts)
+    largest = std::max(largest, part.weight.cost);
+  return largest;
+}
+
+Scores Plan::scores() const {
+  Cost sum = 0;
+  for (const PlannedPart &part : parts)
+    sum += part.weight.cost;
+  return Scores::of(largestCost(), sum, module.cost);
+}
+
+static Plan makePlan(const Graph &graph, const Clustering &clustering,
+                     const Assignment &assignment) {
+  std::map<unsigned, std::vector<NodeId>> rootsByPart;
+  for (auto [cluster, part] : zip_equal(clustering.clusters, assignment))
+    append_range(rootsByPart[part], cluster.roots);
+
+  Plan plan{.module = clustering.total, .lowerBound = clustering.lowerBound};
+  ClosureFinder closures(graph);
+  for (auto &[number, roots] : rootsByPart) {
+    llvm::sort(roots);
+    std::vector<NodeId> nodes = closures.find(roots);
+    Weight weight;
+    for (NodeId node : nodes)
+      weight += graph[node].weight;
+    plan.parts.push_back({number, std::move(roots), std::move(nodes), weight});
+  }
+  return plan;
+}
+
+static Plan runSearch(const Graph &graph, const Clustering &clustering, unsigned parts,
+                      const SearchOptions &options) {
+  SearchResult result = search(clustering, parts, options);
+  Plan plan = makePlan(graph, clustering, result.assignment);
+  plan.ranOutOfBudget = result.ranOutOfBudget;
+  return plan;
+}
+
+Plan planBySearch(const Graph &graph, unsigned parts, const SearchOptions &options) {
+  return runSearch(graph, formClusters(graph, parts), parts, options);
+}
+
+/// Puts each cluster in a part of `rival` that has its roots, and so all of it.
+static void imitate(const Plan &rival, const Graph &graph, const Clustering &clustering,
+                    Placement &placement) {
+  std::vector<uint32_t> partOf(graph.size());
+  for (auto [index, part] : enumerate(rival.parts))
+    for (NodeId node : part.nodes)
+      partOf[node] = index;
+  for (auto [index, cluster] : enumerate(clustering.clusters))
+    placement.add(index, partOf[cluster.roots.front()] % placement.parts());
+}
+
+Plan planBest(const Graph &graph, const Graph &searchGraph, unsigned parts,
+              const SearchOptions &options) {
+  Clustering clustering = formClusters(graph, parts);
+  if (clustering.clusters.empty())
+    return {};
+  unsigned usable = std::min<size_t>(parts, clustering.clusters.size());
+  Placement own(clustering, usable);
+  placeGreedily(clustering, own);
+  if (usable < clustering.clusters.size())
+    refine(clustering, own);
+  Plan plan = makePlan(graph, clustering, own.assignment());
+
+  Clustering searchClustering = formClusters(searchGraph, parts);
+  if (plan.largestCost() <= searchClustering.lowerBound)
+    return plan;
+  Plan rival = runSearch(searchGraph, searchClustering, parts, options);
+  if (plan.largestCost() <= rival.largestCost())
+    return plan;
+
+  Placement adopted(clustering, usable);
+  imitate(rival, graph, clustering, adopted);
+  refine(clustering, adopted);
+  plan = makePlan(graph, clustering, adopted.assignment());
+  if (plan.largestCost() <= rival.largestCost())
+    return plan;
+  // Only bundles, which differ between the two graphs, can spoil the imitation.
+  rival.lowerBound = clustering.lowerBound;
+  return rival;
+}
+
+} // namespace kerf

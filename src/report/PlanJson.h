@@ -1,0 +1,24 @@
+#pragma once
+
+#include "split/Splitter.h"
+
+namespace kerf {
+
+/// Raised only by a change that a reader of the earlier format would misread.
+constexpr int planFormatVersion = 1;
+
+/// What a plan file says beyond the split itself.
+struct PlanDescription {
+  /// "parts", "kernel", "source" or "attribute=NAME".
+  std::string mode;
+  /// Only of linkable parts.
+  std::string strategy;
+  unsigned requestedParts = 0;
+  /// The name of each part's file.
+  std::vector<std::string> files;
+};
+
+void writePlanJson(const Index &index, const Split &split, const PlanDescription &description,
+                   llvm::raw_ostream &stream);
+
+} // namespace kerf

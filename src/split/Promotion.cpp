@@ -1,0 +1,73 @@
+// A local symbol that another part needs becomes external and hidden. It then shares a namespace
+// with every object in the link, where a second module may have a `static int count` too. So its
+// name gains a mark of the module: `count.kerf.1f3a9c0b7d2e4a68`.
+
+#include "split/Promotion.h"
+
+#include "split/CallGraph.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+/// Two modules of one link differ in their source file or in what they export. Editing a function
+/// changes neither.
+static std::string moduleMark(const Program &program) {
+  std::string identity = program.module().getSourceFileName();
+  for (const Symbol &symbol : program.index().symbols)
+    if (symbol.isDefinition() && !symbol.global->hasLocalLinkage())
+      (identity += '\0') += symbol.name();
+  return ".kerf." + utohexstr(xxh3_64bits(identity), /*LowerCase=*/true);
+}
+
+static std::string linkableName(StringRef original, StringRef mark, const Target &target) {
+  // The assembler would take ".L..." for a temporary.
+  if (original.starts_with(".L"))
+    original = original.drop_front();
+  std::string name = (original + mark).str();
+  if (target.plainSeparator)
+    std::ranges::replace_if(
+        name, [](char character) { return !isAlnum(character) && character != '$'; },
+        target.plainSeparator);
+  return name;
+}
+
+void promote(Layout &layout, const std::vector<bool> &crosses, const Program &program,
+             const Target &target, const Ties &ties, const LinkOptions &options) {
+  const Index &index = program.index();
+  std::string mark = options.likeLlvm ? "" : moduleMark(program);
+  StringRef unnamed = options.likeLlvm ? "__llvmsplit_unnamed" : "unnamed";
+  StringSet<> taken;
+  unsigned collisions = 0;
+
+  for (SymbolId id : index.ids()) {
+    const Symbol &symbol = index[id];
+    if (!ties.hasHome(id))
+      continue;
+    if (crosses[id] && symbol.global->hasLinkOnceLinkage())
+      layout.weakened.insert(id);
+
+    // Each object numbers its unnamed symbols from 1, so exported ones need names in any case.
+    bool needed = symbol.global->hasLocalLinkage() ? crosses[id] : symbol.name().empty();
+    bool wanted = options.likeLlvm && isExternalizedByLlvm(index, id, options);
+    if (!needed && (!wanted || symbol.namedInAssembly))
+      continue;
+
+    StringRef original = symbol.name().empty() ? unnamed : symbol.name();
+    std::string name =
+        symbol.namedInAssembly ? original.str() : linkableName(original, mark, target);
+    auto isTaken = [&] {
+      SymbolId owner = program.find(name);
+      return (owner != noSymbol && owner != id) || !taken.insert(name).second;
+    };
+    while (isTaken())
+      name = linkableName(original, mark + "." + utostr(++collisions), target);
+    layout.promoted[id] = std::move(name);
+  }
+}
+
+} // namespace kerf

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ir/Layout.h"
+#include "split/Ties.h"
+
+namespace kerf {
+
+/// Fills in `Layout::promoted` and `Layout::weakened`. `crosses` tells, by symbol, whether a part
+/// other than its home declares it.
+void promote(Layout &layout, const std::vector<bool> &crosses, const Program &program,
+             const Target &target, const Ties &ties, const LinkOptions &options);
+
+} // namespace kerf

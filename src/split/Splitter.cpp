@@ -1,0 +1,134 @@
+#include "split/Splitter.h"
+
+#include "split/Images.h"
+#include "split/Linkable.h"
+#include "split/Variables.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace kerf {
+
+Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options, StringRef triple,
+                          StringRef cpu) {
+  if (!source)
+    return source.takeError();
+  Input input;
+  if (Error error =
+          Program::load(std::move(*source), options.threads, options.warn).moveInto(input.program))
+    return error;
+  input.target = Target::create(
+      triple.empty() ? StringRef(input.program->module().getTargetTriple().str()) : triple, cpu);
+  if (!input.target->needsLowering(*input.program))
+    return input;
+
+  Expected<Source> lowered = input.program->source().rewrite(
+      options.warn, [&](Module &module) { return input.target->lower(*input.program, module); });
+  if (!lowered)
+    return lowered.takeError();
+  input.program.reset();
+  if (Error error =
+          Program::load(std::move(*lowered), options.threads, options.warn).moveInto(input.program))
+    return error;
+  return input;
+}
+
+Expected<Input> loadInput(MemoryBufferRef buffer, const SplitOptions &options) {
+  return loadInput(Source::fromBuffer(buffer, options.warn, defaultDataLayout), options);
+}
+
+Error validate(unsigned parts, const SearchOptions &options) {
+  if (parts == 0)
+    return makeError("the number of parts must be at least 1");
+  if (options.maxDepth > maxSearchDepth)
+    return makeError("a search depth of " + Twine(options.maxDepth) +
+                     " is too high; the limit is " + Twine(maxSearchDepth));
+  for (float threshold : {options.largeThreshold, options.mergeThreshold})
+    if (!std::isfinite(threshold) || threshold < 0)
+      return makeError("the search's thresholds must be finite and not negative");
+  return Error::success();
+}
+
+Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &options,
+                             const LinkOptions &linkOptions) {
+  if (Error error = validate(parts, options.search))
+    return fileError(input.name(), toString(std::move(error)));
+  const Index &index = input.index();
+  std::vector<Weight> weights = input.target->weigh(*input.program);
+  Ties ties(*input.program, *input.target, linkOptions);
+  auto graphFor = [&](Strategy strategy) {
+    return buildCallGraph(index, weights, ties, *input.target, linkOptions, strategy);
+  };
+
+  Split split;
+  split.graph = graphFor(options.strategy);
+  split.plan =
+      options.strategy == Strategy::Search
+          ? planBySearch(split.graph.nodes, parts, options.search)
+          : planBest(split.graph.nodes, graphFor(Strategy::Search).nodes, parts, options.search);
+  // Variables need a part even where there is no code.
+  if (split.plan.parts.empty())
+    split.plan.parts.emplace_back();
+
+  split.layout =
+      layOutLinkable(*input.program, *input.target, ties, split.graph, split.plan, linkOptions);
+  if (Error error = checkCompleteness(index, ties, split.layout))
+    return fileError(input.name(), toString(std::move(error)));
+  warnOfRepeatedState(index, split.layout, input.name(), options.warn);
+  return split;
+}
+
+Split planByCategory(Input &input, Categorizer categorize, const SplitOptions &options) {
+  const Index &index = input.index();
+  Split split;
+  StringMap<size_t> numbers;
+  std::vector<std::vector<SymbolId>> roots;
+  for (SymbolId id : index.ids()) {
+    const Function *function = index[id].definedFunction();
+    std::optional<std::string> category = function ? categorize(*function) : std::nullopt;
+    if (!category)
+      continue;
+    auto [number, isNew] = numbers.try_emplace(*category, roots.size());
+    if (isNew) {
+      roots.emplace_back();
+      split.categories.push_back(std::move(*category));
+    }
+    roots[number->second].push_back(id);
+  }
+
+  std::vector<Weight> weights = input.target->weigh(*input.program);
+  split.plan = planImages(buildImageGraph(*input.program, weights, *input.target), roots);
+  split.layout = layOutImages(*input.program, *input.target, split.plan);
+  warnOfRepeatedState(index, split.layout, input.name(), options.warn);
+  return split;
+}
+
+Split planByKernel(Input &input, ArrayRef<StringRef> attributes, const SplitOptions &options) {
+  auto isRoot = [&](const Function &function) {
+    // Those that run constructors go with the constructors.
+    return isKernel(function) &&
+           none_of(ArrayRef<StringRef>{"llvm.global_ctors", "llvm.global_dtors"},
+                   [&](StringRef list) {
+                     return function.hasName() &&
+                            function.getName() == input.target->kernelOfList(list);
+                   });
+  };
+  unsigned unnamed = 0;
+  auto categorize = [&](const Function &function) -> std::optional<std::string> {
+    if (!isRoot(function))
+      return std::nullopt;
+    for (StringRef name : attributes)
+      if (function.hasFnAttribute(name))
+        return function.getFnAttribute(name).getValueAsString().str();
+    if (!attributes.empty())
+      return "";
+    return function.hasName() ? function.getName().str() : "@" + utostr(unnamed++);
+  };
+  return planByCategory(input, categorize, options);
+}
+
+} // namespace kerf

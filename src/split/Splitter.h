@@ -1,0 +1,48 @@
+// The engine's two ways to split, up to the point where parts can be extracted.
+
+#pragma once
+
+#include "ir/Extract.h"
+#include "kerf/Split.h"
+#include "plan/Plan.h"
+#include "split/CallGraph.h"
+
+namespace kerf {
+
+/// A program that is ready to be split for its target.
+struct Input {
+  std::unique_ptr<Program> program;
+  std::unique_ptr<Target> target;
+
+  const Index &index() const { return program->index(); }
+  llvm::StringRef name() const { return program->source().name(); }
+};
+
+/// `triple`, unless empty, overrides the module's.
+Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options,
+                          llvm::StringRef triple = "", llvm::StringRef cpu = "");
+Expected<Input> loadInput(llvm::MemoryBufferRef buffer, const SplitOptions &options);
+
+/// `plan.parts`, `layout.parts` and `categories` run in step.
+struct Split {
+  Plan plan;
+  Layout layout;
+  /// Only of images.
+  std::vector<std::string> categories;
+  /// Only of linkable parts.
+  CallGraph graph;
+};
+
+Error validate(unsigned parts, const SearchOptions &options);
+
+Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &options,
+                             const LinkOptions &linkOptions = {});
+
+Split planByCategory(Input &input, Categorizer categorize, const SplitOptions &options);
+
+/// Groups kernels by the first of `attributes` that each has; those with none form one group.
+/// With no attributes, each kernel is a group.
+Split planByKernel(Input &input, llvm::ArrayRef<llvm::StringRef> attributes,
+                   const SplitOptions &options);
+
+} // namespace kerf

@@ -1,0 +1,104 @@
+#include "split/Ties.h"
+
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static bool needsHome(const Symbol &symbol, const Target &target, const LinkOptions &options) {
+  const GlobalValue &global = *symbol.global;
+  if (global.isDeclarationForLinker())
+    return false;
+  auto *variable = dyn_cast<GlobalVariable>(&global);
+  if (!variable)
+    return true;
+  bool staysLocal = !options.externalizeVariables && global.hasLocalLinkage();
+  return !staysLocal && !target.isPerPart(*variable);
+}
+
+Ties::Ties(const Program &program, const Target &target, const LinkOptions &options)
+    : index(program.index()), assembly(index.symbols.size()), metadata(assembly + 1),
+      groups(metadata + 1), homed(metadata + 1, true), pinned(metadata + 1) {
+  for (SymbolId id : index.ids())
+    homed[id] = needsHome(index[id], target, options);
+
+  for (SymbolId id : index.ids())
+    tieSymbol(id, options);
+  tieByName();
+  tieConstructors(program, target);
+  for (SymbolId named : index.assemblySymbols)
+    tie(assembly, named);
+  for (SymbolId user : target.uniqueMetadataUsers(program))
+    bind(user, metadata);
+  groups.compress();
+
+  for (const ListEntry &entry : index.listEntries)
+    homed[entry.list] = false;
+}
+
+void Ties::tie(SymbolId first, SymbolId second) {
+  if (homed[first] && homed[second])
+    groups.join(first, second);
+}
+
+void Ties::bind(SymbolId first, SymbolId second) {
+  tie(first, second);
+  if (homed[second])
+    pinned[first] = pinned[second] = true;
+}
+
+void Ties::tieSymbol(SymbolId id, const LinkOptions &options) {
+  const Symbol &symbol = index[id];
+  for (SymbolId neighbour : symbol.neighbours)
+    bind(id, neighbour);
+  if (symbol.needsModuleAssembly)
+    bind(id, assembly);
+
+  if (isa<GlobalAlias, GlobalIFunc>(symbol.global)) {
+    for (SymbolId target : symbol.addresses)
+      tie(id, target);
+    // Calls through an alias that the linker may replace cannot go to a copy.
+    if (symbol.global->isInterposable())
+      bind(id, index.resolve(id));
+  } else if (cast<GlobalObject>(symbol.global)->hasMetadata(LLVMContext::MD_associated)) {
+    for (SymbolId associated : symbol.mentions)
+      tie(id, associated);
+  }
+
+  if (options.preserveLocals)
+    for (SymbolId used : concat<const SymbolId>(symbol.calls, symbol.hintedCalls, symbol.addresses,
+                                                symbol.mentions))
+      if (index[used].global->hasLocalLinkage())
+        bind(id, used);
+}
+
+/// A linker keeps or drops a comdat as a whole. The variables of a named section keep their order
+/// only within an object, and programs walk such sections as arrays.
+void Ties::tieByName() {
+  StringMap<SymbolId> comdats, sections;
+  for (SymbolId id : index.ids()) {
+    const GlobalValue &global = *index[id].global;
+    if (!homed[id] || listKindOf(global) != ListKind::None)
+      continue;
+    if (const Comdat *comdat = global.getComdat())
+      tie(id, comdats.try_emplace(comdat->getName(), id).first->second);
+    if (isa<GlobalVariable>(global) && global.hasSection())
+      tie(id, sections.try_emplace(global.getSection(), id).first->second);
+  }
+}
+
+/// One list keeps constructors in order. A back end drops an entry whose key is defined elsewhere.
+void Ties::tieConstructors(const Program &program, const Target &target) {
+  for (const ListEntry &entry : index.listEntries) {
+    if (entry.kind != ListKind::Constructors)
+      continue;
+    for (SymbolId symbol : entry.symbols)
+      tie(entry.list, symbol);
+    if (SymbolId kernel = program.find(target.kernelOfList(index[entry.list].name()));
+        kernel != noSymbol)
+      tie(entry.list, kernel);
+  }
+}
+
+} // namespace kerf

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "split/LinkOptions.h"
+#include "target/Target.h"
+
+#include "llvm/ADT/IntEqClasses.h"
+
+namespace kerf {
+
+/// What must stay together for linkable parts to link.
+///
+/// Each definition has one *home*, the part that provides it to the others. Tied definitions form a
+/// group, with one home for all. Other parts may still copy a function, unless it is *pinned*.
+class Ties {
+public:
+  using GroupId = uint32_t;
+
+  Ties(const Program &program, const Target &target, const LinkOptions &options);
+
+  GroupId groupCount() const { return groups.getNumClasses(); }
+  GroupId groupOf(SymbolId symbol) const { return groups[symbol]; }
+  GroupId assemblyGroup() const { return groups[assembly]; }
+  GroupId metadataGroup() const { return groups[metadata]; }
+
+  /// False for declarations, lists, and what each part repeats for itself.
+  bool hasHome(SymbolId symbol) const { return homed[symbol]; }
+  bool isPinned(SymbolId function) const { return pinned[function]; }
+
+private:
+  void tie(SymbolId first, SymbolId second);
+  /// Ties, and forbids copies of either, which could not reach the other.
+  void bind(SymbolId first, SymbolId second);
+  void tieSymbol(SymbolId id, const LinkOptions &options);
+  void tieByName();
+  void tieConstructors(const Program &program, const Target &target);
+
+  const Index &index;
+  /// Stand for the module's assembly and the target's unique metadata.
+  SymbolId assembly, metadata;
+  llvm::IntEqClasses groups;
+  std::vector<bool> homed, pinned;
+};
+
+} // namespace kerf

@@ -1,0 +1,101 @@
+#include "support/OutputFiles.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+
+namespace kerf {
+
+static Error cannotWrite(StringRef path, std::error_code code) {
+  return fileError(path, "cannot write: " + code.message());
+}
+
+void OutputFiles::discard() {
+  std::scoped_lock lock(mutex);
+  for (const auto &entry : stagingFolders)
+    std::ignore = fs::remove_directories(entry.second);
+  for (const std::string &folder : createdFolders)
+    std::ignore = fs::remove(folder);
+}
+
+Error OutputFiles::createFolder(StringRef folder) {
+  for (StringRef at = folder; !at.empty() && !fs::exists(at); at = sys::path::parent_path(at))
+    createdFolders.push_back(at.str());
+  if (std::error_code code = fs::create_directories(folder, true, fs::all_all))
+    return cannotWrite(folder, code);
+  return stagingFolder(folder).takeError();
+}
+
+Expected<std::string> OutputFiles::stagingFolder(StringRef folder) {
+  if (auto found = stagingFolders.find(folder); found != stagingFolders.end())
+    return found->second;
+  // Only the name is a pattern: the folder may have a '%' of its own.
+  SmallString<32> name;
+  fs::createUniquePath(".kerf-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+  SmallString<128> staging(folder);
+  sys::path::append(staging, name);
+  if (std::error_code code = fs::create_directory(staging, /*IgnoreExisting=*/false))
+    return cannotWrite(folder.empty() ? "." : folder, code);
+  return stagingFolders[folder] = staging.str();
+}
+
+Expected<std::string> OutputFiles::stage(StringRef path) {
+  fs::file_status status;
+  bool exists = !fs::status(path, status);
+  if (exists && fs::is_directory(status))
+    return cannotWrite(path, std::make_error_code(std::errc::is_a_directory));
+  if (path == "-" || (exists && !fs::is_regular_file(status)))
+    return path.str();
+
+  // Write through a symbolic link, as opening it would: /dev/stdout is one.
+  SmallString<128> destination(path);
+  if (exists && fs::is_symlink_file(path))
+    if (std::error_code code = fs::real_path(path, destination))
+      return cannotWrite(path, code);
+
+  std::scoped_lock lock(mutex);
+  Expected<std::string> folder = stagingFolder(sys::path::parent_path(destination));
+  if (!folder)
+    return folder.takeError();
+  pending.push_back({*folder + "/" + std::to_string(pending.size()), destination.str().str()});
+  return pending.back().staged;
+}
+
+Error OutputFiles::write(StringRef path, Writer writer) {
+  Expected<std::string> staged = stage(path);
+  if (!staged)
+    return staged.takeError();
+  std::error_code code;
+  raw_fd_ostream stream(*staged, code);
+  if (code)
+    return cannotWrite(path, code);
+  writer(stream);
+  if (path == "-")
+    stream.flush();
+  else
+    stream.close();
+  code = stream.error();
+  stream.clear_error();
+  return code ? cannotWrite(path, code) : Error::success();
+}
+
+Error OutputFiles::commit(ArrayRef<std::string> stale) {
+  for (const std::string &path : stale)
+    if (std::error_code code = fs::remove(path))
+      return fileError(path, "cannot remove: " + code.message());
+  for (const auto &[done, file] : enumerate(pending)) {
+    if (std::error_code code = fs::rename(file.staged, file.path)) {
+      for (const Pending &moved : ArrayRef(pending).take_front(done))
+        std::ignore = fs::remove(moved.path);
+      return cannotWrite(file.path, code);
+    }
+  }
+  pending.clear();
+  createdFolders.clear();
+  return Error::success();
+}
+
+} // namespace kerf

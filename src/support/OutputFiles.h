@@ -1,0 +1,54 @@
+#pragma once
+
+#include "support/Error.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace kerf {
+
+/// Files that appear together or not at all. Each is written to a hidden folder beside its final
+/// place, and renamed by `commit`. Whatever is not committed is removed.
+class OutputFiles {
+public:
+  using Writer = llvm::function_ref<void(llvm::raw_ostream &)>;
+
+  OutputFiles() = default;
+  OutputFiles(const OutputFiles &) = delete;
+  OutputFiles &operator=(const OutputFiles &) = delete;
+  ~OutputFiles() { discard(); }
+
+  /// Creates `folder` and its parents where missing, and checks that it can be written.
+  Error createFolder(llvm::StringRef folder);
+
+  /// Safe to call from several threads. "-" is standard output; it, devices and pipes cannot be
+  /// renamed over, and are written at once.
+  Error write(llvm::StringRef path, Writer writer);
+
+  /// Removes `stale`, then moves the files into place in the order they were written.
+  Error commit(llvm::ArrayRef<std::string> stale = {});
+
+  /// Removes what was not committed.
+  void discard();
+
+private:
+  struct Pending {
+    std::string staged, path;
+  };
+
+  Expected<std::string> stagingFolder(llvm::StringRef folder);
+  Expected<std::string> stage(llvm::StringRef path);
+
+  std::mutex mutex;
+  llvm::StringMap<std::string> stagingFolders;
+  std::vector<Pending> pending;
+  /// Innermost first.
+  std::vector<std::string> createdFolders;
+};
+
+} // namespace kerf

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "support/Error.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace kerf {
+
+/// `requested`, or the number of cores that this process may use if that is 0.
+unsigned threadCount(unsigned requested);
+
+/// Runs `work(0)` to `work(count - 1)`, each on a thread of its own, and waits for them all.
+/// Worker 0 is the calling thread. Returns the error of the lowest worker that failed.
+Error runWorkers(unsigned count, llvm::function_ref<Error(unsigned worker)> work);
+
+/// Tasks that each prefer one worker. A worker with none left takes the last of the longest queue.
+class TaskQueues {
+public:
+  explicit TaskQueues(unsigned workers) : queues(workers) {}
+
+  /// Only before the workers start.
+  void add(unsigned worker, size_t task) { queues[worker].push_back(task); }
+  std::optional<size_t> take(unsigned worker);
+  /// Drops the tasks that have not started.
+  void cancel();
+
+private:
+  std::mutex mutex;
+  std::vector<std::deque<size_t>> queues;
+};
+
+} // namespace kerf

@@ -1,0 +1,74 @@
+#include "target/Target.h"
+
+#include "target/AMDGPU.h"
+#include "target/CodeSize.h"
+
+#include "llvm/Analysis/TargetTransformInfo.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+std::unique_ptr<Target> Target::create(StringRef triple, StringRef cpu) {
+  if (Triple(triple).isAMDGPU())
+    return createAMDGPUTarget(triple, cpu);
+
+  auto target = std::make_unique<Target>();
+  // By its text: LLVM does not know Intel's architectures, such as spir64_gen.
+  target->copiesCallees = triple.starts_with("spir");
+  if (Triple(triple).isNVPTX()) {
+    target->copiesCallees = true;
+    target->optimizesLocalCalls = true;
+    target->plainSeparator = '_';
+  }
+  return target;
+}
+
+bool Target::isPerPart(const GlobalVariable &variable) const {
+  return variable.hasAvailableExternallyLinkage() ||
+         (variable.hasLocalLinkage() && variable.getSection() == "llvm.metadata");
+}
+
+Target::CostFunction Target::makeCostFunction() const {
+  return [](const Function &function) {
+    return codeSize(function, TargetTransformInfo(function.getDataLayout()));
+  };
+}
+
+std::vector<Weight> Target::weigh(Program &program) const {
+  std::vector<Weight> weights(program.index().symbols.size());
+  std::vector<CostFunction> costOf(program.workers());
+  program.forEachFunction([&](SymbolId id, Function &function, unsigned worker) {
+    if (!costOf[worker])
+      costOf[worker] = makeCostFunction();
+    weights[id] = {costOf[worker](function), program.index()[id].instructions};
+  });
+  return weights;
+}
+
+bool isKernel(const Function &function) {
+  return is_contained(
+      {CallingConv::SPIR_KERNEL, CallingConv::AMDGPU_KERNEL, CallingConv::PTX_Kernel},
+      function.getCallingConv());
+}
+
+bool isEntryPoint(const Function &function) {
+  return isKernel(function) ||
+         is_contained({CallingConv::AMDGPU_VS, CallingConv::AMDGPU_GS, CallingConv::AMDGPU_PS,
+                       CallingConv::AMDGPU_CS, CallingConv::AMDGPU_ES, CallingConv::AMDGPU_HS,
+                       CallingConv::AMDGPU_LS},
+                      function.getCallingConv());
+}
+
+bool isWorkGroupMemory(const GlobalVariable &variable) {
+  // AMDGPU, NVPTX and SPIR agree on the number.
+  return variable.getAddressSpace() == 3;
+}
+
+std::optional<std::string> defaultDataLayout(StringRef triple) {
+  if (!Triple(triple).isAMDGPU())
+    return std::nullopt;
+  return amdgpuDataLayout(triple);
+}
+
+} // namespace kerf

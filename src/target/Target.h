@@ -1,0 +1,66 @@
+// What each kind of target requires of a split. The rest of kerf asks this, and names no target.
+
+#pragma once
+
+#include "ir/Program.h"
+#include "plan/Graph.h"
+
+namespace kerf {
+
+class Target {
+public:
+  /// `cpu` matters only to functions that name none.
+  static std::unique_ptr<Target> create(llvm::StringRef triple, llvm::StringRef cpu = "");
+  virtual ~Target() = default;
+
+  /// A part defines all that its functions call, since the back end compiles a caller with its
+  /// callees in view.
+  bool copiesCallees = false;
+  /// A kernel's resources cover the targets of its indirect calls only if its part defines them.
+  bool countsIndirectTargets = false;
+  /// A local function whose address is never taken gets a convention of its own.
+  bool optimizesLocalCalls = false;
+  /// Unless it is tail-called.
+  bool tailCallsKeepConvention = false;
+  /// The back end folds loads from an `available_externally` constant, and does not emit it.
+  bool foldsKnownValues = false;
+  /// Stands for whatever a symbol's name may not have, or 0 if any name will do.
+  char plainSeparator = 0;
+  /// Named metadata that only one linkable part may have.
+  llvm::StringRef uniqueMetadataName;
+
+  /// Whether each part that uses the variable has its own, as it has no address to share.
+  virtual bool isPerPart(const llvm::GlobalVariable &variable) const;
+
+  /// Whether the back end would take a whole-program decision that parts cannot take alone.
+  virtual bool needsLowering(const Program &) const { return false; }
+  /// Takes those decisions.
+  virtual Error lower(const Program &, llvm::Module &) const { return Error::success(); }
+
+  /// The kernel that the back end generates from a list of constructors, or "".
+  virtual llvm::StringRef kernelOfList(llvm::StringRef /*list*/) const { return ""; }
+
+  /// The functions that must be in the part that has `uniqueMetadataName`.
+  virtual Symbols uniqueMetadataUsers(const Program &) const { return {}; }
+
+  /// By symbol. Costs are the sums of LLVM's code size estimates.
+  std::vector<Weight> weigh(Program &program) const;
+
+protected:
+  using CostFunction = std::function<Cost(const llvm::Function &)>;
+  /// For use on one thread.
+  virtual CostFunction makeCostFunction() const;
+};
+
+/// A SPIR, AMDGPU or PTX kernel.
+bool isKernel(const llvm::Function &function);
+/// A kernel or an AMDGPU shader: what a runtime starts.
+bool isEntryPoint(const llvm::Function &function);
+
+/// Whether the variable is memory that a work-group has to itself for the length of a launch.
+bool isWorkGroupMemory(const llvm::GlobalVariable &variable);
+
+/// The data layout that the back end gives a module without one, where it bears on a split.
+std::optional<std::string> defaultDataLayout(llvm::StringRef triple);
+
+} // namespace kerf

@@ -1,0 +1,145 @@
+// The drop-in for llvm-split.
+
+#include "report/LlvmReports.h"
+#include "tools/SearchFlags.h"
+#include "tools/Tool.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+/// Without a triple, this many files are written whatever the input.
+constexpr unsigned maxFiles = 1 << 20;
+
+enum class Category : uint8_t { None, Kernel, ModuleId, Attribute };
+
+struct Flags {
+  cl::opt<std::string> input{cl::Positional, cl::desc("<input bitcode file>"), cl::init("-")};
+  cl::opt<std::string> prefix{"o", cl::value_desc("prefix"),
+                              cl::desc("What the names of the parts start with")};
+  cl::opt<unsigned> parts{"j", cl::Prefix, cl::init(2), cl::desc("Number of parts")};
+  cl::opt<std::string> triple{"mtriple", cl::value_desc("triple"),
+                              cl::desc("With an AMDGPU triple, place functions as LLVM does")};
+  cl::opt<std::string> cpu{"mcpu", cl::value_desc("cpu"), cl::desc("Target CPU, with -mtriple")};
+  cl::opt<bool> preserveLocals{"preserve-locals",
+                               cl::desc("Keep each local symbol with all its users")};
+  cl::opt<bool> roundRobin{"round-robin", cl::desc("Accepted: parts are always balanced")};
+  cl::opt<Category> category{
+      "split-by-category", cl::desc("Make self-contained images"), cl::init(Category::None),
+      cl::values(clEnumValN(Category::Kernel, "kernel", "One for each kernel"),
+                 clEnumValN(Category::ModuleId, "module-id", "One for each source file"),
+                 clEnumValN(Category::Attribute, "attribute", "By -category-attribute"))};
+  cl::opt<std::string> attribute{"category-attribute", cl::value_desc("name"),
+                                 cl::desc("The function attribute that groups kernels")};
+  cl::opt<bool> text{"S", cl::desc("Write images as text")};
+  SearchFlags search{"amdgpu-module-splitting-"};
+  cl::opt<std::string> dotFile{"amdgpu-module-splitting-print-module-dotcfg",
+                               cl::value_desc("file"), cl::desc("Write the call graph as DOT")};
+  cl::opt<std::string> summaryFile{"amdgpu-module-splitting-print-partition-summaries",
+                                   cl::value_desc("file"),
+                                   cl::desc("Write what each part defines")};
+
+  bool byCategory() const { return category != Category::None; }
+  bool isAMDGPU() const { return !byCategory() && Triple(triple).isAMDGPU(); }
+};
+
+Error checkFlags(const Flags &flags, const WarningHandler &warnings) {
+  if (flags.category == Category::Attribute && flags.attribute.empty())
+    return makeError("-split-by-category=attribute needs -category-attribute=NAME");
+  if (flags.byCategory())
+    return Error::success();
+  if (flags.parts > maxFiles)
+    return makeError("-j takes at most " + Twine(maxFiles) + " parts");
+  if (!flags.triple.empty() && Triple(flags.triple).getArch() == Triple::UnknownArch)
+    return makeError("unknown target '" + flags.triple + "'");
+  for (const cl::opt<bool> *flag : {&flags.preserveLocals, &flags.roundRobin})
+    if (flags.isAMDGPU() && *flag)
+      warn(warnings, "--" + flag->ArgStr + " has no effect with an AMDGPU triple");
+  return validate(flags.parts, flags.search.searchOptions());
+}
+
+Split planImages(Input &input, const Flags &flags, const SplitOptions &options) {
+  SmallVector<StringRef> attributes;
+  if (flags.category == Category::ModuleId)
+    attributes = {"module-id", "sycl-module-id"};
+  else if (flags.category == Category::Attribute)
+    attributes = {flags.attribute};
+  Split split = planByKernel(input, attributes, options);
+  if (split.plan.parts.empty())
+    warn(options.warn, input.name() + ": there are no kernels, so nothing is written");
+  return split;
+}
+
+Expected<Split> planParts(Input &input, const Flags &flags, SplitOptions options) {
+  if (flags.isAMDGPU()) {
+    options.strategy = Strategy::Search;
+    options.search = flags.search.searchOptions();
+    LinkOptions linkOptions = flags.search.linkOptions();
+    linkOptions.likeLlvm = true;
+    return planLinkable(input, flags.parts, options, linkOptions);
+  }
+  Expected<Split> split =
+      planLinkable(input, flags.parts, options, {.preserveLocals = flags.preserveLocals});
+  // Build scripts count on every file being there.
+  while (split && split->layout.parts.size() < flags.parts)
+    split->layout.parts.push_back({.omittedMetadata = {input.target->uniqueMetadataName}});
+  return split;
+}
+
+Error writeReports(const Input &input, const Split &split, const Flags &flags,
+                   OutputFiles &output) {
+  if (!flags.dotFile.empty())
+    if (Error error = output.write(flags.dotFile, [&](raw_ostream &stream) {
+          writeCallGraphDot(input.index(), split, input.name(), stream);
+        }))
+      return error;
+  if (flags.summaryFile.empty())
+    return Error::success();
+  return output.write(flags.summaryFile, [&](raw_ostream &stream) {
+    writePartitionSummaries(input.index(), split, stream);
+  });
+}
+
+} // namespace
+
+Error runLlvmSplit(Tool &tool) {
+  Flags flags;
+  tool.parseFlags("LLVM module splitter, by kerf\n");
+  StringRef name = flags.input == "-" ? StringRef("<stdin>") : flags.input;
+  tool.setInput(name);
+  SplitOptions options{.warn = tool.warnings()};
+  if (Error error = checkFlags(flags, options.warn))
+    return fileError(name, toString(std::move(error)));
+
+  Expected<std::unique_ptr<MemoryBuffer>> buffer = readInput(flags.input);
+  if (!buffer)
+    return buffer.takeError();
+  Expected<Input> &input = keepUntilExit(
+      loadInput(Source::fromBuffer(**buffer, options.warn), options, flags.triple, flags.cpu));
+  if (!input)
+    return input.takeError();
+  Expected<Split> split = flags.byCategory() ? Expected<Split>(planImages(*input, flags, options))
+                                             : planParts(*input, flags, options);
+  if (!split)
+    return split.takeError();
+
+  OutputFiles &output = tool.output();
+  bool asText = flags.byCategory() && flags.text;
+  auto writePart = [&](size_t part, Module &module) {
+    std::string suffix = flags.byCategory() ? formatv("_{0}.{1}", part, asText ? "ll" : "bc").str()
+                                            : std::to_string(part);
+    return output.write(flags.prefix + suffix,
+                        [&](raw_ostream &stream) { writeModule(module, asText, stream); });
+  };
+  if (Error error = extractParts(*input->program, split->layout, options.debugInfo, writePart))
+    return error;
+  if (flags.isAMDGPU())
+    if (Error error = writeReports(*input, *split, flags, output))
+      return error;
+  return output.commit();
+}
+
+} // namespace kerf

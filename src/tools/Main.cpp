@@ -1,0 +1,87 @@
+// One binary: it is a drop-in when run under that tool's name, and otherwise takes a command.
+
+#include "tools/Tool.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/PrettyStackTrace.h"
+
+using namespace llvm;
+using namespace kerf;
+
+namespace {
+
+struct Command {
+  StringLiteral name;
+  Error (*run)(Tool &);
+  StringLiteral purpose = "";
+};
+
+Error printToolsFolder(Tool &tool) {
+  tool.parseFlags("Prints the folder of drop-in programs.\n");
+  static int anchor;
+  SmallString<128> folder(sys::fs::getMainExecutable("kerf", &anchor));
+  sys::path::remove_filename(folder);
+  sys::path::append(folder, "..", "libexec", "kerf");
+  sys::path::remove_dots(folder, /*remove_dot_dot=*/true);
+  if (!sys::fs::is_directory(folder))
+    return fileError(folder, "the drop-in programs are not there; was kerf copied without them?");
+  outs() << folder << '\n';
+  return Error::success();
+}
+
+constexpr Command commands[] = {
+    {"split", runSplit, "Split a module into linkable parts or self-contained images"},
+    {"tools", printToolsFolder, "Print the folder of drop-in programs"},
+};
+
+constexpr Command dropIns[] = {
+    {"llvm-split", runLlvmSplit},
+};
+
+void printUsage(raw_ostream &stream) {
+  stream << "usage: kerf COMMAND [ARGUMENT...]\n\n";
+  for (const Command &command : commands)
+    stream << formatv("  {0,-8}{1}\n", command.name, command.purpose);
+  stream << "\n'kerf COMMAND --help' describes one. 'kerf --version' prints the version.\n";
+}
+
+Error runWithoutCommand(ArrayRef<const char *> arguments) {
+  StringRef first = arguments.empty() ? "" : arguments.front();
+  if (is_contained({"--help", "-help", "-h", "help"}, first)) {
+    printUsage(outs());
+    return Error::success();
+  }
+  if (first == "--version" || first == "-version") {
+    printVersion(outs());
+    return Error::success();
+  }
+  printUsage(errs());
+  return makeError(arguments.empty() ? Twine("no command") : "unknown command '" + first + "'");
+}
+
+} // namespace
+
+int main(int argc, const char **argv) {
+  InitLLVM init(argc, argv);
+  setBugReportMsg("kerf crashed. Please report it, with the input and what follows.\n");
+  ArrayRef<const char *> arguments = ArrayRef(argv, argc).drop_front();
+
+  // A prefix, so that a link named llvm-split-22 works too.
+  for (const Command &dropIn : dropIns) {
+    if (sys::path::filename(argv[0]).starts_with(dropIn.name)) {
+      Tool tool(dropIn.name.str(), arguments);
+      tool.finish(dropIn.run(tool));
+    }
+  }
+  for (const Command &command : commands) {
+    if (!arguments.empty() && command.name == arguments.front()) {
+      Tool tool("kerf " + command.name.str(), arguments.drop_front());
+      tool.finish(command.run(tool));
+    }
+  }
+  Tool tool("kerf", arguments);
+  tool.finish(runWithoutCommand(arguments));
+}

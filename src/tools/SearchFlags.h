@@ -1,0 +1,30 @@
+#pragma once
+
+#include "kerf/Options.h"
+#include "split/LinkOptions.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace kerf {
+
+/// The knobs of LLVM's AMDGPU splitter, each under a name that starts with `prefix`.
+class SearchFlags {
+public:
+  explicit SearchFlags(llvm::StringRef prefix);
+
+  SearchOptions searchOptions() const { return {maxDepth, largeThreshold, mergeThreshold}; }
+  LinkOptions linkOptions() const {
+    return {.externalizeVariables = !noExternalizeGlobals,
+            .externalizeAddressTaken = !noExternalizeAddressTaken};
+  }
+
+private:
+  llvm::BumpPtrAllocator storage;
+  llvm::StringSaver names{storage};
+  llvm::cl::opt<unsigned> maxDepth;
+  llvm::cl::opt<float> largeThreshold, mergeThreshold;
+  llvm::cl::opt<bool> noExternalizeGlobals, noExternalizeAddressTaken;
+};
+
+} // namespace kerf

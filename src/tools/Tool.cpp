@@ -1,0 +1,55 @@
+#include "tools/Tool.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+void printVersion(raw_ostream &stream) {
+  stream << "kerf " KERF_VERSION " (LLVM version " LLVM_VERSION_STRING ")\n";
+}
+
+Tool::Tool(std::string name, ArrayRef<const char *> arguments)
+    : name(std::move(name)), arguments(arguments) {
+  cl::ResetCommandLineParser();
+  category.emplace("Options of this command");
+  cl::SetVersionPrinter(printVersion);
+  install_fatal_error_handler(giveUp, this);
+}
+
+void Tool::parseFlags(StringRef overview) {
+  // The reset took LLVM's default category with it, and help lists flags by category.
+  for (auto &entry : cl::getRegisteredOptions())
+    if (is_contained(entry.second->Categories, &cl::getGeneralCategory()))
+      entry.second->addCategory(*category);
+  SmallVector<const char *> words = {name.c_str()};
+  append_range(words, arguments);
+  cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), overview);
+}
+
+WarningHandler Tool::warnings() const {
+  return [this](std::string_view message) { WithColor::warning(errs(), name) << message << '\n'; };
+}
+
+void Tool::giveUp(void *tool, const char *reason, bool) {
+  Tool &self = *static_cast<Tool *>(tool);
+  self.finish(fileError(self.input, StringRef(reason).rtrim()));
+}
+
+void Tool::finish(Error error) {
+  files.discard();
+  outs().flush();
+  if (!error && outs().has_error())
+    error = makeError("cannot write to standard output: " + outs().error().message());
+  bool failed = static_cast<bool>(error);
+  if (failed)
+    WithColor::error(errs(), name) << toString(std::move(error)) << '\n';
+  // Other threads may still be running if LLVM gave up.
+  sys::Process::Exit(failed ? 1 : 0, /*NoCleanup=*/true);
+}
+
+} // namespace kerf

@@ -1,0 +1,55 @@
+// What the command lines have in common.
+
+#pragma once
+
+#include "support/Error.h"
+#include "support/OutputFiles.h"
+
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/CommandLine.h"
+
+namespace kerf {
+
+/// One run of a command: its name and arguments, and how it reports.
+///
+/// Flags are `llvm::cl` options, for their exact syntax, but local ones: a command declares them
+/// after this has cleared LLVM's own.
+class Tool {
+public:
+  Tool(std::string name, llvm::ArrayRef<const char *> arguments);
+
+  /// Prints help or a usage error, and exits, if the arguments call for it.
+  void parseFlags(llvm::StringRef overview);
+
+  WarningHandler warnings() const;
+
+  /// What the command writes. It is removed if the command fails, or if LLVM gives up.
+  OutputFiles &output() { return files; }
+  /// Names the file to blame if LLVM gives up.
+  void setInput(llvm::StringRef path) { input = path; }
+
+  /// Reports `error`, if any, and exits.
+  [[noreturn]] void finish(Error error);
+
+private:
+  [[noreturn]] static void giveUp(void *tool, const char *reason, bool);
+
+  std::string name, input;
+  llvm::ArrayRef<const char *> arguments;
+  std::optional<llvm::cl::OptionCategory> category;
+  OutputFiles files;
+};
+
+/// Spares a command the time that it takes to free a module.
+template <class T> T &keepUntilExit(T value) {
+  T *kept = new T(std::move(value));
+  llvm::BuryPointer(kept);
+  return *kept;
+}
+
+void printVersion(llvm::raw_ostream &stream);
+
+Error runSplit(Tool &tool);
+Error runLlvmSplit(Tool &tool);
+
+} // namespace kerf
