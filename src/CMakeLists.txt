@@ -59,11 +59,13 @@ target_precompile_headers(kerf REUSE_FROM kerf-library)
 set_source_files_properties(tools/Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
 
-# Reading IR is mostly allocating it. The allocator comes first, so that it replaces libc's.
 if(KERF_USE_MIMALLOC)
   find_package(mimalloc CONFIG QUIET)
   if(TARGET mimalloc)
-    target_link_libraries(kerf PRIVATE "-Wl,--push-state,--no-as-needed" mimalloc "-Wl,--pop-state")
+    add_library(kerf-allocator OBJECT tools/Allocator.cpp)
+    target_link_libraries(kerf-allocator PUBLIC mimalloc)
+    target_compile_features(kerf-allocator PRIVATE cxx_std_20)
+    target_link_libraries(kerf PRIVATE kerf-allocator)
   endif()
 endif()
 target_link_libraries(kerf PRIVATE kerf-library kerf-internal)

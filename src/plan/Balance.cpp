@@ -20,7 +20,8 @@ namespace {
 
 constexpr uint64_t trialsPerCluster = 400;
 /// A trial takes a step for each shared block of the clusters that it moves.
-constexpr uint64_t stepBudget = 1 << 21;
+constexpr uint64_t stepBudget = 1 << 20;
+constexpr double levellingShare = 0.25;
 
 class Refiner {
 public:
@@ -45,16 +46,21 @@ private:
   const Clustering &clustering;
   Placement &placement;
   Cost ceiling;
+  /// In the last trials a higher power puts the largest part before all else.
+  bool levelling = false;
   /// Scale loads so that an average part weighs 1.
   double perCost, perInstruction;
-  std::mt19937 random{1}; // NOLINT(cert-msc*,bugprone-random-generator-seed): must repeat.
+  std::mt19937 random{1};
 };
 
 double Refiner::energy(uint32_t part) const {
-  auto cube = [](double load) { return load * load * load; };
+  auto power = [&](double load) {
+    double cube = load * load * load;
+    return levelling ? cube * cube * cube : cube;
+  };
   const Weight &load = placement.load(part);
-  return cube(static_cast<double>(load.cost) * perCost) +
-         cube(static_cast<double>(load.instructions) * perInstruction);
+  return power(static_cast<double>(load.cost) * perCost) +
+         power(static_cast<double>(load.instructions) * perInstruction);
 }
 
 void Refiner::move(uint32_t cluster, uint32_t part) {
@@ -100,10 +106,11 @@ void Refiner::run() {
   // Moving an average cluster's worth of load changes the energy by about parts / clusters.
   // With nothing shared, or too few trials to settle again, going uphill only does harm.
   bool anneal = blocks > 0 && trials >= 20 * clusters;
-  double start = anneal ? 4.0 * placement.parts() / static_cast<double>(clusters) : 0;
+  double start = anneal ? 16.0 * placement.parts() / static_cast<double>(clusters) : 0;
   for (uint64_t left = trials; left--;) {
     double remaining = static_cast<double>(left) / static_cast<double>(trials);
-    double heat = std::max(0.0, remaining - 0.1);
+    double heat = std::max(0.0, remaining - levellingShare);
+    levelling = remaining < levellingShare;
     trial(start * heat * heat);
   }
 }
