@@ -1,0 +1,4 @@
+import shutil
+
+if shutil.which("clang-14"):
+    config.available_features.add("clang-14")
