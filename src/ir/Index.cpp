@@ -8,6 +8,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
 
 using namespace llvm;
 
@@ -75,6 +76,8 @@ void SymbolScanner::scanUse(Use &use) {
   if (!call || !callee || !call->isCallee(&use)) {
     Constant &constant = *constantIn(*use);
     scanConstant(constant, /*isData=*/false);
+    if (call && call->getIntrinsicID() == Intrinsic::localrecover)
+      forEachGlobal(constant, into(symbol.neighbours));
     if (isa<LoadInst>(use.getUser()))
       forEachGlobal(constant, [&](GlobalValue &global) {
         uses.loadedDirectly.push_back(workspace.symbolOf(global));

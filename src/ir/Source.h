@@ -35,6 +35,7 @@ public:
                            llvm::function_ref<Error(llvm::Module &)> edit = nullptr) const;
 
   llvm::StringRef name() const { return displayName; }
+  llvm::StringRef bytes() const { return bitcode; }
   bool isVerified() const { return owned != nullptr; }
   /// Puts the name of the input before an error of LLVM's bitcode reader.
   Error readError(Error error) const;

@@ -73,6 +73,7 @@ void GraphBuilder::addFunction(SymbolId id, const Function &function) {
       if (target.copiesCallees || body->hasAvailableExternallyLinkage())
         node.needs.push_back(callee);
   }
+  normalize(node.needs);
 }
 
 /// Only what a runtime starts has resources to count, so only its part needs the targets.

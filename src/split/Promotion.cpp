@@ -14,13 +14,14 @@ using namespace llvm;
 
 namespace kerf {
 
-/// Two modules of one link differ in their source file or in what they export. Editing a function
-/// changes neither.
+/// No two modules of a link have the same strong definitions, and editing a function leaves their
+/// names alone. A module with none is known by its contents.
 static std::string moduleMark(const Program &program) {
-  std::string identity = program.module().getSourceFileName();
+  std::string names;
   for (const Symbol &symbol : program.index().symbols)
-    if (symbol.isDefinition() && !symbol.global->hasLocalLinkage())
-      (identity += '\0') += symbol.name();
+    if (symbol.isDefinition() && symbol.global->hasExternalLinkage() && !symbol.global->hasComdat())
+      (names += symbol.name()) += '\0';
+  StringRef identity = names.empty() ? program.source().bytes() : StringRef(names);
   return ".kerf." + utohexstr(xxh3_64bits(identity), /*LowerCase=*/true);
 }
 

@@ -101,7 +101,7 @@ Expected<std::vector<std::string>> findEarlierOutput(StringRef folder) {
     StringRef name = sys::path::filename(entry->path());
     unsigned number = 0;
     if (name.consume_front("part-") && !name.consumeInteger(10, number) &&
-        (name == ".bc" || name == ".ll"))
+        (name == ".bc" || name == ".ll") && !sys::fs::is_directory(entry->path()))
       files.push_back(entry->path());
   }
   if (code)
