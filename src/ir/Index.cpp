@@ -26,8 +26,7 @@ namespace {
 /// Fills in what one symbol refers to.
 class SymbolScanner {
 public:
-  SymbolScanner(Symbol &symbol, Workspace &workspace, Indexer::Uses &uses)
-      : symbol(symbol), workspace(workspace), uses(uses) {}
+  SymbolScanner(Symbol &symbol, Workspace &workspace) : symbol(symbol), workspace(workspace) {}
 
   void scanCode(Function &function, const Body &body);
   /// An initializer, an alias's target, or a function's personality and prefix.
@@ -45,7 +44,6 @@ private:
 
   Symbol &symbol;
   Workspace &workspace;
-  Indexer::Uses &uses;
 };
 
 void SymbolScanner::scanDifference(ConstantExpr &difference) {
@@ -79,9 +77,7 @@ void SymbolScanner::scanUse(Use &use) {
     if (call && call->getIntrinsicID() == Intrinsic::localrecover)
       forEachGlobal(constant, into(symbol.neighbours));
     if (isa<LoadInst>(use.getUser()))
-      forEachGlobal(constant, [&](GlobalValue &global) {
-        uses.loadedDirectly.push_back(workspace.symbolOf(global));
-      });
+      forEachGlobal(constant, into(symbol.loads));
     return;
   }
 
@@ -91,10 +87,8 @@ void SymbolScanner::scanUse(Use &use) {
   symbol.calls.push_back(id);
   if (call->isTailCall())
     symbol.tailCalls.push_back(id);
-  if (!call->getCalledFunction()) {
-    symbol.callsLoosely = true;
-    uses.calledLoosely.push_back(id);
-  }
+  if (!call->getCalledFunction())
+    symbol.looseCalls.push_back(id);
 }
 
 void SymbolScanner::scanIndirectCall(const CallBase &call) {
@@ -134,8 +128,9 @@ void SymbolScanner::scanOperands() {
   for (Value *operand : symbol.global->operands())
     if (operand)
       scanConstant(*cast<Constant>(operand), /*isData=*/true);
-  for (Symbols *symbols : {&symbol.calls, &symbol.tailCalls, &symbol.hintedCalls, &symbol.addresses,
-                           &symbol.mentions, &symbol.neighbours})
+  for (Symbols *symbols :
+       {&symbol.calls, &symbol.tailCalls, &symbol.looseCalls, &symbol.loads, &symbol.hintedCalls,
+        &symbol.addresses, &symbol.mentions, &symbol.neighbours})
     normalize(*symbols);
 }
 
@@ -172,7 +167,7 @@ void Indexer::addFunction(SymbolId function, Workspace &workspace, unsigned work
   Symbol &symbol = index.symbols[function];
   symbol.global = &workspace.global(function);
   symbol.worker = worker;
-  SymbolScanner scanner(symbol, workspace, uses[worker]);
+  SymbolScanner scanner(symbol, workspace);
   scanner.scanCode(cast<Function>(*symbol.global), workspace.body(function));
   scanner.scanOperands();
 }
@@ -218,19 +213,16 @@ void Indexer::addNamedMetadata(Workspace &workspace) {
 void Indexer::markUses() {
   auto mark = [&](ArrayRef<SymbolId> symbols, bool Symbol::*flag) {
     for (SymbolId symbol : symbols)
-      if (symbol != noSymbol)
-        index.symbols[symbol].*flag = true;
+      index.symbols[symbol].*flag = true;
   };
-  for (const Uses &found : uses) {
-    mark(found.calledLoosely, &Symbol::calledLoosely);
-    mark(found.loadedDirectly, &Symbol::loadedDirectly);
-  }
   for (const ListEntry &entry : index.listEntries)
     if (entry.kind != ListKind::Used)
       mark(entry.symbols, &Symbol::addressTaken);
   // An alias of a function is only another name for it: the loop after this one speaks for those.
   for (SymbolId id : index.ids()) {
     mark(index[id].tailCalls, &Symbol::tailCalled);
+    mark(index[id].looseCalls, &Symbol::calledLoosely);
+    mark(index[id].loads, &Symbol::loadedDirectly);
     if (index.resolve(id) == id)
       mark(index[id].addresses, &Symbol::addressTaken);
   }
@@ -256,7 +248,7 @@ Index Indexer::finish(Workspace &workspace) {
       addList(id, workspace);
       continue;
     }
-    SymbolScanner scanner(symbol, workspace, uses.front());
+    SymbolScanner scanner(symbol, workspace);
     if (auto *object = dyn_cast<GlobalObject>(symbol.global)) {
       SmallVector<std::pair<unsigned, MDNode *>> attachments;
       object->getAllMetadata(attachments);

@@ -24,10 +24,14 @@ struct Symbol {
   Symbols calls;
   /// Those of `calls` that are marked as tail calls.
   Symbols tailCalls;
+  /// Those that are aliases, or called with another type. LLVM takes such calls for indirect.
+  Symbols looseCalls;
   /// The targets of its indirect calls that have `!callees`.
   Symbols hintedCalls;
   /// What its code or initializer refers to other than by calling it; an alias's or ifunc's target.
   Symbols addresses;
+  /// Those of `addresses` that it loads from, at a constant offset.
+  Symbols loads;
   /// What metadata on it, other than debug info, names.
   Symbols mentions;
   /// What it can refer to only within one object: the function of a block's address, both ends of a
@@ -39,8 +43,6 @@ struct Symbol {
   bool needsModuleAssembly = false;
   /// Has an indirect call without `!callees`.
   bool callsUnknown = false;
-  /// Calls through an alias or with another type than the callee's, which LLVM takes for indirect.
-  bool callsLoosely = false;
 
   // How others use it.
   bool addressTaken = false;
@@ -95,16 +97,11 @@ struct Index {
 /// Builds an index in two steps: bodies in parallel, then the rest.
 class Indexer {
 public:
-  Indexer(size_t symbols, unsigned workers) : uses(workers) { index.symbols.resize(symbols); }
+  explicit Indexer(size_t symbols) { index.symbols.resize(symbols); }
 
   /// Each function once, from the thread of `worker`, after `workspace` has read it.
   void addFunction(SymbolId function, Workspace &workspace, unsigned worker);
   Index finish(Workspace &workspace);
-
-  /// What workers learn about symbols other than the one that they are scanning.
-  struct Uses {
-    std::vector<SymbolId> calledLoosely, loadedDirectly;
-  };
 
 private:
   void addList(SymbolId list, Workspace &workspace);
@@ -112,7 +109,6 @@ private:
   void markUses();
 
   Index index;
-  std::vector<Uses> uses;
 };
 
 } // namespace kerf

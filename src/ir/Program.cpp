@@ -54,7 +54,7 @@ Expected<bool> Program::read(unsigned threads) {
   if (!valid)
     return false;
 
-  Indexer indexer(workspace(0).symbolCount(), threads);
+  Indexer indexer(workspace(0).symbolCount());
   forEachFunction([&](SymbolId function, Function &, unsigned worker) {
     indexer.addFunction(function, workspace(worker), worker);
   });

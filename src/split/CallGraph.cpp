@@ -45,7 +45,7 @@ bool GraphBuilder::callsIndirectly(const Symbol &symbol) const {
   // What is defined elsewhere may call back, and the back end allows for that as for an indirect
   // call. An ifunc or an offset from a function is no better known.
   auto isUnknown = [&](SymbolId callee) { return !index[index.resolve(callee)].definedFunction(); };
-  return symbol.callsUnknown || (forSearch && symbol.callsLoosely) ||
+  return symbol.callsUnknown || (forSearch && !symbol.looseCalls.empty()) ||
          (!options.likeLlvm && any_of(symbol.calls, isUnknown));
 }
 
@@ -65,10 +65,13 @@ void GraphBuilder::addFunction(SymbolId id, const Function &function) {
   }
 
   ArrayRef<SymbolId> hinted = symbol.hintedCalls;
-  if (symbol.callsUnknown || (options.likeLlvm && symbol.callsLoosely))
+  if (symbol.callsUnknown || (options.likeLlvm && !symbol.looseCalls.empty()))
     hinted = {};
   for (SymbolId named : concat<const SymbolId>(symbol.calls, hinted)) {
     SymbolId callee = index.resolve(named);
+    bool isTarget = isIndirectTarget(index[callee]) || isExternalized(callee);
+    if (options.likeLlvm && isTarget && binary_search(symbol.looseCalls, named))
+      continue;
     if (const Function *body = index[callee].definedFunction())
       if (target.copiesCallees || body->hasAvailableExternallyLinkage())
         node.needs.push_back(callee);

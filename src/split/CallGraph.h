@@ -23,7 +23,7 @@ CallGraph buildCallGraph(const Index &index, llvm::ArrayRef<Weight> weights, con
                          const Target &target, const LinkOptions &options, Strategy strategy);
 
 /// Whether LLVM's AMDGPU splitter makes this local symbol external.
-bool isExternalizedByLlvm(const Index &index, SymbolId symbol, const LinkOptions &options);
+bool isExternalizedByLlvm(const Index &index, SymbolId id, const LinkOptions &options);
 
 /// Whether a call through a pointer could arrive here.
 bool isIndirectTarget(const Symbol &symbol);

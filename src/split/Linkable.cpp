@@ -46,7 +46,7 @@ private:
   void add(SymbolId symbol, Form form);
   void addEntry(uint32_t entry);
   void addCallee(SymbolId callee);
-  void addAddress(SymbolId symbol);
+  void addAddress(SymbolId id);
   void addReferences(Member member);
   PartLayout fill(uint32_t part, ArrayRef<SymbolId> residents);
 

@@ -45,7 +45,11 @@ void promote(Layout &layout, const std::vector<bool> &crosses, const Program &pr
   StringSet<> taken;
   unsigned collisions = 0;
 
-  for (SymbolId id : index.ids()) {
+  // Functions get the plainer names, as in LLVM.
+  SmallVector<SymbolId> order = to_vector(index.ids());
+  std::ranges::stable_partition(order,
+                                [&](SymbolId id) { return isa<Function>(index[id].global); });
+  for (SymbolId id : order) {
     const Symbol &symbol = index[id];
     if (!ties.hasHome(id))
       continue;
