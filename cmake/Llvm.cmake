@@ -14,8 +14,8 @@ if(LLVM_LINK_LLVM_DYLIB AND NOT KERF_STATIC_LLVM)
   set(llvm_libraries LLVM)
 else()
   llvm_map_components_to_libnames(llvm_libraries
-    amdgpucodegen amdgpudesc amdgpuinfo analysis asmparser bitreader bitwriter core passes support
-    transformutils)
+    amdgpucodegen amdgpudesc amdgpuinfo analysis asmparser bitreader bitwriter core demangle
+    irreader passes support transformutils)
 endif()
 
 find_package(Threads REQUIRED)

@@ -2,7 +2,9 @@
 add_library(kerf-internal INTERFACE)
 target_include_directories(kerf-internal INTERFACE .)
 target_compile_options(kerf-internal INTERFACE
-  -fno-exceptions -Wall -Wextra -Wno-missing-field-initializers)
+  -fno-exceptions -Wall -Wextra -Wno-missing-field-initializers
+  # GCC 12 sees overlapping copies in std::string's operator+ (GCC bug 105329).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 add_library(kerf-library STATIC
   ir/Assembly.cpp
@@ -34,6 +36,22 @@ add_library(kerf-library STATIC
   split/Variables.cpp
   support/OutputFiles.cpp
   support/Workers.cpp
+  sycl/Annotations.cpp
+  sycl/CleanUp.cpp
+  sycl/Contents.cpp
+  sycl/DefaultValue.cpp
+  sycl/DeviceLibraries.cpp
+  sycl/Groups.cpp
+  sycl/ImageFiles.cpp
+  sycl/Matrices.cpp
+  sycl/OpenMp.cpp
+  sycl/PostLink.cpp
+  sycl/Properties.cpp
+  sycl/PropertySet.cpp
+  sycl/Requirements.cpp
+  sycl/Sanitizers.cpp
+  sycl/SpecConstants.cpp
+  sycl/Toolchain.cpp
   target/AMDGPU.cpp
   target/CodeSize.cpp
   target/Passes.cpp
@@ -53,6 +71,8 @@ add_executable(kerf
   tools/Main.cpp
   tools/SearchFlags.cpp
   tools/SplitCommand.cpp
+  tools/SyclFlags.cpp
+  tools/SyclPostLink.cpp
   tools/Tool.cpp
 )
 target_precompile_headers(kerf REUSE_FROM kerf-library)
@@ -76,7 +96,7 @@ if(KERF_STATIC_LLVM)
 endif()
 
 set(drop_ins "${PROJECT_BINARY_DIR}/libexec/kerf")
-foreach(name llvm-split)
+foreach(name llvm-split sycl-post-link)
   add_custom_command(TARGET kerf POST_BUILD VERBATIM
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${drop_ins}"
     COMMAND "${CMAKE_COMMAND}" -E create_symlink ../../bin/kerf "${drop_ins}/${name}")

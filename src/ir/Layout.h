@@ -29,6 +29,8 @@ struct Member {
   Form form;
   /// Listed in `llvm.compiler.used`, so that the back end treats it as it treats the original.
   bool escapes = false;
+  /// The part gets a body of its own, which it may change.
+  bool editable = false;
 
   auto operator<=>(const Member &) const = default;
   bool isDefined() const { return form != Form::Declaration && form != Form::KnownValue; }

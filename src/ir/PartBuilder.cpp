@@ -12,6 +12,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -120,7 +121,6 @@ void PartBuilder::nameCopies() {
 
 void PartBuilder::retarget(Use &use) {
   Value *original = use;
-  originalOperands.emplace_back(&use, original);
   auto *call = dyn_cast<CallBase>(use.getUser());
   if (call && call->isCallee(&use) && isa<GlobalValue>(original)) {
     use.set(&map.callee(cast<GlobalValue>(*original)));
@@ -133,17 +133,40 @@ void PartBuilder::retarget(Use &use) {
     use.set(&ours);
 }
 
-Error PartBuilder::borrowBody(SymbolId symbol, Function &ours) {
-  if (Error error = workspace.read(symbol))
-    return error;
+const Body &PartBuilder::borrowBody(SymbolId symbol, Function &ours) {
   auto &input = cast<Function>(workspace.global(symbol));
   const Body &body = workspace.body(symbol);
   moveBody(input, ours);
   loans.push_back({&input, &ours});
   for (Use *use : body.globalUses)
-    retarget(*use);
+    originalOperands.emplace_back(use, use->get());
+  return body;
+}
+
+const Body &PartBuilder::cloneBody(Function &input, Function &ours) {
+  ValueToValueMapTy clones;
+  for (auto [theirs, argument] : zip_equal(input.args(), ours.args())) {
+    argument.setName(theirs.getName());
+    clones[&theirs] = &argument;
+  }
+  SmallVector<BasicBlock *> blocks;
+  for (BasicBlock &block : input) {
+    blocks.push_back(CloneBasicBlock(&block, clones, "", &ours, nullptr, /*MapAtoms=*/false));
+    clones[&block] = blocks.back();
+  }
+  remapInstructionsInBlocks(blocks, clones);
+  return clonedBodies.emplace_back(scanBody(ours));
+}
+
+Error PartBuilder::fillFunction(Member member, Function &ours) {
+  if (Error error = workspace.read(member.symbol))
+    return error;
+  auto &input = cast<Function>(workspace.global(member.symbol));
   ours.copyMetadata(&input, 0);
-  metadata.addBody(body);
+  const Body &body = member.editable ? cloneBody(input, ours) : borrowBody(member.symbol, ours);
+  for (Use *use : body.globalUses)
+    retarget(*use);
+  metadata.addBody(body, /*borrowed=*/!member.editable);
 
   if (input.hasPersonalityFn())
     ours.setPersonalityFn(&map.constant(*input.getPersonalityFn()));
@@ -208,7 +231,7 @@ Error PartBuilder::build() {
       continue;
     if (!isa<Function>(ours))
       fill(member, *ours);
-    else if (Error error = borrowBody(member.symbol, cast<Function>(*ours)))
+    else if (Error error = fillFunction(member, cast<Function>(*ours)))
       return error;
   }
   addLists();

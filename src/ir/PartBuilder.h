@@ -4,6 +4,8 @@
 #include "ir/PartMetadata.h"
 #include "ir/SymbolMap.h"
 
+#include <deque>
+
 namespace kerf {
 
 /// One part, for as long as this lives. A workspace can serve one at a time.
@@ -24,7 +26,9 @@ private:
   void link(Member member, llvm::GlobalValue &ours);
   void joinComdat(const llvm::GlobalValue &input, llvm::GlobalValue &ours);
   void nameCopies();
-  Error borrowBody(SymbolId symbol, llvm::Function &ours);
+  const Body &borrowBody(SymbolId symbol, llvm::Function &ours);
+  const Body &cloneBody(llvm::Function &input, llvm::Function &ours);
+  Error fillFunction(Member member, llvm::Function &ours);
   void retarget(llvm::Use &use);
   void fill(Member member, llvm::GlobalValue &ours);
   void addLists();
@@ -38,6 +42,8 @@ private:
   PartMetadata metadata;
   /// For each member.
   std::vector<llvm::GlobalValue *> created;
+
+  std::deque<Body> clonedBodies;
 
   struct Loan {
     llvm::Function *lender, *borrower;

@@ -95,6 +95,14 @@ PartMetadata::~PartMetadata() {
   input.visited.clear();
 }
 
+void PartMetadata::addBody(const Body &body, bool borrowed) {
+  bodies.push_back(&body);
+  if (borrowed)
+    for (DbgVariableRecord *record : body.globalRecords)
+      originalRecords.push_back({record, record->getRawLocation(),
+                                 record->isDbgAssign() ? record->getAddress() : nullptr});
+}
+
 void PartMetadata::retarget(MDNode &node, unsigned operand, Constant *ours) {
   originalOperands.push_back({&node, operand, node.getOperand(operand)});
   node.replaceOperandWith(operand, ours ? ConstantAsMetadata::get(ours) : nullptr);
@@ -102,7 +110,6 @@ void PartMetadata::retarget(MDNode &node, unsigned operand, Constant *ours) {
 
 void PartMetadata::retarget(DbgVariableRecord &record) {
   Value *address = record.isDbgAssign() ? record.getAddress() : nullptr;
-  originalRecords.push_back({&record, record.getRawLocation(), address});
   auto ours = [&](Value &value) -> Value * {
     Constant *mapped = map.constantIfPresent(cast<Constant>(value));
     return mapped ? mapped : PoisonValue::get(value.getType());

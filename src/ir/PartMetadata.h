@@ -63,7 +63,7 @@ public:
   PartMetadata &operator=(const PartMetadata &) = delete;
   ~PartMetadata();
 
-  void addBody(const Body &body) { bodies.push_back(&body); }
+  void addBody(const Body &body, bool borrowed);
   /// Once the part has all its globals and bodies.
   void finish(const PartLayout &contents);
 

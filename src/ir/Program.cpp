@@ -26,6 +26,16 @@ Expected<std::unique_ptr<Program>> Program::load(Source source, unsigned threads
   return load(std::move(*mended), threads, warnings);
 }
 
+Error Program::rewrite(std::unique_ptr<Program> &program, const WarningHandler &warnings,
+                       function_ref<Error(Module &)> edit) {
+  Expected<Source> edited = program->source().rewrite(warnings, edit);
+  if (!edited)
+    return edited.takeError();
+  unsigned threads = program->workers();
+  program.reset();
+  return load(std::move(*edited), threads, warnings).moveInto(program);
+}
+
 Expected<bool> Program::read(unsigned threads) {
   workspaces.resize(threads);
   shares.resize(threads);
@@ -73,6 +83,25 @@ void Program::forEachFunction(function_ref<void(SymbolId, Function &, unsigned)>
       visit(function, cast<Function>(workspace(worker).global(function)), worker);
     return Error::success();
   }));
+}
+
+std::vector<bool> Program::findUsersOf(function_ref<bool(const Function &)> matches) {
+  std::vector<bool> users(symbolIndex.symbols.size());
+  for (const std::unique_ptr<Workspace> &workspace : workspaces)
+    for (const Function &function : workspace->module())
+      if (matches(function))
+        for (const User *user : function.materialized_users())
+          if (auto *instruction = dyn_cast<Instruction>(user))
+            users[workspace->symbolOf(*instruction->getFunction())] = true;
+  return users;
+}
+
+void Program::shareMetadataKinds(const LLVMContext &context) {
+  SmallVector<StringRef, 64> kinds;
+  context.getMDKindNames(kinds);
+  for (StringRef kind : ArrayRef(kinds).drop_front(std::exchange(sharedKinds, kinds.size())))
+    for (const std::unique_ptr<Workspace> &workspace : workspaces)
+      workspace->module().getContext().getMDKindID(kind);
 }
 
 } // namespace kerf

@@ -10,6 +10,10 @@ public:
   static Expected<std::unique_ptr<Program>> load(Source source, unsigned threads,
                                                  const WarningHandler &warnings);
 
+  /// Replaces `program` with what `edit` makes of the whole module. That reads it twice more.
+  static Error rewrite(std::unique_ptr<Program> &program, const WarningHandler &warnings,
+                       llvm::function_ref<Error(llvm::Module &)> edit);
+
   const Source &source() const { return input; }
   const Index &index() const { return symbolIndex; }
   unsigned workers() const { return workspaces.size(); }
@@ -23,6 +27,14 @@ public:
   /// Calls `visit` for each function with a body, on the thread of the worker that read it.
   void forEachFunction(llvm::function_ref<void(SymbolId, llvm::Function &, unsigned worker)> visit);
 
+  /// The functions with a body that refer to a function that `matches`, by symbol.
+  std::vector<bool> findUsersOf(llvm::function_ref<bool(const llvm::Function &)> matches);
+
+  /// Looking up metadata by name registers the name in that context, and bitcode lists all that
+  /// are registered. This registers those of `context` in every workspace, so that parts do not
+  /// depend on which one builds them.
+  void shareMetadataKinds(const llvm::LLVMContext &context);
+
 private:
   explicit Program(Source source) : input(std::move(source)) {}
 
@@ -34,6 +46,7 @@ private:
   /// The functions that each worker read.
   std::vector<std::vector<SymbolId>> shares;
   Index symbolIndex;
+  size_t sharedKinds = 0;
 };
 
 } // namespace kerf

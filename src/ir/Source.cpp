@@ -62,19 +62,18 @@ Error parseText(MemoryBufferRef buffer, Module &module, Source::DataLayoutOf def
   // Upgrading debug info would abort on invalid IR.
   if (!parser.Run(/*UpgradeDebugInfo=*/false, layoutOf))
     return Error::success();
-  return makeError(name + ":" + Twine(problem.getLineNo()) + ":" +
-                   Twine(problem.getColumnNo() + 1) + ": " + problem.getMessage());
+  return fileError(name + ":" + Twine(problem.getLineNo()) + ":" + Twine(problem.getColumnNo() + 1),
+                   problem.getMessage());
 }
 
-/// The major version in a producer such as "LLVM21.1.8". Vendors' strings do not tell.
+} // namespace
+
 std::optional<unsigned> llvmVersionOf(StringRef producer) {
   unsigned major = 0;
   if (producer.consume_front("LLVM") && !producer.consumeInteger(10, major))
     return major;
   return std::nullopt;
 }
-
-} // namespace
 
 Expected<Source> Source::fromBuffer(MemoryBufferRef buffer, const WarningHandler &warnings,
                                     DataLayoutOf defaultLayout) {
@@ -98,6 +97,7 @@ Expected<Source> Source::fromBuffer(MemoryBufferRef buffer, const WarningHandler
   Expected<std::string> producer = getBitcodeProducerString(buffer);
   if (!producer)
     return source.readError(producer.takeError());
+  source.producedBy = *producer;
   unsigned version = llvmVersionOf(*producer).value_or(LLVM_VERSION_MAJOR);
   if (version > LLVM_VERSION_MAJOR)
     return fileError(name, "bitcode from a newer LLVM (" + *producer +
@@ -163,7 +163,9 @@ Expected<Source> Source::rewrite(const WarningHandler &warnings,
   if (edit)
     if (Error error = edit(module))
       return fileError(name(), toString(std::move(error)));
-  return serialize(module, name());
+  Source result = serialize(module, name());
+  result.producedBy = producedBy;
+  return result;
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {

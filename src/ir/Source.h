@@ -36,6 +36,8 @@ public:
 
   llvm::StringRef name() const { return displayName; }
   llvm::StringRef bytes() const { return bitcode; }
+  /// What wrote the input, such as "LLVM21.1.8". Empty unless that was bitcode.
+  llvm::StringRef producer() const { return producedBy; }
   bool isVerified() const { return owned != nullptr; }
   /// Puts the name of the input before an error of LLVM's bitcode reader.
   Error readError(Error error) const;
@@ -44,10 +46,13 @@ private:
   Source(llvm::StringRef name, llvm::StringRef bitcode) : displayName(name), bitcode(bitcode) {}
   static Source serialize(const llvm::Module &module, llvm::StringRef name);
 
-  std::string displayName;
+  std::string displayName, producedBy;
   llvm::StringRef bitcode;
   std::unique_ptr<llvm::MemoryBuffer> owned;
 };
+
+/// The major version in a producer such as "LLVM21.1.8". Vendors' strings do not tell.
+std::optional<unsigned> llvmVersionOf(llvm::StringRef producer);
 
 /// Reads a file, or standard input for "-".
 Expected<std::unique_ptr<llvm::MemoryBuffer>> readInput(llvm::StringRef path);

@@ -23,17 +23,10 @@ Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options, 
     return error;
   input.target = Target::create(
       triple.empty() ? StringRef(input.program->module().getTargetTriple().str()) : triple, cpu);
-  if (!input.target->needsLowering(*input.program))
-    return input;
-
-  Expected<Source> lowered = input.program->source().rewrite(
-      options.warn, [&](Module &module) { return input.target->lower(*input.program, module); });
-  if (!lowered)
-    return lowered.takeError();
-  input.program.reset();
-  if (Error error =
-          Program::load(std::move(*lowered), options.threads, options.warn).moveInto(input.program))
-    return error;
+  auto lower = [&](Module &module) { return input.target->lower(*input.program, module); };
+  if (input.target->needsLowering(*input.program))
+    if (Error error = Program::rewrite(input.program, options.warn, lower))
+      return error;
   return input;
 }
 
@@ -89,7 +82,10 @@ Split planByCategory(Input &input, Categorizer categorize, const SplitOptions &o
   std::vector<std::vector<SymbolId>> roots;
   for (SymbolId id : index.ids()) {
     const Function *function = index[id].definedFunction();
-    std::optional<std::string> category = function ? categorize(*function) : std::nullopt;
+    if (!function)
+      continue;
+    std::optional<std::string> category = categorize(*function);
+    input.program->shareMetadataKinds(function->getContext());
     if (!category)
       continue;
     auto [number, isNew] = numbers.try_emplace(*category, roots.size());

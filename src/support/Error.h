@@ -13,11 +13,22 @@ using llvm::Expected;
 
 using WarningHandler = std::function<void(std::string_view)>;
 
+/// "FILE: CAUSE", in two pieces, for the drop-ins that word it as another tool does.
+struct LocatedError : llvm::ErrorInfo<LocatedError> {
+  LocatedError(std::string location, std::string cause)
+      : location(std::move(location)), cause(std::move(cause)) {}
+
+  void log(llvm::raw_ostream &stream) const override { stream << location << ": " << cause; }
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+
+  inline static char ID;
+  std::string location, cause;
+};
+
 inline Error makeError(const llvm::Twine &message) { return llvm::createStringError(message); }
 
-/// An error in the form "FILE: CAUSE".
-inline Error fileError(llvm::StringRef file, const llvm::Twine &cause) {
-  return makeError(file + ": " + cause);
+inline Error fileError(const llvm::Twine &location, const llvm::Twine &cause) {
+  return llvm::make_error<LocatedError>(location.str(), cause.str());
 }
 
 inline void warn(const WarningHandler &handler, const llvm::Twine &message) {

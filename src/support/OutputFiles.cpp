@@ -10,7 +10,7 @@ namespace fs = llvm::sys::fs;
 namespace kerf {
 
 static Error cannotWrite(StringRef path, std::error_code code) {
-  return fileError(path, "cannot write: " + code.message());
+  return make_error<WriteError>(path, code);
 }
 
 void OutputFiles::discard() {
@@ -26,10 +26,12 @@ Error OutputFiles::createFolder(StringRef folder) {
     createdFolders.push_back(at.str());
   if (std::error_code code = fs::create_directories(folder, true, fs::all_all))
     return cannotWrite(folder, code);
-  return stagingFolder(folder).takeError();
+  if (std::error_code code = stagingFolder(folder).getError())
+    return cannotWrite(folder, code);
+  return Error::success();
 }
 
-Expected<std::string> OutputFiles::stagingFolder(StringRef folder) {
+ErrorOr<std::string> OutputFiles::stagingFolder(StringRef folder) {
   if (auto found = stagingFolders.find(folder); found != stagingFolders.end())
     return found->second;
   // Only the name is a pattern: the folder may have a '%' of its own.
@@ -38,7 +40,7 @@ Expected<std::string> OutputFiles::stagingFolder(StringRef folder) {
   SmallString<128> staging(folder);
   sys::path::append(staging, name);
   if (std::error_code code = fs::create_directory(staging, /*IgnoreExisting=*/false))
-    return cannotWrite(folder.empty() ? "." : folder, code);
+    return code;
   return stagingFolders[folder] = staging.str();
 }
 
@@ -57,9 +59,9 @@ Expected<std::string> OutputFiles::stage(StringRef path) {
       return cannotWrite(path, code);
 
   std::scoped_lock lock(mutex);
-  Expected<std::string> folder = stagingFolder(sys::path::parent_path(destination));
+  ErrorOr<std::string> folder = stagingFolder(sys::path::parent_path(destination));
   if (!folder)
-    return folder.takeError();
+    return cannotWrite(path, folder.getError());
   pending.push_back({*folder + "/" + std::to_string(pending.size()), destination.str().str()});
   return pending.back().staged;
 }

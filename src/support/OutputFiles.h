@@ -12,6 +12,19 @@
 
 namespace kerf {
 
+struct WriteError : llvm::ErrorInfo<WriteError> {
+  WriteError(llvm::StringRef path, std::error_code code) : path(path), code(code) {}
+
+  void log(llvm::raw_ostream &stream) const override {
+    stream << path << ": cannot write: " << code.message();
+  }
+  std::error_code convertToErrorCode() const override { return code; }
+
+  inline static char ID;
+  std::string path;
+  std::error_code code;
+};
+
 /// Files that appear together or not at all. Each is written to a hidden folder beside its final
 /// place, and renamed by `commit`. Whatever is not committed is removed.
 class OutputFiles {
@@ -30,6 +43,10 @@ public:
   /// renamed over, and are written at once.
   Error write(llvm::StringRef path, Writer writer);
 
+  Error write(llvm::StringRef path, llvm::StringRef contents) {
+    return write(path, [&](llvm::raw_ostream &stream) { stream << contents; });
+  }
+
   /// Removes `stale`, then moves the files into place in the order they were written.
   Error commit(llvm::ArrayRef<std::string> stale = {});
 
@@ -41,7 +58,7 @@ private:
     std::string staged, path;
   };
 
-  Expected<std::string> stagingFolder(llvm::StringRef folder);
+  llvm::ErrorOr<std::string> stagingFolder(llvm::StringRef folder);
   Expected<std::string> stage(llvm::StringRef path);
 
   std::mutex mutex;

@@ -34,11 +34,13 @@ Error printToolsFolder(Tool &tool) {
 
 constexpr Command commands[] = {
     {"split", runSplit, "Split a module into linkable parts or self-contained images"},
+    {"sycl", runSyclPostLink, "Turn linked SYCL device code into images, as sycl-post-link"},
     {"tools", printToolsFolder, "Print the folder of drop-in programs"},
 };
 
 constexpr Command dropIns[] = {
     {"llvm-split", runLlvmSplit},
+    {"sycl-post-link", runSyclPostLink},
 };
 
 void printUsage(raw_ostream &stream) {
@@ -72,16 +74,16 @@ int main(int argc, const char **argv) {
   // A prefix, so that a link named llvm-split-22 works too.
   for (const Command &dropIn : dropIns) {
     if (sys::path::filename(argv[0]).starts_with(dropIn.name)) {
-      Tool tool(dropIn.name.str(), arguments);
+      Tool tool(dropIn.name.str(), argv[0], arguments);
       tool.finish(dropIn.run(tool));
     }
   }
   for (const Command &command : commands) {
     if (!arguments.empty() && command.name == arguments.front()) {
-      Tool tool("kerf " + command.name.str(), arguments.drop_front());
+      Tool tool("kerf " + command.name.str(), argv[0], arguments.drop_front());
       tool.finish(command.run(tool));
     }
   }
-  Tool tool("kerf", arguments);
+  Tool tool("kerf", argv[0], arguments);
   tool.finish(runWithoutCommand(arguments));
 }

@@ -13,8 +13,8 @@ void printVersion(raw_ostream &stream) {
   stream << "kerf " KERF_VERSION " (LLVM version " LLVM_VERSION_STRING ")\n";
 }
 
-Tool::Tool(std::string name, ArrayRef<const char *> arguments)
-    : name(std::move(name)), arguments(arguments) {
+Tool::Tool(std::string name, StringRef path, ArrayRef<const char *> arguments)
+    : name(std::move(name)), path(path), arguments(arguments) {
   cl::ResetCommandLineParser();
   category.emplace("Options of this command");
   cl::SetVersionPrinter(printVersion);
@@ -41,15 +41,24 @@ void Tool::giveUp(void *tool, const char *reason, bool) {
 }
 
 void Tool::finish(Error error) {
-  files.discard();
   outs().flush();
   if (!error && outs().has_error())
     error = makeError("cannot write to standard output: " + outs().error().message());
   bool failed = static_cast<bool>(error);
   if (failed)
     WithColor::error(errs(), name) << toString(std::move(error)) << '\n';
+  exit(failed ? 1 : 0);
+}
+
+void Tool::fail(const Twine &message) {
+  errs() << message << '\n';
+  exit(1);
+}
+
+void Tool::exit(int status) {
+  files.discard();
   // Other threads may still be running if LLVM gave up.
-  sys::Process::Exit(failed ? 1 : 0, /*NoCleanup=*/true);
+  sys::Process::Exit(status, /*NoCleanup=*/true);
 }
 
 } // namespace kerf

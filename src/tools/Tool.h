@@ -16,7 +16,10 @@ namespace kerf {
 /// after this has cleared LLVM's own.
 class Tool {
 public:
-  Tool(std::string name, llvm::ArrayRef<const char *> arguments);
+  /// `path` is how the program was invoked.
+  Tool(std::string name, llvm::StringRef path, llvm::ArrayRef<const char *> arguments);
+
+  llvm::StringRef invokedAs() const { return path; }
 
   /// Prints help or a usage error, and exits, if the arguments call for it.
   void parseFlags(llvm::StringRef overview);
@@ -26,15 +29,18 @@ public:
   /// What the command writes. It is removed if the command fails, or if LLVM gives up.
   OutputFiles &output() { return files; }
   /// Names the file to blame if LLVM gives up.
-  void setInput(llvm::StringRef path) { input = path; }
+  void setInput(llvm::StringRef file) { input = file; }
 
   /// Reports `error`, if any, and exits.
   [[noreturn]] void finish(Error error);
+  /// Prints `message` as it is, and exits with 1.
+  [[noreturn]] void fail(const llvm::Twine &message);
 
 private:
+  [[noreturn]] void exit(int status);
   [[noreturn]] static void giveUp(void *tool, const char *reason, bool);
 
-  std::string name, input;
+  std::string name, path, input;
   llvm::ArrayRef<const char *> arguments;
   std::optional<llvm::cl::OptionCategory> category;
   OutputFiles files;
@@ -51,5 +57,6 @@ void printVersion(llvm::raw_ostream &stream);
 
 Error runSplit(Tool &tool);
 Error runLlvmSplit(Tool &tool);
+Error runSyclPostLink(Tool &tool);
 
 } // namespace kerf

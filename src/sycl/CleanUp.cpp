@@ -1,0 +1,88 @@
+#include "sycl/CleanUp.h"
+
+#include "sycl/Annotations.h"
+
+using namespace llvm;
+
+namespace kerf::sycl {
+
+/// SPIR-V has no aliases.
+static void resolveAliases(Module &image) {
+  for (GlobalAlias &alias : make_early_inc_range(image.aliases())) {
+    alias.replaceAllUsesWith(alias.getAliasee());
+    alias.eraseFromParent();
+  }
+}
+
+void setLinkages(Module &image, ArrayRef<Function *> entryPoints, const Options &options) {
+  if (isSpir(image))
+    resolveAliases(image);
+  for (Function *entry : entryPoints) {
+    if (!options.imageDependencies)
+      entry->addFnAttr("sycl-entry-point");
+    // It has no caller, so the next optimizer would drop it.
+    if (entry->hasLinkOnceLinkage())
+      entry->setLinkage(GlobalValue::getWeakLinkage(entry->hasLinkOnceODRLinkage()));
+  }
+
+  for (Function &function : image) {
+    if (function.isDeclaration())
+      continue;
+    if (isVirtual(function)) {
+      function.setLinkage(GlobalValue::ExternalLinkage);
+    } else if (!function.hasLocalLinkage() && !function.hasAvailableExternallyLinkage() &&
+               !staysExternal(function, options)) {
+      function.setLinkage(GlobalValue::InternalLinkage);
+      function.setComdat(nullptr);
+    }
+  }
+}
+
+static void keepOwnRegisteredKernels(Module &image) {
+  NamedMDNode *registered = image.getNamedMetadata("sycl_registered_kernels");
+  if (!registered || registered->getNumOperands() == 0)
+    return;
+  SmallVector<Metadata *> kept;
+  for (Metadata *entry : registered->getOperand(0)->operands())
+    if (auto kernel = parseRegisteredKernel(entry); kernel && image.getFunction(kernel->symbol))
+      kept.push_back(entry);
+  registered->setOperand(0, MDTuple::get(image.getContext(), kept));
+}
+
+void removeUnused(Module &image) {
+  auto eraseIfUnused = [](GlobalObject &object) {
+    object.removeDeadConstantUsers();
+    if (!object.use_empty())
+      return false;
+    object.eraseFromParent();
+    return true;
+  };
+  auto isBareDeclaration = [](const GlobalObject &object) {
+    return object.isDeclaration() && !object.isUsedByMetadata();
+  };
+
+  for (bool changed = true; std::exchange(changed, false);)
+    for (GlobalVariable &variable : make_early_inc_range(image.globals()))
+      if (isBareDeclaration(variable) ||
+          (variable.isDiscardableIfUnused() && !variable.isDeclaration()))
+        changed |= eraseIfUnused(variable);
+  for (Function &function : make_early_inc_range(image))
+    if (isBareDeclaration(function))
+      eraseIfUnused(function);
+
+  keepOwnRegisteredKernels(image);
+  if (NamedMDNode *modes = image.getNamedMetadata("spirv.ExecutionMode"))
+    if (modes->getNumOperands() == 0)
+      modes->eraseFromParent();
+}
+
+std::vector<std::string> findUndefinedFunctions(const Module &image) {
+  std::vector<std::string> names;
+  for (const Function &function : image)
+    if (function.isDeclaration() && !function.use_empty() && !function.isIntrinsic() &&
+        !function.getName().starts_with("__") && !isBuiltin(function))
+      names.push_back(function.getName().str());
+  return names;
+}
+
+} // namespace kerf::sycl

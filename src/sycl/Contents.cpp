@@ -1,0 +1,131 @@
+// An image holds what its entry points reach, and every variable that the host could ask for by
+// name. Two kinds of function are left to the runtime's linker, and only declared: virtual
+// functions, and those that another image exports.
+
+#include "sycl/Contents.h"
+
+#include "sycl/Annotations.h"
+#include "target/Target.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+
+namespace kerf::sycl {
+
+static std::string printed(const Type &type) {
+  std::string text;
+  raw_string_ostream(text) << type;
+  return text;
+}
+
+ContentsFinder::ContentsFinder(const Index &index, const Module &module, const Options &options)
+    : index(index), module(module), options(options), importable(index.symbols.size()),
+      stamps(index.symbols.size()) {
+  findCommonRoots();
+  for (SymbolId id : index.ids()) {
+    const Function *function = index[id].definedFunction();
+    if (!function)
+      continue;
+    importable[id] = isImportable(*function, options);
+    if (function->hasFnAttribute("referenced-indirectly") && !isKernel(*function) &&
+        !function->isDiscardableIfUnused())
+      indirectTargets[printed(*function->getFunctionType())].push_back(id);
+  }
+}
+
+void ContentsFinder::findCommonRoots() {
+  // The front end lists each device global only to keep it until here.
+  DenseSet<SymbolId> released;
+  for (auto [place, entry] : enumerate(index.listEntries)) {
+    StringRef list = index[entry.list].name();
+    auto *variable =
+        entry.subject == noSymbol ? nullptr : dyn_cast<GlobalVariable>(index[entry.subject].global);
+    if (list == "llvm.compiler.used" && isSpir(module) && variable && isDeviceGlobal(*variable)) {
+      released.insert(entry.subject);
+    } else if (list != "llvm.used") {
+      commonEntries.push_back(place);
+      append_range(commonRoots, entry.symbols);
+    }
+  }
+  for (SymbolId id : index.ids()) {
+    const Symbol &symbol = index[id];
+    bool isErased = released.contains(id) && !symbol.addressTaken;
+    if (isa<GlobalVariable>(symbol.global) && symbol.isDefinition() && !isErased &&
+        !symbol.global->isDiscardableIfUnused() && listKindOf(*symbol.global) == ListKind::None)
+      commonRoots.push_back(id);
+  }
+  append_range(commonRoots, index.assemblySymbols);
+}
+
+/// A module that is not split loses only what is dead.
+void ContentsFinder::addUnsplitRoots() {
+  for (SymbolId id : index.ids()) {
+    const GlobalValue &global = *index[id].global;
+    if (global.isDeclaration())
+      continue;
+    if (const Comdat *comdat = global.getComdat())
+      comdats[comdat->getName()].push_back(id);
+    auto *function = dyn_cast<Function>(&global);
+    if (!isa<GlobalVariable>(global) && !global.isDiscardableIfUnused() &&
+        (!function || (staysExternal(*function, options) && isDefinedHere(id))))
+      add(id);
+  }
+}
+
+bool ContentsFinder::isDefinedHere(SymbolId symbol) const {
+  const Function *function = index[symbol].definedFunction();
+  if (!function)
+    return index[symbol].isDefinition();
+  if (binary_search(*group, symbol))
+    return true;
+  if (isVirtual(*function) && !definesVirtuals)
+    return false;
+  return !importable[symbol] || options.split == SplitMode::None || group->empty();
+}
+
+void ContentsFinder::add(SymbolId symbol) {
+  if (std::exchange(stamps[symbol], stamp) != stamp)
+    contents.members.push_back(
+        {symbol, isDefinedHere(symbol) ? Form::Definition : Form::Declaration});
+}
+
+void ContentsFinder::addIndirectTargets(const Function &caller) {
+  for (const Instruction &instruction : instructions(caller))
+    if (auto *call = dyn_cast<CallBase>(&instruction); call && call->isIndirectCall())
+      for (SymbolId target : indirectTargets.lookup(printed(*call->getFunctionType())))
+        if (isDefinedHere(target))
+          add(target);
+}
+
+void ContentsFinder::addReferences(SymbolId user) {
+  const Symbol &symbol = index[user];
+  for (SymbolId used : concat<const SymbolId>(symbol.calls, symbol.addresses))
+    add(used);
+  if (!indirectTargets.empty() && (symbol.callsUnknown || !symbol.hintedCalls.empty()))
+    addIndirectTargets(*symbol.definedFunction());
+  if (const Comdat *comdat = symbol.global->getComdat())
+    for (SymbolId sibling : comdats.lookup(comdat->getName()))
+      add(sibling);
+}
+
+PartLayout ContentsFinder::find(const Group &entryPoints) {
+  ++stamp;
+  group = &entryPoints;
+  definesVirtuals = any_of(
+      entryPoints, [&](SymbolId entry) { return isVirtual(*index[entry].definedFunction()); });
+  contents = {.listEntries = commonEntries, .assembly = module.getModuleInlineAsm()};
+
+  for (SymbolId root : concat<const SymbolId>(entryPoints, std::as_const(commonRoots)))
+    add(root);
+  if (options.split == SplitMode::None || entryPoints.empty())
+    addUnsplitRoots();
+  for (size_t next = 0; next < contents.members.size(); ++next)
+    if (Member member = contents.members[next]; member.isDefined())
+      addReferences(member.symbol);
+  llvm::sort(contents.members);
+  return std::move(contents);
+}
+
+} // namespace kerf::sycl

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ir/Layout.h"
+#include "sycl/Groups.h"
+
+#include "llvm/IR/Module.h"
+
+namespace kerf::sycl {
+
+/// Works out what the image of each group holds.
+class ContentsFinder {
+public:
+  ContentsFinder(const Index &index, const llvm::Module &module, const Options &options);
+
+  /// Takes time in proportion to the result.
+  PartLayout find(const Group &group);
+
+  /// Whether images lack something of the lists of used symbols.
+  bool dropsListEntries() const { return commonEntries.size() < index.listEntries.size(); }
+
+private:
+  void findCommonRoots();
+  void addUnsplitRoots();
+  bool isDefinedHere(SymbolId symbol) const;
+  void add(SymbolId symbol);
+  void addReferences(SymbolId user);
+  void addIndirectTargets(const llvm::Function &caller);
+
+  const Index &index;
+  const llvm::Module &module;
+  const Options &options;
+
+  std::vector<SymbolId> commonRoots;
+  std::vector<uint32_t> commonEntries;
+  std::vector<bool> importable;
+  /// The functions that may be called through a pointer, by their printed type: types themselves
+  /// differ between workspaces.
+  llvm::StringMap<Symbols> indirectTargets;
+  /// The members of each comdat, if the module is not split.
+  llvm::StringMap<Symbols> comdats;
+
+  // Of the image in hand.
+  const Group *group = nullptr;
+  bool definesVirtuals = false;
+  PartLayout contents;
+  uint32_t stamp = 0;
+  std::vector<uint32_t> stamps;
+};
+
+} // namespace kerf::sycl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DataLayout.h"
+
+#include <string>
+
+namespace kerf::sycl {
+
+/// A member of a struct, array or vector.
+struct Element {
+  llvm::Type *type;
+  uint64_t offset;
+};
+
+bool isComposite(const llvm::Type &type);
+/// Of a composite that starts at `offset`.
+llvm::SmallVector<Element> elementsOf(llvm::Type &type, uint64_t offset,
+                                      const llvm::DataLayout &layout);
+llvm::Constant *makeComposite(llvm::Type &type, llvm::ArrayRef<llvm::Constant *> elements);
+
+/// A specialization constant's default, as bytes. The front end may spell it in another type than
+/// the constant's own, with explicit padding, so only offsets relate the two.
+class DefaultValue {
+public:
+  DefaultValue(const llvm::Constant &value, llvm::Type &type, const llvm::DataLayout &layout);
+
+  /// Zero where the value is undefined. As long as `type`.
+  llvm::StringRef bytes() const { return contents; }
+  /// Whether it is all padding there.
+  bool isUndefined(Element element) const;
+  llvm::Constant *read(Element element) const;
+
+private:
+  void write(const llvm::Constant &value, uint64_t offset);
+
+  const llvm::DataLayout &layout;
+  std::string contents;
+  llvm::BitVector defined;
+};
+
+} // namespace kerf::sycl

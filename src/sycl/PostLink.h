@@ -1,0 +1,16 @@
+#pragma once
+
+#include "support/OutputFiles.h"
+#include "sycl/Options.h"
+
+#include "ir/Program.h"
+
+namespace kerf::sycl {
+
+/// Reads a linked SYCL device module, and makes the rewrites that need all of it.
+Expected<std::unique_ptr<Program>> loadProgram(llvm::MemoryBufferRef input, const Options &options);
+
+/// Turns it into images, their side files and their tables. The caller commits `output`.
+Error postLink(Program &program, const Options &options, OutputFiles &output);
+
+} // namespace kerf::sycl

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "support/Error.h"
+
+namespace kerf::sycl {
+
+/// Bitcode reads only forward, and images go back to the toolchain that wrote the input. Fails if
+/// `producer` is known to be unable to read what LLVM `ours` writes, and warns if it may be.
+Error checkToolchain(llvm::StringRef input, llvm::StringRef producer, unsigned ours,
+                     const WarningHandler &warnings);
+
+} // namespace kerf::sycl

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "sycl/Options.h"
+
+#include "llvm/Support/CommandLine.h"
+
+#include <deque>
+
+namespace kerf {
+
+/// The command line of sycl-post-link.
+class SyclFlags {
+public:
+  SyclFlags();
+
+  /// After parsing. An error's message is to be printed as it is.
+  Expected<sycl::Options> options(const WarningHandler &warnings) const;
+  const std::string &input() const { return inputFile; }
+
+private:
+  using Switch = llvm::cl::opt<bool>;
+  using Text = llvm::cl::opt<std::string>;
+  using desc = llvm::cl::desc; // NOLINT(readability-identifier-naming): LLVM's name.
+
+  enum class Dialect : uint8_t { Of2023, Of2025 };
+  enum class Constants : uint8_t { Keep, Native, Emulation, OldNative, OldEmulation };
+
+  bool isOf2023() const;
+  Error checkCombinations() const;
+  void nameOutputs(sycl::Options &options) const;
+
+  Text inputFile{llvm::cl::Positional, desc("<input bitcode file>"), llvm::cl::init("-")};
+  llvm::cl::list<std::string> outputs{
+      "o", llvm::cl::value_desc("[target,]file"),
+      desc("A table of the images that the target can run; may be repeated")};
+  Text outputFolder{"out-dir", llvm::cl::value_desc("folder"), desc("Where the images' files go")};
+  Text libraryFolder{"device-lib-dir", llvm::cl::value_desc("folder"),
+                     desc("Where the bfloat16 libraries are")};
+  Switch irOnly{"ir-output-only", desc("Write one file of IR, and no table")};
+  Switch text{"S", desc("Write IR as text")};
+  Switch force{"f", desc("Write bitcode even to a terminal")};
+
+  llvm::cl::opt<sycl::SplitMode> split{
+      "split", desc("How to split the module"), llvm::cl::init(sycl::SplitMode::None),
+      llvm::cl::values(clEnumValN(sycl::SplitMode::Source, "source", "By source file and needs"),
+                       clEnumValN(sycl::SplitMode::Kernel, "kernel", "An image for each kernel"),
+                       clEnumValN(sycl::SplitMode::Auto, "auto", "As by source"))};
+  llvm::cl::opt<Constants> specConstants{
+      "spec-const", desc("How to lower specialization constants"), llvm::cl::init(Constants::Keep),
+      llvm::cl::values(
+          clEnumValN(Constants::Native, "native", "To those of SPIR-V"),
+          clEnumValN(Constants::Emulation, "emulation", "To loads from a buffer"),
+          clEnumValN(Constants::OldNative, "rt", "native, in the 2023 dialect"),
+          clEnumValN(Constants::OldEmulation, "default", "emulation, in the 2023 dialect"))};
+  llvm::cl::opt<Dialect> dialect{
+      "dialect", desc("The release to behave as"), llvm::cl::init(Dialect::Of2025),
+      llvm::cl::values(clEnumValN(Dialect::Of2025, "2025", "The default"),
+                       clEnumValN(Dialect::Of2023, "2023", "Always writes properties"))};
+  Switch defaultValueImages{"generate-device-image-default-spec-consts",
+                            desc("Add a copy of each image, with its constants' default values")};
+  Switch onlyKernels{"emit-only-kernels-as-entry-points",
+                     desc("Do not make SYCL_EXTERNAL functions entry points")};
+  Switch dependencies{"allow-device-image-dependencies",
+                      desc("Let an image import functions from another")};
+  Switch deviceGlobals{"device-globals", desc("Describe and check device globals")};
+
+  Switch symbols{"symbols", desc("Write each image's entry points")};
+  Switch properties{"properties", desc("Write each image's properties")};
+  Switch parameterInfo{"emit-param-info", desc("Add the kernel parameters that were removed")};
+  Switch programMetadata{"emit-program-metadata", desc("Add program metadata")};
+  Switch kernelNames{"emit-kernel-names", desc("Add the kernels' names")};
+  Switch exportedSymbols{"emit-exported-symbols", desc("Add the exported functions")};
+  Switch importedSymbols{"emit-imported-symbols", desc("Add the imported functions")};
+
+  Switch splitEsimd{"split-esimd", desc("Keep ESIMD code in images of its own")};
+  Switch lowerEsimd{"lower-esimd", desc("Lower ESIMD code")};
+  Switch statelessEsimd{"lower-esimd-force-stateless-mem", llvm::cl::init(true), llvm::cl::Hidden};
+
+  Text ompTable{"ompoffload-link-entries", llvm::cl::ValueOptional, llvm::cl::value_desc("name"),
+                desc("Gather OpenMP's offload entries in one table")};
+  Switch ompSort{"ompoffload-sort-entries", desc("Sort that table by name")};
+  Switch ompStatic{"ompoffload-make-globals-static", desc("Make the entries' variables internal")};
+  Switch ompSimd{"ompoffload-explicit-simd", desc("Not supported")};
+
+  /// Accepted, and without effect.
+  std::deque<Switch> ignored;
+};
+
+} // namespace kerf

@@ -1,0 +1,50 @@
+// The drop-in for sycl-post-link. Its messages are worded as that tool's, for scripts that read
+// them.
+
+#include "sycl/PostLink.h"
+#include "tools/SyclFlags.h"
+#include "tools/Tool.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static Error run(const SyclFlags &flags, const sycl::Options &options, OutputFiles &output) {
+  auto buffer = MemoryBuffer::getFileOrSTDIN(flags.input(), /*IsText=*/false,
+                                             /*RequiresNullTerminator=*/false);
+  if (!buffer)
+    return fileError(flags.input(), "Could not open input file: " + buffer.getError().message());
+  auto &program = keepUntilExit(sycl::loadProgram(**buffer, options));
+  if (!program)
+    return program.takeError();
+  if (Error error = sycl::postLink(**program, options, output))
+    return error;
+  return output.commit();
+}
+
+Error runSyclPostLink(Tool &tool) {
+  SyclFlags flags;
+  tool.parseFlags("Turns linked SYCL device code into images, by kerf\n");
+  tool.setInput(flags.input());
+  Expected<sycl::Options> options =
+      flags.options([](std::string_view message) { errs() << "warning: " << message << '\n'; });
+  if (!options)
+    tool.fail(toString(options.takeError()));
+  options->note = [](std::string_view message) {
+    errs() << "sycl-post-link NOTE: " << message << '\n';
+  };
+
+  handleAllErrors(
+      run(flags, *options, tool.output()),
+      [&](const LocatedError &error) {
+        tool.fail(tool.invokedAs() + ": " + error.location + ": error: " + error.cause);
+      },
+      [&](const WriteError &error) {
+        tool.fail("sycl-post-link: error opening the file '" + error.path +
+                  "': " + error.code.message());
+      },
+      [&](const ErrorInfoBase &error) { tool.fail("sycl-post-link: " + error.message()); });
+  return Error::success();
+}
+
+} // namespace kerf
