@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import split
+from . import split, sycl
 from .measure import Runner
 from .report import Section, render, render_targets
 
@@ -20,6 +20,7 @@ GROUPS: dict[str, Callable[[Runner], Section]] = {
     "balance": split.balance,
     "growth": split.growth,
     "scale": split.scale,
+    "sycl": sycl.post_link,
 }
 
 

@@ -15,6 +15,11 @@ def corpus(name: str) -> Path:
     return Path(subprocess.check_output([DEV, "corpus", name], text=True).rstrip("\n"))
 
 
+def dpcpp() -> Path:
+    """The folder of Intel's DPC++, installed on first use."""
+    return Path(subprocess.check_output([DEV, "dpcpp"], text=True).rstrip("\n"))
+
+
 def function(name: str, *callees: str) -> str:
     calls = "".join(f"  call void @{callee}(ptr addrspace(1) %p)\n" for callee in callees)
     body = f"{calls}  store volatile i32 1, ptr addrspace(1) %p\n  ret void\n"

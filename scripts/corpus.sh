@@ -2,6 +2,7 @@
 # Builds the modules of bench/corpus with the real toolchains, installing each when first needed.
 
 corpus_dir=$dev_home/corpus
+dpcpp_dir=$dev_home/dpcpp
 corpus_modules=(hip-prim hip-calls hip-debug cuda-cub sycl-2k sycl-200-g sycl-2k-g)
 
 have_cuda() { have ptxas && have nvlink; }
@@ -22,7 +23,7 @@ use_cuda() {
 # Intel's compiler is proprietary: it is run, never shipped.
 use_dpcpp() {
   conda_install dpcpp dpcpp_linux-64=2025.3.2 intel-opencl-rt=2025.3.2
-  PATH=$dev_home/dpcpp/bin:$PATH
+  PATH=$dpcpp_dir/bin:$PATH
 }
 
 # build_corpus MODULE...: makes $corpus_dir/MODULE.bc, again only if its recipe or sources change.

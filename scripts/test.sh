@@ -33,10 +33,12 @@ run_toolchain_tests() {
   build kerf
   build_corpus hip-calls
   if have_cuda; then build_corpus cuda-cub; fi
+  use_dpcpp
 
   local report=$build_dir/toolchains.xml status=0
   rm -f "$report"
-  run_lit tests/toolchains "$report" --param "corpus=$corpus_dir" "$@" || status=1
+  run_lit tests/toolchains "$report" --param "corpus=$corpus_dir" --param "dpcpp=$dpcpp_dir" \
+    --param "objects=$dev_home/sycl-objects" "$@" || status=1
   python3 scripts/tally.py "$report"
   return $status
 }

@@ -1,0 +1,204 @@
+"""Check kerf's sycl-post-link against Intel's, through the real compiler driver.
+
+A PROGRAM is a .cpp file, or a folder whose .cpp files link together (main.cpp has the header).
+Its first line is `// flags: ...`. The second may be `// run: no`, or `// skip: MODE` for a split
+mode in which it cannot run at all.
+
+It is linked in every split mode, unless its flags name one. Both tools get the driver's own
+arguments. Their images must have the same entry points and properties (the order of images and
+keys, and specialization ids, are free), and the program built from kerf's images must exit 0.
+"""
+
+import argparse
+import fcntl
+import hashlib
+import os
+import shlex
+import shutil
+import string
+import struct
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from checking import Mismatch, run
+
+SPLIT_FLAG = "-fsycl-device-code-split="
+MODES = ("auto", "per_kernel", "per_source", "off")
+ALPHABET = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
+PADDING = 0xFFFFFFFF
+
+
+def decode(value):
+    """The data bytes of a type-2 property value."""
+    digits = value.removeprefix("2|")
+    number = sum(ALPHABET.index(digit) << 6 * index for index, digit in enumerate(digits))
+    return number.to_bytes(len(digits) * 6 // 8 + 1, "little")[8 : len(digits) * 6 // 8]
+
+
+def describe_constants(layouts, defaults):
+    """Each specialization constant's scalars and defaults, whatever ids and order it was given."""
+    blob, start = decode(defaults.get("all", "")), 0
+    for name, value in layouts.items():
+        triples = list(struct.iter_unpack("<III", decode(value)))
+        scalars = [
+            (at, blob[start + at : start + at + size].hex())
+            for id_, at, size in triples
+            if id_ != PADDING
+        ]
+        start += max(at + size for _, at, size in triples)
+        yield f"specialization constant {name} {scalars}"
+
+
+def read_properties(path):
+    """One string for each property, in a form that is free of the order of keys."""
+    sets = {}
+    for line in filter(None, Path(path).read_text().splitlines()):
+        if line.startswith("["):
+            current = sets.setdefault(line.strip("[]").removeprefix("SYCL/"), {})
+        else:
+            key, _, current[key] = line.partition("=")
+    virtual = sets.get("virtual functions", {})
+    if used := virtual.get("uses-virtual-functions-set"):
+        virtual["uses-virtual-functions-set"] = sorted(decode(used).split(b","))
+    layouts = sets.pop("specialization constants", {})
+    defaults = sets.pop("specialization constants default values", {})
+    plain = {
+        f"[{name}] {key}={value}" for name, keys in sets.items() for key, value in keys.items()
+    }
+    return plain | set(describe_constants(layouts, defaults))
+
+
+def read_images(table):
+    """The table's header, and how often each set of facts describes an image."""
+    header, *rows = Path(table).read_text().splitlines()
+    images = Counter()
+    for row in rows:
+        cells = dict(zip(header.strip("[]").split("|"), row.split("|"), strict=True))
+        facts = {"esimd file name"} if "_esimd" in Path(cells["Code"]).name else set()
+        if "Symbols" in cells:
+            facts |= {f"symbol {name}" for name in Path(cells["Symbols"]).read_text().split()}
+        if "Properties" in cells:
+            facts |= read_properties(cells["Properties"])
+        images[frozenset(facts)] += 1
+    return header, images
+
+
+def difference(expected_table, actual_table):
+    expected_header, expected = read_images(expected_table)
+    actual_header, actual = read_images(actual_table)
+    if expected_header != actual_header:
+        return f"table header {actual_header}, expected {expected_header}"
+    missing, extra = list(expected - actual), list(actual - expected)
+    if missing and extra:
+        nearest = min(extra, key=lambda image: len(image ^ missing[0]))
+        lacks, adds = sorted(missing[0] - nearest), sorted(nearest - missing[0])
+        return f"an image lacks {lacks[:3]}, adds {adds[:3]}"
+    if missing or extra:
+        return f"{actual.total()} images, expected {expected.total()}"
+    return None
+
+
+def act_as_tool(arguments):
+    """Called by the driver: run both tools, fail the link if they disagree."""
+    scratch = Path(tempfile.mkdtemp(dir=os.environ["CHECK_CALLS"]))
+    redirected, tables = list(arguments), []
+    for index, word in enumerate(arguments):
+        if index and arguments[index - 1] == "-o":
+            target, comma, table = word.rpartition(",")
+            expected = scratch / f"expected{index}.table"
+            redirected[index] = f"{target}{comma}{expected}"
+            tables.append((expected, table))
+    if not tables:
+        sys.exit("MISMATCH: the driver asked for no table")
+    subprocess.run([os.environ["CHECK_REFERENCE"], *redirected], check=True)
+    status = subprocess.run([os.environ["CHECK_CANDIDATE"], *arguments]).returncode
+    if status:
+        sys.exit(f"MISMATCH: kerf exited with {status}")
+    for expected, actual in tables:
+        if problem := difference(expected, actual):
+            sys.exit(f"MISMATCH: {problem}")
+
+
+def read_header(program):
+    """The program's compiler flags, and its second line."""
+    flags, note = (
+        (program / "main.cpp" if program.is_dir() else program).read_text().split("\n")[:2]
+    )
+    return shlex.split(flags.removeprefix("// flags:")), note
+
+
+def compile_objects(program, flags, cache):
+    """Compiling takes most of a test's time and does not involve kerf, so objects are kept."""
+    files = sorted(p for p in program.iterdir() if p.is_file()) if program.is_dir() else [program]
+    key = repr([run("icpx", "--version"), flags, [(p.name, p.read_bytes()) for p in files]])
+    folder = cache / f"{program.stem}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+    folder.mkdir(parents=True, exist_ok=True)
+    objects = {source: folder / f"{source.stem}.o" for source in files if source.suffix == ".cpp"}
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for source, target in objects.items():
+            if not target.exists():
+                unfinished = folder / "unfinished.o"
+                run("icpx", "-fsycl", *flags, "-c", source, "-o", unfinished)
+                unfinished.rename(target)
+    return list(objects.values())
+
+
+def link_with_both(tools, arguments, scratch):
+    """Link scratch/program from kerf's images, comparing them with Intel's on the way."""
+    calls, stand_in = scratch / "calls", scratch / "sycl-post-link"
+    calls.mkdir()
+    command = shlex.join([sys.executable, str(Path(__file__).resolve()), "--as-tool"])
+    stand_in.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+    stand_in.chmod(0o755)
+    os.environ.update(
+        CHECK_CALLS=str(calls),
+        CHECK_REFERENCE=str(Path(shutil.which("icpx")).parent / "compiler/sycl-post-link"),
+        CHECK_CANDIDATE=str(tools.absolute() / "sycl-post-link"),
+    )
+    run("icpx", "-fsycl", *arguments, "-B", scratch, "-o", scratch / "program")
+    if not any(calls.iterdir()):
+        raise Mismatch("the driver never called the tool")
+    return scratch / "program"
+
+
+def check(tools, program, cache):
+    """Print a line for each split mode, and tell whether all passed."""
+    flags, note = read_header(program)
+    objects = compile_objects(program, flags, cache)
+    pinned = [flag.removeprefix(SPLIT_FLAG) for flag in flags if flag.startswith(SPLIT_FLAG)]
+    passed = True
+    for mode in pinned or [mode for mode in MODES if note != f"// skip: {mode}"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                binary = link_with_both(tools, [*flags, SPLIT_FLAG + mode, *objects], Path(scratch))
+                if note != "// run: no":
+                    run(binary)
+                print(f"{mode}: passed")
+            except Mismatch as problem:
+                print(f"{mode}: FAILED: {problem}")
+                passed = False
+    return passed
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tools", type=Path, required=True, help="holds kerf's sycl-post-link")
+    parser.add_argument("--cache", type=Path, required=True, help="where object files are kept")
+    parser.add_argument("program", type=Path, metavar="PROGRAM")
+    arguments = parser.parse_args()
+    if not check(arguments.tools, arguments.program.absolute(), arguments.cache):
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    try:
+        if sys.argv[1:2] == ["--as-tool"]:
+            act_as_tool(sys.argv[2:])
+        else:
+            main()
+    except Mismatch as problem:
+        sys.exit(str(problem))
