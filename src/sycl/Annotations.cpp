@@ -99,22 +99,16 @@ bool isVirtual(const Function &function) { return function.hasFnAttribute("indir
 bool isEntryPoint(const Function &function, const Options &options) {
   if (function.isDeclaration())
     return false;
-  if (isKernel(function))
+  if (isKernel(function) || isVirtual(function))
     return true;
-  return function.hasFnAttribute("sycl-module-id") &&
-         (!options.onlyKernelsAreEntryPoints || isVirtual(function)) && !isBuiltin(function) &&
-         !function.getName().starts_with("__builtin_");
+  return function.hasFnAttribute("sycl-module-id") && !options.onlyKernelsAreEntryPoints &&
+         !isBuiltin(function) && !function.getName().starts_with("__builtin_");
 }
 
+/// A template's signature starts with its return type, which then decides. That is odd, but a
+/// library from Intel's tool exports by this rule, and imports must match it.
 static bool hasReservedName(const Function &function) {
-  std::string name = function.getName().str();
-  ItaniumPartialDemangler demangler;
-  if (demangler.partialDemangle(name.c_str()))
-    return name.starts_with("__");
-  // Without the return type, which a template's signature starts with.
-  std::unique_ptr<char, decltype(&std::free)> demangled(demangler.getFunctionName(nullptr, nullptr),
-                                                        std::free);
-  return StringRef(demangled.get()).starts_with("__");
+  return function.getName().starts_with("__") || demangle(function.getName()).starts_with("__");
 }
 
 bool isImportable(const Function &function, const Options &options) {

@@ -14,6 +14,15 @@ static void resolveAliases(Module &image) {
   }
 }
 
+/// A linker keeps or drops a comdat as a whole, so one visible function keeps the rest visible.
+static DenseSet<const Comdat *> findVisibleComdats(const Module &image, const Options &options) {
+  DenseSet<const Comdat *> comdats;
+  for (const Function &function : image)
+    if (function.hasComdat() && staysExternal(function, options))
+      comdats.insert(function.getComdat());
+  return comdats;
+}
+
 void setLinkages(Module &image, ArrayRef<Function *> entryPoints, const Options &options) {
   if (isSpir(image))
     resolveAliases(image);
@@ -25,13 +34,14 @@ void setLinkages(Module &image, ArrayRef<Function *> entryPoints, const Options 
       entry->setLinkage(GlobalValue::getWeakLinkage(entry->hasLinkOnceODRLinkage()));
   }
 
+  DenseSet<const Comdat *> visible = findVisibleComdats(image, options);
   for (Function &function : image) {
     if (function.isDeclaration())
       continue;
     if (isVirtual(function)) {
       function.setLinkage(GlobalValue::ExternalLinkage);
     } else if (!function.hasLocalLinkage() && !function.hasAvailableExternallyLinkage() &&
-               !staysExternal(function, options)) {
+               !staysExternal(function, options) && !visible.contains(function.getComdat())) {
       function.setLinkage(GlobalValue::InternalLinkage);
       function.setComdat(nullptr);
     }
@@ -61,10 +71,16 @@ void removeUnused(Module &image) {
     return object.isDeclaration() && !object.isUsedByMetadata();
   };
 
+  DenseSet<const Comdat *> liveComdats;
+  for (const Function &function : image)
+    if (function.hasComdat())
+      liveComdats.insert(function.getComdat());
+
   for (bool changed = true; std::exchange(changed, false);)
     for (GlobalVariable &variable : make_early_inc_range(image.globals()))
       if (isBareDeclaration(variable) ||
-          (variable.isDiscardableIfUnused() && !variable.isDeclaration()))
+          (variable.isDiscardableIfUnused() && !variable.isDeclaration() &&
+           !liveComdats.contains(variable.getComdat())))
         changed |= eraseIfUnused(variable);
   for (Function &function : make_early_inc_range(image))
     if (isBareDeclaration(function))

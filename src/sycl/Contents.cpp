@@ -20,6 +20,13 @@ static std::string printed(const Type &type) {
   return text;
 }
 
+/// An entry point that is not would only add its imports and requirements to the image.
+static bool isReachableFromOutside(const Function &entry, const Options &options) {
+  if (isKernel(entry) || isVirtual(entry))
+    return true;
+  return options.imageDependencies ? staysExternal(entry, options) : !entry.hasLocalLinkage();
+}
+
 ContentsFinder::ContentsFinder(const Index &index, const Module &module, const Options &options)
     : index(index), module(module), options(options), importable(index.symbols.size()),
       stamps(index.symbols.size()) {
@@ -30,7 +37,7 @@ ContentsFinder::ContentsFinder(const Index &index, const Module &module, const O
       continue;
     importable[id] = isImportable(*function, options);
     if (function->hasFnAttribute("referenced-indirectly") && !isKernel(*function) &&
-        !function->isDiscardableIfUnused())
+        !function->isDiscardableIfUnused() && staysExternal(*function, options))
       indirectTargets[printed(*function->getFunctionType())].push_back(id);
   }
 }
@@ -117,7 +124,10 @@ PartLayout ContentsFinder::find(const Group &entryPoints) {
       entryPoints, [&](SymbolId entry) { return isVirtual(*index[entry].definedFunction()); });
   contents = {.listEntries = commonEntries, .assembly = module.getModuleInlineAsm()};
 
-  for (SymbolId root : concat<const SymbolId>(entryPoints, std::as_const(commonRoots)))
+  for (SymbolId entry : entryPoints)
+    if (isReachableFromOutside(*index[entry].definedFunction(), options))
+      add(entry);
+  for (SymbolId root : commonRoots)
     add(root);
   if (options.split == SplitMode::None || entryPoints.empty())
     addUnsplitRoots();

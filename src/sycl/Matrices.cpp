@@ -8,7 +8,8 @@
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -63,37 +64,54 @@ void rewriteAccess(CallInst &call) {
   }
 
   Value *pointer = call.getArgOperand(0);
-  if (auto *slot = dyn_cast<AllocaInst>(getUnderlyingObject(pointer, /*MaxLookup=*/0)))
-    if (Type *bare = unwrap(slot->getAllocatedType()))
-      slot->setAllocatedType(bare);
+  auto *slot = dyn_cast<AllocaInst>(getUnderlyingObject(pointer, /*MaxLookup=*/0));
+  if (!slot)
+    return;
+  if (Type *bare = unwrap(slot->getAllocatedType()))
+    slot->setAllocatedType(bare);
 
   while (auto *cast = dyn_cast<AddrSpaceCastInst>(pointer))
     pointer = cast->getPointerOperand();
   if (auto *member = dyn_cast<GetElementPtrInst>(pointer);
       member && isWrapper(member->getResultElementType())) {
-    Constant *zero = ConstantInt::get(Type::getInt32Ty(call.getContext()), 0);
-    call.setArgOperand(0, GetElementPtrInst::CreateInBounds(member->getResultElementType(),
-                                                            call.getArgOperand(0), {zero, zero}, "",
-                                                            call.getIterator()));
+    IRBuilder<> builder(&call);
+    call.setArgOperand(0, builder.CreateInBoundsGEP(member->getResultElementType(),
+                                                    call.getArgOperand(0),
+                                                    {builder.getInt64(0), builder.getInt32(0)}));
   }
 }
 
-/// The constant that was last stored where `load` reads, within its block.
-ConstantInt *storedConstant(LoadInst &load) {
+/// The last store to where `load` reads, within its block.
+StoreInst *lastStore(LoadInst &load) {
   const Value *slot = load.getPointerOperand()->stripPointerCasts();
   for (Instruction *before = load.getPrevNode(); before; before = before->getPrevNode())
     if (auto *store = dyn_cast<StoreInst>(before))
       if (store->getPointerOperand()->stripPointerCasts() == slot)
-        return dyn_cast<ConstantInt>(store->getValueOperand());
+        return store;
   return nullptr;
+}
+
+/// Whether `store` is the only use of a local variable.
+bool isNeverRead(const StoreInst &store) {
+  const Value *pointer = store.getPointerOperand();
+  while (pointer->hasOneUse() && isa<AddrSpaceCastInst>(pointer))
+    pointer = cast<AddrSpaceCastInst>(pointer)->getPointerOperand();
+  return pointer->hasOneUse() && isa<AllocaInst>(pointer);
 }
 
 void foldLayout(CallInst &call) {
   auto *load = dyn_cast<LoadInst>(call.getArgOperand(0));
-  ConstantInt *layout = load ? storedConstant(*load) : nullptr;
-  if (layout && layout->getType() == call.getType()) {
-    call.replaceAllUsesWith(layout);
-    call.eraseFromParent();
+  StoreInst *store = load ? lastStore(*load) : nullptr;
+  auto *layout = store ? dyn_cast<ConstantInt>(store->getValueOperand()) : nullptr;
+  if (!layout || layout->getType() != call.getType())
+    return;
+  call.replaceAllUsesWith(layout);
+  call.eraseFromParent();
+  RecursivelyDeleteTriviallyDeadInstructions(load);
+  if (isNeverRead(*store)) {
+    Value *slot = store->getPointerOperand();
+    store->eraseFromParent();
+    RecursivelyDeleteTriviallyDeadInstructions(slot);
   }
 }
 

@@ -163,7 +163,7 @@ Error PostLinker::finishImage(size_t number, Module &module) {
     image.target = target;
     printProperties(image, stream);
   };
-  StringRef existingCode = reusesInput && !options.irOnly ? StringRef(inputName) : "";
+  StringRef existingCode = reusesInput ? StringRef(inputName) : "";
   return files.writeImage(number, {module, existingCode, entryPoints, runsOn, print})
       .moveInto(rows[number]);
 }

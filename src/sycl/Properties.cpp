@@ -34,7 +34,7 @@ void libraryMask(const Image &image, PropertySet &set) {
 
 void deviceRequirements(const Image &image, PropertySet &set) {
   const Requirements &needs = image.requirements;
-  set.setArray<uint32_t>("aspects", needs.aspects);
+  set.setArray<uint32_t>("aspects", make_first_range(needs.aspects));
   if (!needs.fixedTargets.empty())
     set.setArray<uint32_t>("fixed_target", needs.fixedTargets);
   if (!needs.jointMatrix.empty())

@@ -2,15 +2,16 @@
 
 #include "llvm/IR/Module.h"
 
+#include <map>
 #include <set>
 
 namespace kerf::sycl {
 
 /// What an image asks of a device.
 struct Requirements {
-  std::set<uint32_t> aspects, fixedTargets, subGroupSizes;
-  /// Of the aspects that came with a name.
-  std::set<llvm::StringRef> aspectNames;
+  /// Their names, by number. Targets list only names, so none has an aspect that came without one.
+  std::map<uint32_t, llvm::StringRef> aspects;
+  std::set<uint32_t> fixedTargets, subGroupSizes;
   llvm::StringRef jointMatrix, jointMatrixMad;
   llvm::SmallVector<uint64_t, 3> workGroupSize;
   std::optional<uint32_t> workGroupDimensions;

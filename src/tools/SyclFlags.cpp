@@ -57,7 +57,7 @@ void SyclFlags::nameOutputs(sycl::Options &options) const {
   if (outputs.empty()) {
     StringRef suffix = !irOnly ? ".files" : !isOf2023() ? ".out" : text ? ".out.ll" : "out.bc";
     options.tables.push_back({"", (sys::path::stem(inputFile) + suffix).str()});
-    options.reuseInput = inputFile != "-";
+    options.reuseInput = !irOnly && inputFile != "-";
   }
 
   StringRef first = options.tables.front().path;
