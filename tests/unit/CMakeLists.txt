@@ -3,6 +3,7 @@ find_package(GTest CONFIG REQUIRED)
 add_executable(kerf-unit-tests
   LibraryTest.cpp
   PlanTest.cpp
+  SyclTest.cpp
 )
 target_link_libraries(kerf-unit-tests PRIVATE kerf-library kerf-internal GTest::gtest_main)
 add_test(NAME unit COMMAND kerf-unit-tests)
