@@ -4,6 +4,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <unistd.h>
+
 using namespace llvm;
 namespace fs = llvm::sys::fs;
 
@@ -17,8 +19,8 @@ void OutputFiles::discard() {
   std::scoped_lock lock(mutex);
   for (const auto &entry : stagingFolders)
     std::ignore = fs::remove_directories(entry.second);
-  for (const std::string &folder : createdFolders)
-    std::ignore = fs::remove(folder);
+  for (const std::string &path : concat<std::string>(createdFiles, createdFolders))
+    std::ignore = fs::remove(path);
 }
 
 Error OutputFiles::createFolder(StringRef folder) {
@@ -49,7 +51,7 @@ Expected<std::string> OutputFiles::stage(StringRef path) {
   bool exists = !fs::status(path, status);
   if (exists && fs::is_directory(status))
     return cannotWrite(path, std::make_error_code(std::errc::is_a_directory));
-  if (path == "-" || (exists && !fs::is_regular_file(status)))
+  if (exists && !fs::is_regular_file(status))
     return path.str();
 
   // Write through a symbolic link, as opening it would: /dev/stdout is one.
@@ -66,20 +68,35 @@ Expected<std::string> OutputFiles::stage(StringRef path) {
   return pending.back().staged;
 }
 
-Error OutputFiles::write(StringRef path, Writer writer) {
+Expected<int> OutputFiles::open(StringRef path) {
+  int descriptor = STDOUT_FILENO;
+  if (path == "-")
+    return descriptor;
+  if (inPlace && !fs::openFileForWrite(path, descriptor, fs::CD_CreateNew)) {
+    std::scoped_lock lock(mutex);
+    createdFiles.push_back(path.str());
+    return descriptor;
+  }
   Expected<std::string> staged = stage(path);
   if (!staged)
     return staged.takeError();
-  std::error_code code;
-  raw_fd_ostream stream(*staged, code);
-  if (code)
+  if (std::error_code code = fs::openFileForWrite(*staged, descriptor))
     return cannotWrite(path, code);
+  return descriptor;
+}
+
+Error OutputFiles::write(StringRef path, Writer writer) {
+  Expected<int> descriptor = open(path);
+  if (!descriptor)
+    return descriptor.takeError();
+  raw_fd_ostream stream(*descriptor, /*shouldClose=*/path != "-");
+  stream.SetBufferSize(1 << 16);
   writer(stream);
   if (path == "-")
     stream.flush();
   else
     stream.close();
-  code = stream.error();
+  std::error_code code = stream.error();
   stream.clear_error();
   return code ? cannotWrite(path, code) : Error::success();
 }
@@ -96,6 +113,7 @@ Error OutputFiles::commit(ArrayRef<std::string> stale) {
     }
   }
   pending.clear();
+  createdFiles.clear();
   createdFolders.clear();
   return Error::success();
 }

@@ -36,6 +36,10 @@ public:
   OutputFiles &operator=(const OutputFiles &) = delete;
   ~OutputFiles() { discard(); }
 
+  /// For output that is found only through a file that is written last. Files that do not exist yet
+  /// are then created in place, which halves the file system's work.
+  void writeNewFilesInPlace() { inPlace = true; }
+
   /// Creates `folder` and its parents where missing, and checks that it can be written.
   Error createFolder(llvm::StringRef folder);
 
@@ -60,10 +64,13 @@ private:
 
   llvm::ErrorOr<std::string> stagingFolder(llvm::StringRef folder);
   Expected<std::string> stage(llvm::StringRef path);
+  Expected<int> open(llvm::StringRef path);
 
+  bool inPlace = false;
   std::mutex mutex;
   llvm::StringMap<std::string> stagingFolders;
   std::vector<Pending> pending;
+  std::vector<std::string> createdFiles;
   /// Innermost first.
   std::vector<std::string> createdFolders;
 };

@@ -17,6 +17,8 @@ static Error run(const SyclFlags &flags, const sycl::Options &options, OutputFil
   auto &program = keepUntilExit(sycl::loadProgram(**buffer, options));
   if (!program)
     return program.takeError();
+  if (!options.irOnly)
+    output.writeNewFilesInPlace();
   if (Error error = sycl::postLink(**program, options, output))
     return error;
   return output.commit();
