@@ -124,6 +124,8 @@ bool isImportable(const Function &function, const Options &options) {
 }
 
 bool staysExternal(const Function &function, const Options &options) {
+  if (function.hasFnAttribute("openmp-target-declare"))
+    return true;
   if (options.imageDependencies)
     return isKernel(function) || isImportable(function, options);
   return function.hasFnAttribute("sycl-entry-point") || isVirtual(function) ||
