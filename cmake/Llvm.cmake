@@ -13,9 +13,13 @@ message(STATUS "Using LLVM ${LLVM_PACKAGE_VERSION} from ${LLVM_DIR}")
 if(LLVM_LINK_LLVM_DYLIB AND NOT KERF_STATIC_LLVM)
   set(llvm_libraries LLVM)
 else()
-  llvm_map_components_to_libnames(llvm_libraries
-    amdgpucodegen amdgpudesc amdgpuinfo analysis asmparser bitreader bitwriter core demangle
-    irreader passes support transformutils)
+  set(targets AMDGPU)
+  if("NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
+    list(APPEND targets NVPTX)
+  endif()
+  llvm_map_components_to_libnames(llvm_libraries ${targets}
+    analysis asmparser asmprinter bitreader bitwriter codegen core demangle irreader object passes
+    support transformutils)
 endif()
 
 find_package(Threads REQUIRED)
@@ -24,4 +28,4 @@ add_library(kerf-llvm INTERFACE)
 target_include_directories(kerf-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(kerf-llvm INTERFACE ${llvm_definitions})
 target_compile_options(kerf-llvm INTERFACE $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
-target_link_libraries(kerf-llvm INTERFACE ${llvm_libraries} Threads::Threads)
+target_link_libraries(kerf-llvm INTERFACE ${llvm_libraries} Threads::Threads ${CMAKE_DL_LIBS})

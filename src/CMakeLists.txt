@@ -7,10 +7,28 @@ target_compile_options(kerf-internal INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 add_library(kerf-library STATIC
+  cache/Cache.cpp
+  cache/Key.cpp
+  compile/Channel.cpp
+  compile/CodeGenerator.cpp
+  compile/Compile.cpp
+  compile/Cuda.cpp
+  compile/ElfWriter.cpp
+  compile/MergeObjects.cpp
+  compile/Messages.cpp
+  compile/MetadataNote.cpp
+  compile/Schedule.cpp
+  compile/Summaries.cpp
+  compile/Timeline.cpp
+  compile/UnitCompiler.cpp
+  compile/UnitModules.cpp
+  compile/Units.cpp
+  compile/WorkerProcess.cpp
   ir/Assembly.cpp
   ir/Body.cpp
   ir/Extract.cpp
   ir/Index.cpp
+  ir/Names.cpp
   ir/PartBuilder.cpp
   ir/PartMetadata.cpp
   ir/Program.cpp
@@ -35,6 +53,9 @@ add_library(kerf-library STATIC
   split/Ties.cpp
   split/Variables.cpp
   support/OutputFiles.cpp
+  support/Process.cpp
+  support/Record.cpp
+  support/Scratch.cpp
   support/Workers.cpp
   sycl/Annotations.cpp
   sycl/CleanUp.cpp
@@ -67,17 +88,27 @@ target_precompile_headers(kerf-library PRIVATE
   <llvm/IR/Instructions.h> <llvm/IR/Module.h> <llvm/Support/CommandLine.h> <llvm/Support/Error.h>)
 
 add_executable(kerf
+  tools/CacheCommand.cpp
+  tools/CompileCommand.cpp
   tools/LlvmSplit.cpp
   tools/Main.cpp
+  tools/RealTool.cpp
   tools/SearchFlags.cpp
+  tools/Settings.cpp
   tools/SplitCommand.cpp
   tools/SyclFlags.cpp
   tools/SyclPostLink.cpp
   tools/Tool.cpp
+  tools/Worker.cpp
 )
 target_precompile_headers(kerf REUSE_FROM kerf-library)
 set_source_files_properties(tools/Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(tools/CompileCommand.cpp PROPERTIES
+  COMPILE_DEFINITIONS KERF_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
+if("NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
+  set_source_files_properties(compile/CodeGenerator.cpp PROPERTIES COMPILE_DEFINITIONS KERF_HAS_NVPTX)
+endif()
 
 if(KERF_USE_MIMALLOC)
   find_package(mimalloc CONFIG QUIET)
@@ -90,6 +121,8 @@ if(KERF_USE_MIMALLOC)
 endif()
 target_link_libraries(kerf PRIVATE kerf-library kerf-internal)
 
+# Cache keys name the build by it.
+target_link_options(kerf PRIVATE -Wl,--build-id=sha1)
 if(KERF_STATIC_LLVM)
   # Relocating LLVM's tables at each start would take longer than a small split.
   target_link_options(kerf PRIVATE -no-pie -Wl,--gc-sections)

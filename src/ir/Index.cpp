@@ -85,6 +85,7 @@ void SymbolScanner::scanUse(Use &use) {
   if (id == noSymbol)
     return;
   symbol.calls.push_back(id);
+  symbol.inlinesCalls |= !callee->isDeclaration() && call->hasFnAttr(Attribute::AlwaysInline);
   if (call->isTailCall())
     symbol.tailCalls.push_back(id);
   if (!call->getCalledFunction())

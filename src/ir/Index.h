@@ -41,6 +41,8 @@ struct Symbol {
   llvm::SmallVector<llvm::StringRef, 0> assembly;
   /// Uses a name that the module's assembly defines for its own object alone.
   bool needsModuleAssembly = false;
+  /// Has a call that is `alwaysinline`, to a function with a body.
+  bool inlinesCalls = false;
   /// Has an indirect call without `!callees`.
   bool callsUnknown = false;
 
@@ -53,6 +55,9 @@ struct Symbol {
   bool namedInAssembly = false;
   /// Places in `Index::listEntries` where it is the subject.
   llvm::SmallVector<uint32_t, 0> listedIn;
+
+  /// Whether it is used other than by plain calls, which is what LLVM means by taking an address.
+  bool escapes() const { return addressTaken || calledLoosely || !listedIn.empty(); }
 
   llvm::StringRef name() const { return global->getName(); }
   bool isDefinition() const { return !global->isDeclaration(); }

@@ -104,4 +104,11 @@ void Program::shareMetadataKinds(const LLVMContext &context) {
       workspace->module().getContext().getMDKindID(kind);
 }
 
+void Program::forgetBuildNumbers() {
+  cantFail(runWorkers(workers(), [&](unsigned worker) {
+    workspace(worker).forgetBuildNumbers();
+    return Error::success();
+  }));
+}
+
 } // namespace kerf

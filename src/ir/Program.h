@@ -35,6 +35,9 @@ public:
   /// depend on which one builds them.
   void shareMetadataKinds(const llvm::LLVMContext &context);
 
+  /// See `Workspace::forgetBuildNumbers`.
+  void forgetBuildNumbers();
+
 private:
   explicit Program(Source source) : input(std::move(source)) {}
 

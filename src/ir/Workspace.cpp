@@ -1,5 +1,9 @@
 #include "ir/Workspace.h"
 
+#include "ir/Names.h"
+
+#include "llvm/IR/InstIterator.h"
+
 using namespace llvm;
 
 namespace kerf {
@@ -21,10 +25,36 @@ Expected<std::unique_ptr<Workspace>> Workspace::open(const Source &source) {
   return workspace;
 }
 
+static void forgetSourceOffsets(Function &function) {
+  unsigned kind = function.getContext().getMDKindID("srcloc");
+  function.eraseMetadata(kind);
+  for (Instruction &instruction : instructions(function))
+    if (instruction.hasMetadataOtherThanDebugLoc())
+      instruction.setMetadata(kind, nullptr);
+}
+
 Error Workspace::read(SymbolId function) {
+  if (!globals[function]->isMaterializable())
+    return Error::success();
   if (Error error = globals[function]->materialize())
     return source.readError(std::move(error));
+  if (forgetsSourceOffsets)
+    forgetSourceOffsets(cast<Function>(global(function)));
   return Error::success();
+}
+
+void Workspace::forgetBuildNumbers() {
+  forgetsSourceOffsets = true;
+  context.getMDKindID("srcloc");
+  for (Function &function : *input)
+    forgetSourceOffsets(function);
+  for (StructType *type : input->getIdentifiedStructTypes()) {
+    // The SPIR-V translator knows these by name.
+    StringRef name = type->getName();
+    if (!type->isOpaque() && !name.contains("spirv") && !name.starts_with("opencl.") &&
+        withoutNumber(name) != name)
+      type->setName("");
+  }
 }
 
 const Body &Workspace::body(SymbolId function) {

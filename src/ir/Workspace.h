@@ -34,6 +34,10 @@ public:
   /// Of a function that has been read.
   const Body &body(SymbolId function);
 
+  /// Removes numbering that shifts when other code is edited, and that no back end needs: offsets
+  /// into source files, and the names of types that have a suffix, such as `%class.anon.12`.
+  void forgetBuildNumbers();
+
 private:
   explicit Workspace(const Source &source) : source(source) {}
 
@@ -43,6 +47,7 @@ private:
   std::vector<llvm::GlobalValue *> globals;
   llvm::DenseMap<const llvm::GlobalValue *, SymbolId> symbols;
   std::vector<std::unique_ptr<Body>> bodies;
+  bool forgetsSourceOffsets = false;
 };
 
 } // namespace kerf

@@ -84,6 +84,20 @@ std::vector<NodeId> findRoots(const Graph &graph, const Components &components) 
   return roots;
 }
 
+std::vector<bool> findReaching(const Graph &graph, const std::vector<bool> &marked) {
+  Components components = findComponents(graph);
+  std::vector<bool> byComponent(components.count);
+  auto reaches = [&](NodeId node) -> bool { return byComponent[components.of[node]]; };
+  for (NodeId node : reverse(components.order))
+    if (marked[node] || any_of(graph[node].needs, reaches))
+      byComponent[components.of[node]] = true;
+
+  std::vector<bool> byNode(graph.size());
+  for (NodeId node = 0; node < graph.size(); ++node)
+    byNode[node] = reaches(node);
+  return byNode;
+}
+
 ArrayRef<NodeId> ClosureFinder::find(ArrayRef<NodeId> roots) {
   ++stamp;
   found.clear();

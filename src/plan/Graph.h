@@ -60,6 +60,9 @@ Components findComponents(const Graph &graph);
 /// The kernels, and as few other nodes as it takes to reach every required node. Ascending.
 std::vector<NodeId> findRoots(const Graph &graph, const Components &components);
 
+/// By node: whether it is marked, or needs one that is, however indirectly.
+std::vector<bool> findReaching(const Graph &graph, const std::vector<bool> &marked);
+
 /// Finds closures one after another, each in time proportional to its own size.
 class ClosureFinder {
 public:

@@ -1,15 +1,12 @@
 #include "report/PlanJson.h"
 
+#include "support/Json.h"
+
 #include "llvm/Support/Format.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
 namespace kerf {
-
-static json::Value text(StringRef bytes) {
-  return json::isUTF8(bytes) ? json::Value(bytes) : json::Value(json::fixUTF8(bytes));
-}
 
 static void writeScore(json::OStream &out, StringRef key, double score) {
   out.attributeBegin(key);
@@ -20,7 +17,7 @@ static void writeScore(json::OStream &out, StringRef key, double score) {
 static void writePart(json::OStream &out, const Index &index, const Split &split, size_t number) {
   const PlannedPart &part = split.plan.parts[number];
   if (!split.categories.empty())
-    out.attribute("category", text(split.categories[number]));
+    out.attribute("category", jsonText(split.categories[number]));
   out.attribute("cost", part.weight.cost);
   out.attribute("instructions", part.weight.instructions);
 
@@ -35,14 +32,14 @@ static void writePart(json::OStream &out, const Index &index, const Split &split
   normalize(roots);
   out.attributeArray("roots", [&] {
     for (SymbolId root : roots)
-      out.value(text(index[root].name()));
+      out.value(jsonText(index[root].name()));
   });
 
   auto writeMembers = [&](StringRef key, function_ref<bool(Member)> wanted) {
     out.attributeArray(key, [&] {
       for (Member member : split.layout.parts[number].members)
         if (wanted(member))
-          out.value(text(index[member.symbol].name()));
+          out.value(jsonText(index[member.symbol].name()));
     });
   };
   writeMembers("symbols", [](Member member) { return member.isDefined(); });
@@ -55,7 +52,7 @@ void writePlanJson(const Index &index, const Split &split, const PlanDescription
   json::OStream out(stream, /*IndentSize=*/2);
   out.object([&] {
     out.attribute("version", planFormatVersion);
-    out.attribute("mode", text(description.mode));
+    out.attribute("mode", jsonText(description.mode));
     if (!description.strategy.empty()) {
       out.attribute("strategy", description.strategy);
       out.attribute("requestedParts", description.requestedParts);

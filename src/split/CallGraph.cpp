@@ -81,18 +81,11 @@ void GraphBuilder::addFunction(SymbolId id, const Function &function) {
 
 /// Only what a runtime starts has resources to count, so only its part needs the targets.
 void GraphBuilder::connectIndirectCalls() {
-  Components components = findComponents(graph.nodes);
-  std::vector<bool> reaches(components.count);
-  for (NodeId node : reverse(components.order)) {
-    auto leadsToOne = [&](NodeId next) { return reaches[components.of[next]]; };
-    if (node != graph.indirectTargets &&
-        (graph.callsIndirectly[node] || any_of(graph.nodes[node].needs, leadsToOne)))
-      reaches[components.of[node]] = true;
-  }
+  std::vector<bool> reaches = findReaching(graph.nodes, graph.callsIndirectly);
   for (SymbolId id : index.ids()) {
     bool isStarted = graph.nodes[id].isKernel ||
                      (graph.nodes[id].isFunction && index.isInList(id, ListKind::Constructors));
-    if (isStarted && reaches[components.of[id]])
+    if (isStarted && reaches[id])
       graph.nodes[id].needs.push_back(graph.indirectTargets);
   }
 }
@@ -118,7 +111,7 @@ void GraphBuilder::addHolders() {
 CallGraph GraphBuilder::build(ArrayRef<Weight> weights) {
   graph.indirectTargets = index.symbols.size();
   graph.nodes.resize(graph.indirectTargets + 1);
-  graph.callsIndirectly.resize(index.symbols.size());
+  graph.callsIndirectly.resize(graph.nodes.size());
   for (SymbolId id : index.ids()) {
     graph.nodes[id].weight = weights[id];
     if (const Function *function = index[id].definedFunction())
@@ -144,8 +137,7 @@ bool isExternalizedByLlvm(const Index &index, SymbolId id, const LinkOptions &op
   if (isa<GlobalVariable>(symbol.global))
     return options.externalizeVariables;
   return isa<Function>(symbol.global) && options.externalizeAddressTaken &&
-         (symbol.addressTaken || symbol.aliased || symbol.calledLoosely ||
-          !symbol.listedIn.empty());
+         (symbol.escapes() || symbol.aliased);
 }
 
 bool isIndirectTarget(const Symbol &symbol) {

@@ -35,8 +35,7 @@ void markEscapes(PartLayout &part, const Layout &layout, const Index &index, con
       continue;
     bool hiddenTailCall = target.tailCallsKeepConvention && function->doesNotRecurse() &&
                           symbol.tailCalled && !tailCalledHere.contains(member.symbol);
-    member.escapes = !function->hasLocalLinkage() || symbol.addressTaken || symbol.calledLoosely ||
-                     !symbol.listedIn.empty() || hiddenTailCall;
+    member.escapes = !function->hasLocalLinkage() || symbol.escapes() || hiddenTailCall;
   }
 }
 

@@ -16,7 +16,6 @@ namespace kerf {
 namespace {
 
 constexpr uint32_t noPart = UINT32_MAX;
-constexpr uint64_t largestKnownValue = 4096;
 
 auto referencesOf(const Symbol &symbol) {
   return concat<const SymbolId>(symbol.calls, symbol.addresses, symbol.mentions);
@@ -143,11 +142,7 @@ void Linker::addAddress(SymbolId id) {
     return;
   }
   crosses[id] = ties.hasHome(id);
-  bool folds =
-      target.foldsKnownValues && variable && symbol.loadedDirectly && variable->isConstant() &&
-      variable->hasDefinitiveInitializer() && symbol.addresses.empty() && !options.likeLlvm &&
-      variable->getDataLayout().getTypeAllocSize(variable->getValueType()) <= largestKnownValue;
-  add(id, folds ? Form::KnownValue : Form::Declaration);
+  add(id, !options.likeLlvm && target.foldsValueOf(symbol) ? Form::KnownValue : Form::Declaration);
 }
 
 void Linker::addCallee(SymbolId callee) {

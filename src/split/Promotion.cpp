@@ -25,18 +25,6 @@ static std::string moduleMark(const Program &program) {
   return ".kerf." + utohexstr(xxh3_64bits(identity), /*LowerCase=*/true);
 }
 
-static std::string linkableName(StringRef original, StringRef mark, const Target &target) {
-  // The assembler would take ".L..." for a temporary.
-  if (original.starts_with(".L"))
-    original = original.drop_front();
-  std::string name = (original + mark).str();
-  if (target.plainSeparator)
-    std::ranges::replace_if(
-        name, [](char character) { return !isAlnum(character) && character != '$'; },
-        target.plainSeparator);
-  return name;
-}
-
 void promote(Layout &layout, const std::vector<bool> &crosses, const Program &program,
              const Target &target, const Ties &ties, const LinkOptions &options) {
   const Index &index = program.index();
@@ -64,13 +52,13 @@ void promote(Layout &layout, const std::vector<bool> &crosses, const Program &pr
 
     StringRef original = symbol.name().empty() ? unnamed : symbol.name();
     std::string name =
-        symbol.namedInAssembly ? original.str() : linkableName(original, mark, target);
+        symbol.namedInAssembly ? original.str() : target.externalName(original + mark);
     auto isTaken = [&] {
       SymbolId owner = program.find(name);
       return (owner != noSymbol && owner != id) || !taken.insert(name).second;
     };
     while (isTaken())
-      name = linkableName(original, mark + "." + utostr(++collisions), target);
+      name = target.externalName(original + mark + "." + utostr(++collisions));
     layout.promoted[id] = std::move(name);
   }
 }

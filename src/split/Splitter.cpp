@@ -23,8 +23,10 @@ Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options, 
     return error;
   input.target = Target::create(
       triple.empty() ? StringRef(input.program->module().getTargetTriple().str()) : triple, cpu);
-  auto lower = [&](Module &module) { return input.target->lower(*input.program, module); };
-  if (input.target->needsLowering(*input.program))
+  auto lower = [&](Module &module) {
+    return input.target->lower(*input.program, Cut::Parts, module);
+  };
+  if (input.target->needsLowering(*input.program, Cut::Parts))
     if (Error error = Program::rewrite(input.program, options.warn, lower))
       return error;
   return input;

@@ -23,6 +23,10 @@ namespace {
 
 constexpr StringLiteral printfTable = "llvm.printf.fmts";
 
+StringRef kernelRunning(StringRef list) {
+  return list == "llvm.global_ctors" ? "amdgcn.device.init" : "amdgcn.device.fini";
+}
+
 std::unique_ptr<TargetMachine> createMachine(const Triple &triple, StringRef cpu) {
   static std::once_flag registered;
   std::call_once(registered, [] {
@@ -47,6 +51,26 @@ bool hasSharedUnloweredLds(const Index &index) {
     const Function *function = symbol.definedFunction();
     return function && !isKernel(*function) && any_of(symbol.addresses, isUnlowered);
   });
+}
+
+/// The back end inlines some calls, sees through internal aliases, and makes kernels that call the
+/// constructors. Each changes which function calls which.
+bool callGraphWillChange(const Program &program) {
+  auto hasKernel = [&](const ListEntry &entry) {
+    return entry.kind != ListKind::Constructors ||
+           program.find(kernelRunning(program.index()[entry.list].name())) != noSymbol;
+  };
+  auto isInlinedOrResolved = [](const Symbol &symbol) {
+    return symbol.inlinesCalls ||
+           (isa<GlobalAlias>(symbol.global) && symbol.global->hasInternalLinkage());
+  };
+  return !all_of(program.index().listEntries, hasKernel) ||
+         any_of(program.index().symbols, isInlinedOrResolved);
+}
+
+bool needsCallGraphPasses(const Program &program, Cut cut) {
+  return hasSharedUnloweredLds(program.index()) ||
+         (cut == Cut::Functions && callGraphWillChange(program));
 }
 
 /// The back end numbers the formats of OpenCL's printf from 1 in each module.
@@ -101,7 +125,7 @@ class AMDGPU final : public Target {
 public:
   AMDGPU(StringRef triple, StringRef cpu) : triple(triple), cpu(cpu) {
     copiesCallees = countsIndirectTargets = true;
-    optimizesLocalCalls = tailCallsKeepConvention = foldsKnownValues = true;
+    optimizesLocalCalls = tailCallsKeepConvention = true;
     uniqueMetadataName = printfTable;
   }
 
@@ -111,15 +135,23 @@ public:
            (variable.hasLocalLinkage() && variable.getName().starts_with("llvm.amdgcn."));
   }
 
-  bool needsLowering(const Program &program) const override {
-    return triple.isAMDGCN() &&
-           (hasSharedUnloweredLds(program.index()) || hasUnloweredPrintf(program));
+  bool foldsValueOf(const Symbol &symbol) const override {
+    constexpr uint64_t largestWorthRepeating = 4096;
+    auto *variable = dyn_cast<GlobalVariable>(symbol.global);
+    return variable && symbol.loadedDirectly && variable->isConstant() &&
+           variable->hasDefinitiveInitializer() && symbol.addresses.empty() &&
+           variable->getDataLayout().getTypeAllocSize(variable->getValueType()) <=
+               largestWorthRepeating;
   }
 
-  Error lower(const Program &program, Module &module) const override {
+  bool needsLowering(const Program &program, Cut cut) const override {
+    return triple.isAMDGCN() && (hasUnloweredPrintf(program) || needsCallGraphPasses(program, cut));
+  }
+
+  Error lower(const Program &program, Cut cut, Module &module) const override {
     // In the back end's order. What comes before the LDS pass changes the call graph that it reads.
     std::string passes = "amdgpu-printf-runtime-binding";
-    if (hasSharedUnloweredLds(program.index()))
+    if (needsCallGraphPasses(program, cut))
       passes += ",amdgpu-lower-ctor-dtor,amdgpu-always-inline,always-inline,"
 #if LLVM_VERSION_MAJOR >= 22
                 "amdgpu-lower-exec-sync,"
@@ -132,9 +164,7 @@ public:
     return runPasses(module, passes, machine.get());
   }
 
-  StringRef kernelOfList(StringRef list) const override {
-    return list == "llvm.global_ctors" ? "amdgcn.device.init" : "amdgcn.device.fini";
-  }
+  StringRef kernelOfList(StringRef list) const override { return kernelRunning(list); }
 
   // The runtime refuses a second table, and gives a buffer only to the kernels of an object with
   // one.

@@ -3,6 +3,7 @@
 #include "target/AMDGPU.h"
 #include "target/CodeSize.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 
 using namespace llvm;
@@ -27,6 +28,18 @@ std::unique_ptr<Target> Target::create(StringRef triple, StringRef cpu) {
 bool Target::isPerPart(const GlobalVariable &variable) const {
   return variable.hasAvailableExternallyLinkage() ||
          (variable.hasLocalLinkage() && variable.getSection() == "llvm.metadata");
+}
+
+std::string Target::externalName(const Twine &wanted) const {
+  std::string name = wanted.str();
+  // The assembler would take ".L..." for a temporary.
+  if (name.starts_with(".L"))
+    name.erase(0, 1);
+  if (plainSeparator)
+    std::ranges::replace_if(
+        name, [](char character) { return !isAlnum(character) && character != '$'; },
+        plainSeparator);
+  return name;
 }
 
 Target::CostFunction Target::makeCostFunction() const {

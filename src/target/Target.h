@@ -7,6 +7,13 @@
 
 namespace kerf {
 
+enum class Cut : uint8_t {
+  /// Each with the bodies of its callees.
+  Parts,
+  /// Each function by itself.
+  Functions,
+};
+
 class Target {
 public:
   /// `cpu` matters only to functions that name none.
@@ -22,8 +29,6 @@ public:
   bool optimizesLocalCalls = false;
   /// Unless it is tail-called.
   bool tailCallsKeepConvention = false;
-  /// The back end folds loads from an `available_externally` constant, and does not emit it.
-  bool foldsKnownValues = false;
   /// Stands for whatever a symbol's name may not have, or 0 if any name will do.
   char plainSeparator = 0;
   /// Named metadata that only one linkable part may have.
@@ -32,16 +37,22 @@ public:
   /// Whether each part that uses the variable has its own, as it has no address to share.
   virtual bool isPerPart(const llvm::GlobalVariable &variable) const;
 
+  /// Whether the back end would fold a load from this constant, if a declaration showed its value.
+  virtual bool foldsValueOf(const Symbol &) const { return false; }
+
   /// Whether the back end would take a whole-program decision that parts cannot take alone.
-  virtual bool needsLowering(const Program &) const { return false; }
+  virtual bool needsLowering(const Program &, Cut) const { return false; }
   /// Takes those decisions.
-  virtual Error lower(const Program &, llvm::Module &) const { return Error::success(); }
+  virtual Error lower(const Program &, Cut, llvm::Module &) const { return Error::success(); }
 
   /// The kernel that the back end generates from a list of constructors, or "".
   virtual llvm::StringRef kernelOfList(llvm::StringRef /*list*/) const { return ""; }
 
   /// The functions that must be in the part that has `uniqueMetadataName`.
   virtual Symbols uniqueMetadataUsers(const Program &) const { return {}; }
+
+  /// `wanted`, or the nearest name that an external symbol may have.
+  std::string externalName(const llvm::Twine &wanted) const;
 
   /// By symbol. Costs are the sums of LLVM's code size estimates.
   std::vector<Weight> weigh(Program &program) const;

@@ -1,5 +1,6 @@
 // One binary: it is a drop-in when run under that tool's name, and otherwise takes a command.
 
+#include "tools/RealTool.h"
 #include "tools/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -21,8 +22,7 @@ struct Command {
 
 Error printToolsFolder(Tool &tool) {
   tool.parseFlags("Prints the folder of drop-in programs.\n");
-  static int anchor;
-  SmallString<128> folder(sys::fs::getMainExecutable("kerf", &anchor));
+  SmallString<128> folder(ownPath());
   sys::path::remove_filename(folder);
   sys::path::append(folder, "..", "libexec", "kerf");
   sys::path::remove_dots(folder, /*remove_dot_dot=*/true);
@@ -34,6 +34,8 @@ Error printToolsFolder(Tool &tool) {
 
 constexpr Command commands[] = {
     {"split", runSplit, "Split a module into linkable parts or self-contained images"},
+    {"compile", runCompile, "Turn an optimized module into a code object, in parallel and cached"},
+    {"cache", runCache, "Show the cache's size, or empty it"},
     {"sycl", runSyclPostLink, "Turn linked SYCL device code into images, as sycl-post-link"},
     {"tools", printToolsFolder, "Print the folder of drop-in programs"},
 };
@@ -46,7 +48,7 @@ constexpr Command dropIns[] = {
 void printUsage(raw_ostream &stream) {
   stream << "usage: kerf COMMAND [ARGUMENT...]\n\n";
   for (const Command &command : commands)
-    stream << formatv("  {0,-8}{1}\n", command.name, command.purpose);
+    stream << formatv("  {0,-9}{1}\n", command.name, command.purpose);
   stream << "\n'kerf COMMAND --help' describes one. 'kerf --version' prints the version.\n";
 }
 
@@ -78,6 +80,8 @@ int main(int argc, const char **argv) {
       tool.finish(dropIn.run(tool));
     }
   }
+  if (arguments.size() == 1 && StringRef(arguments.front()) == "worker")
+    runWorker();
   for (const Command &command : commands) {
     if (!arguments.empty() && command.name == arguments.front()) {
       Tool tool("kerf " + command.name.str(), argv[0], arguments.drop_front());

@@ -2,6 +2,7 @@
 
 #include "report/PlanJson.h"
 #include "tools/SearchFlags.h"
+#include "tools/Settings.h"
 #include "tools/Tool.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -13,8 +14,6 @@ using namespace llvm;
 
 namespace kerf {
 namespace {
-
-constexpr unsigned maxThreads = 1024;
 
 struct Flags {
   cl::opt<std::string> input{cl::Positional, cl::desc("<input: bitcode, text, or - for stdin>"),

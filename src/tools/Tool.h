@@ -20,6 +20,8 @@ public:
   Tool(std::string name, llvm::StringRef path, llvm::ArrayRef<const char *> arguments);
 
   llvm::StringRef invokedAs() const { return path; }
+  /// For a command that does not call `parseFlags`.
+  llvm::ArrayRef<const char *> rawArguments() const { return arguments; }
 
   /// Prints help or a usage error, and exits, if the arguments call for it.
   void parseFlags(llvm::StringRef overview);
@@ -35,9 +37,9 @@ public:
   [[noreturn]] void finish(Error error);
   /// Prints `message` as it is, and exits with 1.
   [[noreturn]] void fail(const llvm::Twine &message);
+  [[noreturn]] void exit(int status);
 
 private:
-  [[noreturn]] void exit(int status);
   [[noreturn]] static void giveUp(void *tool, const char *reason, bool);
 
   std::string name, path, input;
@@ -56,7 +58,11 @@ template <class T> T &keepUntilExit(T value) {
 void printVersion(llvm::raw_ostream &stream);
 
 Error runSplit(Tool &tool);
+Error runCompile(Tool &tool);
+Error runCache(Tool &tool);
 Error runLlvmSplit(Tool &tool);
 Error runSyclPostLink(Tool &tool);
+/// Takes no `Tool`, as it needs LLVM's own options.
+[[noreturn]] void runWorker();
 
 } // namespace kerf

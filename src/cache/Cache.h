@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cache/Key.h"
+#include "support/Record.h"
+
+#include <atomic>
+
+namespace kerf {
+
+struct CacheOptions {
+  /// Empty turns the cache off.
+  std::string folder;
+  uint64_t sizeLimit = uint64_t{5} << 30;
+};
+
+/// Records by key, in a folder that any number of threads and processes may share.
+///
+/// The cache never fails a build: what cannot be read is a miss, and what cannot be written is
+/// lost.
+class Cache {
+public:
+  explicit Cache(const CacheOptions &options);
+
+  bool isEnabled() const { return !folder.empty(); }
+
+  std::optional<Record> load(const Key &key) const;
+  /// Does nothing if a file in `key` has changed since it was hashed.
+  void store(const Key &key, const Record &record);
+  /// If anything was stored, evicts the least recently used entries until the limit is met.
+  void trim();
+
+  struct Usage {
+    uint64_t entries = 0, bytes = 0;
+  };
+  Usage usage() const;
+  /// Removes kerf's entries, and nothing else in the folder.
+  Error clear();
+
+private:
+  std::string pathOf(llvm::StringRef digest) const;
+  std::vector<std::string> listFiles() const;
+
+  std::string folder;
+  uint64_t sizeLimit;
+  std::atomic<bool> hasGrown = false;
+};
+
+/// A run of another program, or a whole link, that succeeded.
+struct ToolResult {
+  /// The file that it wrote, and what it printed.
+  std::string output, out, err;
+  /// Files that it turned out to depend on, such as its libraries.
+  std::vector<std::string> dependencies;
+};
+
+/// A miss if one of the dependencies has changed.
+std::optional<ToolResult> loadResult(const Cache &cache, const Key &key);
+void storeResult(Cache &cache, const Key &key, const ToolResult &result);
+
+} // namespace kerf

@@ -1,0 +1,101 @@
+#include "cache/Key.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace kerf {
+
+std::string fileIdentity(StringRef path) {
+  struct stat status{};
+  if (::stat(path.str().c_str(), &status) != 0)
+    return "absent";
+  // The change time too: installers and `cp -p` set the other one.
+  return formatv("{0} {1} {2}.{3} {4}.{5}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                 status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+/// Of the program or library that has the code at `address`.
+static std::string identityOfCode(const void *address) {
+  Dl_info info;
+  link_map *object = nullptr;
+  dladdr1(address, &info, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP);
+  StringRef path = object && *object->l_name ? object->l_name : "/proc/self/exe";
+  // A build id is the same for every copy, so a reinstalled kerf keeps its cache.
+  if (auto file = expectedToOptional(object::ObjectFile::createObjectFile(path)))
+    if (object::BuildIDRef id = object::getBuildID(file->getBinary()); !id.empty())
+      return toHex(id);
+  return fileIdentity(path);
+}
+
+std::string buildIdentity() {
+  return identityOfCode(reinterpret_cast<const void *>(&buildIdentity)) +
+         " " LLVM_VERSION_STRING " " +
+         identityOfCode(reinterpret_cast<const void *>(&object::getBuildID));
+}
+
+Key &Key::add(StringRef bytes) {
+  hash.update(utostr(bytes.size()) + ":");
+  hash.update(bytes);
+  return *this;
+}
+
+Key &Key::addList(ArrayRef<std::string> words) {
+  add(utostr(words.size()));
+  for (const std::string &word : words)
+    add(word);
+  return *this;
+}
+
+Error Key::addFile(StringRef path) {
+  files.try_emplace(path, fileIdentity(path));
+  auto buffer = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!buffer)
+    return fileError(path, "cannot read: " + buffer.getError().message());
+  add((*buffer)->getBuffer());
+  return Error::success();
+}
+
+Key &Key::addTool(StringRef path) {
+  add(files.try_emplace(path, fileIdentity(path)).first->second);
+  addEnvironment({"LD_LIBRARY_PATH=", "LD_PRELOAD="});
+  add(fileIdentity("/etc/ld.so.cache"));
+  // A library that is added to one of these can hide the one that the tool loaded before.
+  const char *searchPath = std::getenv("LD_LIBRARY_PATH");
+  for (StringRef folder : split(searchPath ? searchPath : "", ':'))
+    add(fileIdentity(folder));
+  return *this;
+}
+
+Key &Key::addEnvironment(ArrayRef<StringRef> prefixes) {
+  std::vector<std::string> variables;
+  for (char **variable = environ; *variable; ++variable)
+    if (any_of(prefixes,
+               [&](StringRef prefix) { return StringRef(*variable).starts_with(prefix); }))
+      variables.emplace_back(*variable);
+  llvm::sort(variables);
+  return addList(variables);
+}
+
+std::string Key::digest() const { return toHex(BLAKE3(hash).final(), /*LowerCase=*/true); }
+
+bool Key::covers(StringRef path) const {
+  std::string identity = fileIdentity(path);
+  return any_of(files, [&](const auto &file) { return file.second == identity; });
+}
+
+bool Key::isCurrent() const {
+  return all_of(files, [](const auto &file) { return file.second == fileIdentity(file.first()); });
+}
+
+} // namespace kerf

@@ -1,0 +1,144 @@
+#include "compile/CodeGenerator.h"
+
+#include "compile/Summaries.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/CodeGen/CommandFlags.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/InitializePasses.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+void registerTargets() {
+  LLVMInitializeAMDGPUTargetInfo();
+  LLVMInitializeAMDGPUTarget();
+  LLVMInitializeAMDGPUTargetMC();
+  LLVMInitializeAMDGPUAsmPrinter();
+  LLVMInitializeAMDGPUAsmParser();
+#ifdef KERF_HAS_NVPTX
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+#endif
+  PassRegistry &registry = *PassRegistry::getPassRegistry();
+  initializeCore(registry);
+  initializeCodeGen(registry);
+}
+
+Error setGlobalOptions(const CodegenOptions &options) {
+  static codegen::RegisterCodeGenFlags flags;
+  std::string cpu = "-mcpu=" + options.cpu, features = "-mattr=" + options.features;
+  SmallVector<const char *> words = {"kerf", cpu.c_str()};
+  if (!options.features.empty())
+    words.push_back(features.c_str());
+  for (const std::string &option : options.llvmOptions)
+    words.push_back(option.c_str());
+  std::string problem;
+  raw_string_ostream stream(problem);
+  if (cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), "", &stream))
+    return Error::success();
+  StringRef reason = StringRef(problem).split("  Try:").first.trim();
+  reason.consume_front("kerf: ");
+  return makeError(reason.empty() ? "the code generator refuses one of its options" : reason);
+}
+
+struct DiagnosticCollector : DiagnosticHandler {
+  explicit DiagnosticCollector(UnitResult &result) : result(result) {}
+
+  bool handleDiagnostics(const DiagnosticInfo &diagnostic) override {
+    std::string message;
+    raw_string_ostream stream(message);
+    DiagnosticPrinterRawOStream printer(stream);
+    diagnostic.print(printer);
+    message = StringRef(message).rtrim();
+    if (diagnostic.getSeverity() != DS_Error)
+      result.warnings.push_back(message);
+    else if (result.error.empty())
+      result.error = message;
+    return true;
+  }
+
+  UnitResult &result;
+};
+
+} // namespace
+
+Expected<std::unique_ptr<CodeGenerator>> CodeGenerator::create(const CodegenOptions &options) {
+  registerTargets();
+  if (Error error = setGlobalOptions(options))
+    return error;
+  Triple triple(options.triple);
+  std::string problem;
+  const Target *target = TargetRegistry::lookupTarget(triple, problem);
+  if (!target)
+    return makeError(problem);
+  // LLVM would only warn, and go on with a generic processor.
+  std::string cpu = codegen::getCPUStr();
+  if (!cpu.empty() && !std::unique_ptr<MCSubtargetInfo>(target->createMCSubtargetInfo(
+#if LLVM_VERSION_MAJOR >= 22
+                                                            triple,
+#else
+                                                            triple.str(),
+#endif
+                                                            "", ""))
+                           ->isCPUStringValid(cpu))
+    return makeError("'" + cpu + "' is not a processor of " + triple.getArchName());
+
+  std::unique_ptr<TargetMachine> machine(target->createTargetMachine(
+      triple, cpu, codegen::getFeaturesStr(), codegen::InitTargetOptionsFromCodeGenFlags(triple),
+      codegen::getExplicitRelocModel().value_or(Reloc::PIC_), codegen::getExplicitCodeModel(),
+      CodeGenOpt::getLevel(static_cast<int>(options.level)).value_or(CodeGenOptLevel::Default)));
+  return std::unique_ptr<CodeGenerator>(new CodeGenerator(options, std::move(machine)));
+}
+
+CodeGenerator::CodeGenerator(const CodegenOptions &options, std::unique_ptr<TargetMachine> machine)
+    : options(options), machine(std::move(machine)) {}
+
+CodeGenerator::~CodeGenerator() = default;
+
+Error CodeGenerator::emit(Module &module, const UnitRequest &request, UnitResult &result) {
+  module.setDataLayout(machine->createDataLayout());
+  if (options.featuresApplyToFunctions)
+    codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), module);
+
+  SmallString<0> code;
+  raw_svector_ostream stream(code);
+  legacy::PassManager passes;
+  passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+  if (module.getTargetTriple().isAMDGPU()) {
+    if (Error error = addSummarizingPasses(passes, *machine, module, request, result, stream))
+      return error;
+  } else if (machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile)) {
+    return makeError("the target cannot emit assembly");
+  }
+  passes.run(module);
+  result.code = code.str();
+  return Error::success();
+}
+
+UnitResult CodeGenerator::compile(const UnitRequest &request) {
+  // A context of its own, so that nothing of the units before can show in this one.
+  UnitResult result;
+  LLVMContext context;
+  context.setDiagnosticHandler(std::make_unique<DiagnosticCollector>(result),
+                               /*RespectFilters=*/true);
+  Expected<std::unique_ptr<Module>> module = parseBitcodeFile({request.bitcode, ""}, context);
+  if (Error error = module ? emit(**module, request, result) : module.takeError())
+    result.error = toString(std::move(error));
+  return result;
+}
+
+} // namespace kerf

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "compile/Options.h"
+
+#include "llvm/Support/MemoryBufferRef.h"
+
+namespace kerf {
+
+/// The code generator does not know one of `CodegenOptions::llvmOptions`.
+struct UnknownOptionError : llvm::ErrorInfo<UnknownOptionError> {
+  explicit UnknownOptionError(std::string problem) : problem(std::move(problem)) {}
+
+  void log(llvm::raw_ostream &stream) const override { stream << problem; }
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+
+  inline static char ID;
+  std::string problem;
+};
+
+/// Turns an optimized AMDGPU module into the one relocatable object that llc would make of it,
+/// less its comdat groups. Adds its phases and units to `timeline`.
+Expected<std::string> compileAMDGPU(llvm::MemoryBufferRef input, const CompileOptions &options,
+                                    Cache &cache, Timeline &timeline);
+
+/// Gives the path of a real tool, by name.
+using ToolFinder = llvm::function_ref<Expected<std::string>(llvm::StringRef name)>;
+
+/// Turns an optimized AMDGPU or NVPTX module into a linked code object. Warnings are not reported
+/// but returned, as `err`.
+Expected<ToolResult> compileAndLink(llvm::MemoryBufferRef input, const CompileOptions &options,
+                                    ToolFinder findTool, Cache &cache, Timeline &timeline);
+
+} // namespace kerf

@@ -1,0 +1,84 @@
+#include "compile/Messages.h"
+
+#include "compile/Options.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+Record unpackList(StringRef bytes) { return unpack(bytes).value_or(Record()); }
+
+std::string packSummaries(ArrayRef<Summary> summaries) {
+  Record fields;
+  for (const Summary &summary : summaries)
+    fields.insert(fields.end(), {summary.function, summary.contents});
+  return pack(fields);
+}
+
+std::vector<Summary> unpackSummaries(StringRef bytes) {
+  Record fields = unpackList(bytes);
+  std::vector<Summary> summaries;
+  for (size_t field = 0; field + 1 < fields.size(); field += 2)
+    summaries.push_back({fields[field], fields[field + 1]});
+  return summaries;
+}
+
+std::string packMaxima(const Maxima &maxima) { return join(map_range(maxima, itostr), " "); }
+
+Maxima unpackMaxima(StringRef text) {
+  Maxima maxima = {};
+  for (auto [maximum, word] : zip(maxima, to_vector(split(text, ' '))))
+    to_integer(word, maximum);
+  return maxima;
+}
+
+std::string packFlag(bool flag) { return flag ? "1" : ""; }
+
+} // namespace
+
+Record UnitRequest::toRecord() const {
+  return {bitcode, packSummaries(callees), pack(aliases), pack(savingNothing),
+          maxima ? packMaxima(*maxima) : ""};
+}
+
+std::optional<UnitRequest> UnitRequest::fromRecord(Record record) {
+  if (record.size() != 5)
+    return std::nullopt;
+  return UnitRequest{std::move(record[0]), unpackSummaries(record[1]), unpackList(record[2]),
+                     unpackList(record[3]),
+                     record[4].empty() ? std::nullopt : std::optional(unpackMaxima(record[4]))};
+}
+
+Record UnitResult::toRecord() const {
+  return {code,  packSummaries(summaries),  packMaxima(maxima), pack(warnings),
+          error, packFlag(needsWholeModule)};
+}
+
+std::optional<UnitResult> UnitResult::fromRecord(Record record) {
+  if (record.size() != 6)
+    return std::nullopt;
+  return UnitResult{std::move(record[0]),
+                    unpackSummaries(record[1]),
+                    unpackMaxima(record[2]),
+                    unpackList(record[3]),
+                    record[4],
+                    !record[5].empty()};
+}
+
+Record CodegenOptions::toRecord() const {
+  return {triple,           cpu, features, utostr(level), packFlag(featuresApplyToFunctions),
+          pack(llvmOptions)};
+}
+
+std::optional<CodegenOptions> CodegenOptions::fromRecord(ArrayRef<std::string> record) {
+  unsigned level = 0;
+  if (record.size() != 6 || !to_integer(record[3], level))
+    return std::nullopt;
+  return CodegenOptions{record[0], record[1],          record[2],
+                        level,     !record[4].empty(), unpackList(record[5])};
+}
+
+} // namespace kerf

@@ -1,0 +1,55 @@
+// What a worker is asked, and what it answers. An answer depends on nothing but the request and the
+// options, so the request is also the unit's key, and the answer its cache entry.
+
+#pragma once
+
+#include "support/Record.h"
+
+#include <array>
+#include <cstdint>
+
+namespace kerf {
+
+/// The most registers of each kind that any function other than a kernel uses. An indirect call may
+/// need as many.
+using Maxima = std::array<int64_t, 4>;
+
+/// All that a caller needs to know of a compiled AMDGPU function.
+struct Summary {
+  std::string function;
+  /// Only workers read it: see `Summaries.cpp`.
+  std::string contents;
+};
+
+struct UnitRequest {
+  std::string bitcode;
+  /// Of the functions in other units that this one calls.
+  std::vector<Summary> callees;
+  /// Pairs of names: an alias that it calls, then the callee that this stands for.
+  std::vector<std::string> aliases;
+  /// Its own functions that, in the whole module, are free to save no registers.
+  std::vector<std::string> savingNothing;
+  /// Given if one of its kernels can reach an indirect call.
+  std::optional<Maxima> maxima;
+
+  Record toRecord() const;
+  static std::optional<UnitRequest> fromRecord(Record record);
+};
+
+struct UnitResult {
+  /// An ELF object, or PTX.
+  std::string code;
+  std::vector<Summary> summaries;
+  /// Over its own functions.
+  Maxima maxima = {};
+  std::vector<std::string> warnings;
+  /// Not empty if it failed.
+  std::string error;
+  /// The back end did something that other units would have had to see.
+  bool needsWholeModule = false;
+
+  Record toRecord() const;
+  static std::optional<UnitResult> fromRecord(Record record);
+};
+
+} // namespace kerf

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cache/Cache.h"
+#include "compile/Timeline.h"
+
+#include "llvm/IR/GlobalValue.h"
+
+namespace kerf {
+
+/// All that steers code generation, apart from the IR. All of it is in every key.
+struct CodegenOptions {
+  /// Taken from the module.
+  std::string triple;
+  std::string cpu;
+  /// Such as "+xnack,-sramecc".
+  std::string features;
+  unsigned level = 2;
+  /// As llc does, add `features` to each function's own. In LTO a function's own replace them.
+  bool featuresApplyToFunctions = false;
+  /// What `-mllvm` passes on.
+  std::vector<std::string> llvmOptions;
+
+  Record toRecord() const;
+  static std::optional<CodegenOptions> fromRecord(llvm::ArrayRef<std::string> record);
+};
+
+struct CompileOptions {
+  CodegenOptions codegen;
+  /// 0 uses every core.
+  unsigned threads = 0;
+  /// Starts a process that calls `serveUnits`.
+  std::vector<std::string> workerCommand;
+  /// Symbols that the linker has given a narrower visibility than their IR has.
+  llvm::StringMap<llvm::GlobalValue::VisibilityTypes> visibilities;
+  /// Gets the back end's warnings, whether they come from the cache or not, in the units' order.
+  WarningHandler warn;
+  /// Called from any thread, one call at a time. May be empty.
+  std::function<void(size_t done, size_t units)> progress;
+};
+
+} // namespace kerf

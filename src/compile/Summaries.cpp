@@ -1,0 +1,303 @@
+// Compiles an AMDGPU function as if its callees were in its module.
+//
+// The back end compiles callees first, and a caller then learns two things from each: the registers
+// that it leaves alone, and its resource figures, which are symbols of the assembler:
+//
+//   .set callee.num_vgpr, 51
+//   .set kernel.num_vgpr, max(32, callee.num_vgpr)
+//
+// Those two are a summary. Here each callee is a stub that is never emitted, and small passes among
+// LLVM's own put the summaries where the callees would have left them. The same passes collect the
+// summaries of the functions that are compiled.
+
+#include "compile/Summaries.h"
+
+#include "target/Target.h"
+
+#include "llvm/CodeGen/AsmPrinter.h"
+#include "llvm/CodeGen/AsmPrinterHandler.h"
+#include "llvm/CodeGen/CodeGenTargetMachineImpl.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/RegisterUsageInfo.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCExpr.h"
+#include "llvm/MC/MCStreamer.h"
+#include "llvm/MC/TargetRegistry.h"
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+/// The first of them match `maximumNames`. LLVM 21 has no named barriers.
+constexpr StringLiteral figureNames[] = {
+    ".num_vgpr",         ".num_agpr",         ".numbered_sgpr",     ".num_named_barrier",
+    ".private_seg_size", ".uses_vcc",         ".uses_flat_scratch", ".has_dyn_sized_stack",
+    ".has_recursion",    ".has_indirect_call"};
+constexpr StringLiteral maximumNames[] = {"amdgpu.max_num_vgpr", "amdgpu.max_num_agpr",
+                                          "amdgpu.max_num_sgpr", "amdgpu.max_num_named_barrier"};
+
+struct Contents {
+  std::array<int64_t, std::size(figureNames)> figures = {};
+  /// A bit for each register that a call preserves. Empty if callers must assume the convention's.
+  std::vector<uint32_t> mask;
+
+  bool hasIndirectCall() const { return figures.back(); }
+
+  std::string encode() const {
+    return std::string(reinterpret_cast<const char *>(figures.data()), sizeof figures)
+        .append(reinterpret_cast<const char *>(mask.data()), mask.size() * sizeof(uint32_t));
+  }
+  static Contents decode(StringRef bytes) {
+    Contents contents;
+    std::memcpy(contents.figures.data(), bytes.data(), sizeof figures);
+    bytes = bytes.drop_front(sizeof figures);
+    contents.mask.resize(bytes.size() / sizeof(uint32_t));
+    llvm::copy(bytes, reinterpret_cast<char *>(contents.mask.data()));
+    return contents;
+  }
+};
+
+void callWithPoison(IRBuilder<> &builder, Function &callee) {
+  SmallVector<Value *> arguments;
+  for (Argument &parameter : callee.args())
+    arguments.push_back(PoisonValue::get(parameter.getType()));
+  builder.CreateCall(&callee, arguments)->setCallingConv(callee.getCallingConv());
+}
+
+/// For a declaration the back end guesses the figures. It looks them up for this, and emits
+/// nothing.
+void makeStub(Function &function) {
+  function.setLinkage(GlobalValue::AvailableExternallyLinkage);
+  IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", &function));
+  // Nothing inlines a function that calls itself.
+  callWithPoison(builder, function);
+  builder.CreateUnreachable();
+}
+
+void makeAliasStub(GlobalValue &declaration, Function &stub) {
+  auto *alias = GlobalAlias::create(GlobalValue::AvailableExternallyLinkage, "", &stub);
+  alias->setVisibility(declaration.getVisibility());
+  alias->setDSOLocal(declaration.isDSOLocal());
+  alias->takeName(&declaration);
+  declaration.replaceAllUsesWith(alias);
+  declaration.eraseFromParent();
+}
+
+/// What the passes share. Functions are known by name, since lowering replaces some.
+class Exchange {
+public:
+  Exchange(const Module &module, const UnitRequest &request, UnitResult &result);
+
+  void beforeMachinePasses(MachineFunction &machineCode, PhysicalRegisterUsageInfo &masks);
+  void afterMachinePasses(MachineFunction &machineCode, PhysicalRegisterUsageInfo &masks);
+  void finish(MCContext &context);
+
+private:
+  struct Compiled {
+    std::string name, symbol;
+    bool isKernel;
+    Contents contents;
+  };
+
+  void presetCallees(MachineFunction &first, PhysicalRegisterUsageInfo &masks);
+  void setMaxima(MCContext &context);
+
+  const UnitRequest &request;
+  UnitResult &result;
+  size_t expectedFunctions;
+  std::vector<Compiled> compiled;
+  /// The stubs that have a mask.
+  std::vector<Function *> exactCallees;
+
+  // While the machine passes run on one function.
+  std::unique_ptr<BasicBlock> temporaryUse;
+  /// Set if the function has been made internal.
+  std::optional<GlobalValue::VisibilityTypes> ownVisibility;
+};
+
+Exchange::Exchange(const Module &module, const UnitRequest &request, UnitResult &result)
+    : request(request), result(result),
+      expectedFunctions(count_if(
+          module, [](const Function &function) { return !function.isDeclarationForLinker(); })) {}
+
+void Exchange::presetCallees(MachineFunction &first, PhysicalRegisterUsageInfo &masks) {
+  MCContext &context = first.getContext();
+  for (const Summary &summary : request.callees) {
+    Function *stub = first.getFunction().getParent()->getFunction(summary.function);
+    if (!stub)
+      continue;
+    Contents contents = Contents::decode(summary.contents);
+    if (contents.hasIndirectCall() && request.maxima)
+      for (auto [figure, maximum] : zip(contents.figures, *request.maxima))
+        figure = std::max(figure, maximum);
+    StringRef symbol = first.getTarget().getSymbol(stub)->getName();
+    for (auto [suffix, figure] : zip_equal(figureNames, contents.figures))
+      context.getOrCreateSymbol(symbol + suffix)
+          ->setVariableValue(MCConstantExpr::create(figure, context));
+    if (!contents.mask.empty()) {
+      masks.storeUpdateRegUsageInfo(*stub, contents.mask);
+      exactCallees.push_back(stub);
+    }
+  }
+}
+
+/// The machine passes must see the linkages of the whole module; the passes around them must not.
+void Exchange::beforeMachinePasses(MachineFunction &machineCode, PhysicalRegisterUsageInfo &masks) {
+  if (compiled.empty())
+    presetCallees(machineCode, masks);
+  for (Function *stub : exactCallees)
+    stub->setLinkage(GlobalValue::ExternalLinkage);
+
+  Function &function = machineCode.getFunction();
+  // LLVM collects no mask for a function that has no uses.
+  temporaryUse.reset(BasicBlock::Create(function.getContext()));
+  IRBuilder<> builder(temporaryUse.get());
+  if (!isEntryPoint(function))
+    callWithPoison(builder, function);
+  if (is_contained(request.savingNothing, function.getName())) {
+    ownVisibility = function.getVisibility();
+    function.setLinkage(GlobalValue::InternalLinkage);
+  }
+}
+
+void Exchange::afterMachinePasses(MachineFunction &machineCode, PhysicalRegisterUsageInfo &masks) {
+  Function &function = machineCode.getFunction();
+  Compiled &own = compiled.emplace_back();
+  if (function.isDefinitionExact())
+    own.contents.mask = masks.getRegUsageInfo(function);
+  // Its callers would count on registers that it does not save.
+  if (ownVisibility && machineCode.getTarget().Options.EnableIPRA && own.contents.mask.empty())
+    result.needsWholeModule = true;
+
+  temporaryUse.reset();
+  for (Function *stub : exactCallees)
+    stub->setLinkage(GlobalValue::AvailableExternallyLinkage);
+  if (ownVisibility) {
+    function.setLinkage(GlobalValue::ExternalLinkage);
+    function.setVisibility(*std::exchange(ownVisibility, std::nullopt));
+  }
+  own.name = function.getName();
+  own.symbol = machineCode.getTarget().getSymbol(&function)->getName();
+  own.isKernel = isEntryPoint(function);
+}
+
+std::optional<int64_t> evaluate(const MCSymbol &symbol) {
+  int64_t value = 0;
+  if (symbol.isVariable() && symbol.getVariableValue()->evaluateAsAbsolute(value))
+    return value;
+  return std::nullopt;
+}
+
+/// The printer has just set these from this module alone. Kernel descriptors are not yet final.
+void Exchange::setMaxima(MCContext &context) {
+  for (auto [kind, name] : enumerate(maximumNames)) {
+    MCSymbol *symbol = context.lookupSymbol(name);
+    if (!symbol)
+      continue;
+    int64_t own = result.maxima[kind] = evaluate(*symbol).value_or(0);
+    if (request.maxima)
+      symbol->setVariableValue(
+          MCConstantExpr::create(std::max(own, (*request.maxima)[kind]), context));
+  }
+}
+
+void Exchange::finish(MCContext &context) {
+  setMaxima(context);
+  // The back end removes a function that needs a feature which its processor lacks.
+  result.needsWholeModule |= compiled.size() != expectedFunctions;
+  for (Compiled &function : compiled) {
+    for (auto [suffix, figure] : zip_equal(figureNames, function.contents.figures)) {
+      const MCSymbol *symbol = context.lookupSymbol(function.symbol + suffix);
+      std::optional<int64_t> value = symbol ? evaluate(*symbol) : std::nullopt;
+      result.needsWholeModule |= !value && suffix != ".num_named_barrier";
+      figure = value.value_or(0);
+    }
+    if (function.isKernel)
+      result.needsWholeModule |= function.contents.hasIndirectCall() && !request.maxima;
+    else
+      result.summaries.push_back({function.name, function.contents.encode()});
+  }
+}
+
+class ExchangePass : public MachineFunctionPass {
+public:
+  using Step = void (Exchange::*)(MachineFunction &, PhysicalRegisterUsageInfo &);
+
+  ExchangePass(Exchange &exchange, Step step)
+      : MachineFunctionPass(ID), exchange(exchange), step(step) {}
+
+  StringRef getPassName() const override { return "kerf's summaries"; }
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    usage.addRequired<PhysicalRegisterUsageInfoWrapperLegacy>();
+    usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(usage);
+  }
+  bool runOnMachineFunction(MachineFunction &function) override {
+    (exchange.*step)(function, getAnalysis<PhysicalRegisterUsageInfoWrapperLegacy>().getPRUI());
+    return false;
+  }
+
+private:
+  inline static char ID;
+  Exchange &exchange;
+  Step step;
+};
+
+/// The one hook between the printer's last figure and its writing of the object.
+struct ModuleEnd : AsmPrinterHandler {
+  ModuleEnd(std::unique_ptr<Exchange> exchange, MCContext &context)
+      : exchange(std::move(exchange)), context(context) {}
+
+  void endModule() override { exchange->finish(context); }
+  void beginFunction(const MachineFunction *) override {}
+  void endFunction(const MachineFunction *) override {}
+
+  std::unique_ptr<Exchange> exchange;
+  MCContext &context;
+};
+
+} // namespace
+
+Error addSummarizingPasses(legacy::PassManager &passes, TargetMachine &generic, Module &module,
+                           const UnitRequest &request, UnitResult &result,
+                           raw_pwrite_stream &object) {
+  for (const Summary &callee : request.callees)
+    makeStub(*module.getFunction(callee.function));
+  for (size_t pair = 0; pair < request.aliases.size(); pair += 2)
+    makeAliasStub(*module.getNamedValue(request.aliases[pair]),
+                  *module.getFunction(request.aliases[pair + 1]));
+  auto exchange = std::make_unique<Exchange>(module, request, result);
+
+  auto &machine = static_cast<CodeGenTargetMachineImpl &>(generic);
+  auto *machineInfo = new MachineModuleInfoWrapperPass(&machine);
+  TargetPassConfig *config = machine.createPassConfig(passes);
+  config->setDisableVerify(true);
+  passes.add(config);
+  passes.add(machineInfo);
+  if (config->addISelPasses())
+    return makeError("the target cannot select instructions");
+  passes.add(new ExchangePass(*exchange, &Exchange::beforeMachinePasses));
+  config->addMachinePasses();
+  config->setInitialized();
+  passes.add(new ExchangePass(*exchange, &Exchange::afterMachinePasses));
+
+  MCContext &context = machineInfo->getMMI().getContext();
+  auto streamer = machine.createMCStreamer(object, nullptr, CodeGenFileType::ObjectFile, context);
+  if (!streamer)
+    return streamer.takeError();
+  AsmPrinter *printer = machine.getTarget().createAsmPrinter(machine, std::move(*streamer));
+  printer->addAsmPrinterHandler(std::make_unique<ModuleEnd>(std::move(exchange), context));
+  passes.add(printer);
+  passes.add(createFreeMachineFunctionPass());
+  return Error::success();
+}
+
+} // namespace kerf

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+namespace kerf {
+
+/// Where the time of one link went. Times are in seconds from its start.
+struct Timeline {
+  /// A step that has the link to itself.
+  struct Phase {
+    std::string name;
+    double start, seconds;
+  };
+
+  struct Unit {
+    /// Its first function's name, or "(variables)".
+    std::string name;
+    uint64_t functions = 0, instructions = 0;
+    /// The units that it waits for.
+    std::vector<uint32_t> needs;
+    /// And all that have a function other than a kernel, if it makes an indirect call.
+    bool waitsForAllFunctions = false;
+    bool hit = false;
+    unsigned worker = 0;
+    double start = 0, seconds = 0;
+  };
+
+  double now() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - origin).count();
+  }
+  /// Ends a phase that began when the last one ended.
+  void endPhase(llvm::StringRef name);
+
+  void writeStats(llvm::raw_ostream &stream) const;
+  /// In Chrome's trace event format.
+  void writeTrace(llvm::raw_ostream &stream) const;
+
+  std::chrono::steady_clock::time_point origin = std::chrono::steady_clock::now();
+  /// The whole result came from the cache, so there are no units.
+  bool hit = false;
+  std::vector<Phase> phases;
+  std::vector<Unit> units;
+};
+
+} // namespace kerf

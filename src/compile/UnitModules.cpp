@@ -1,0 +1,267 @@
+#include "compile/UnitModules.h"
+
+#include "ir/Extract.h"
+#include "ir/Names.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+constexpr uint32_t noUnit = UINT32_MAX;
+
+/// What the object as a whole says, once.
+constexpr StringLiteral objectMetadata[] = {"llvm.ident", "llvm.commandline", "llvm.linker.options",
+                                            "llvm.dependent-libraries", "llvm.embedded.objects"};
+
+/// A link repeats some entries for each input, and how many inputs there are is not in the code.
+void removeRepeatedEntries(NamedMDNode &list) {
+  SmallSetVector<MDNode *, 8> entries(list.op_begin(), list.op_end());
+  list.clearOperands();
+  for (MDNode *entry : entries)
+    list.addOperand(entry);
+}
+
+class UnitExtractor {
+public:
+  UnitExtractor(Program &program, const Target &target, ArrayRef<Unit> units, bool willBeMerged)
+      : program(program), index(program.index()), target(target), units(units),
+        willBeMerged(willBeMerged), homes(index.symbols.size(), noUnit),
+        addedTo(index.symbols.size(), noUnit) {}
+
+  Expected<UnitModules> run();
+
+private:
+  void promoteLocals();
+  std::string nameOf(SymbolId id) const;
+  PartLayout layOut(uint32_t number);
+  void describe(uint32_t number);
+  void finish(uint32_t number, Module &module);
+  Error extract(ArrayRef<uint32_t> numbers, DebugInfo debugInfo);
+
+  Program &program;
+  const Index &index;
+  const Target &target;
+  ArrayRef<Unit> units;
+  bool willBeMerged;
+
+  std::vector<uint32_t> homes, addedTo;
+  Layout layout;
+  UnitModules result;
+  /// These two are by name, since symbols cannot be looked at during extraction.
+  std::vector<std::vector<std::string>> functionOrders;
+  StringSet<> renamable;
+};
+
+void UnitExtractor::promoteLocals() {
+  std::vector<bool> crosses(index.symbols.size());
+  for (SymbolId id : index.ids())
+    if (homes[id] != noUnit)
+      for (SymbolId used : concat<const SymbolId>(index[id].addresses, index[id].mentions))
+        crosses[used] = crosses[used] || homes[used] != homes[id];
+
+  for (SymbolId id : index.ids()) {
+    const Symbol &symbol = index[id];
+    auto *variable = dyn_cast<GlobalVariable>(symbol.global);
+    // Otherwise it is promoted even if no other unit needs it, so that a new use changes no key.
+    bool staysLocal = variable && isWorkGroupMemory(*variable) && !crosses[id];
+    if (homes[id] == noUnit || staysLocal ||
+        (!symbol.global->hasLocalLinkage() && symbol.global->hasName()))
+      continue;
+
+    std::string original = GlobalValue::dropLLVMManglingEscape(symbol.name()).str();
+    std::string stem = original.empty() ? "__unnamed" : original;
+    auto isFree = [&](StringRef name) {
+      SymbolId owner = program.find(name);
+      return (owner == noSymbol || owner == id) && !result.locals.contains(name);
+    };
+    std::string name = target.externalName(stem);
+    for (size_t number = result.locals.size(); !isFree(name); ++number)
+      name = target.externalName(stem + "." + utostr(number));
+
+    const Function *function = symbol.definedFunction();
+    bool isKernel = function && isEntryPoint(*function);
+    if (willBeMerged && !isKernel && !symbol.namedInAssembly)
+      renamable.insert(name);
+    result.locals[name] = (symbol.global->hasPrivateLinkage() ? ".L" : "") + stem;
+    layout.promoted[id] = std::move(name);
+  }
+}
+
+std::string UnitExtractor::nameOf(SymbolId id) const {
+  auto promoted = layout.promoted.find(id);
+  return promoted == layout.promoted.end() ? index[id].name().str() : promoted->second;
+}
+
+PartLayout UnitExtractor::layOut(uint32_t number) {
+  const Unit &unit = units[number];
+  PartLayout part;
+  auto add = [&](SymbolId id) {
+    if (std::exchange(addedTo[id], number) == number)
+      return;
+    Form form = homes[id] == number                    ? Form::Definition
+                : isRepeatedInUnits(index[id], target) ? Form::Repeat
+                : target.foldsValueOf(index[id])       ? Form::KnownValue
+                                                       : Form::Declaration;
+    part.members.push_back({id, form});
+  };
+  auto addEntry = [&](uint32_t entry) {
+    part.listEntries.push_back(entry);
+    for_each(index.listEntries[entry].symbols, add);
+  };
+
+  for (SymbolId id : unit.symbols) {
+    add(id);
+    for (uint32_t entry : index[id].listedIn)
+      if (index.listEntries[entry].kind == ListKind::Used)
+        addEntry(entry);
+  }
+  if (unit.hasData) {
+    part.assembly = program.module().getModuleInlineAsm();
+    for (auto [place, entry] : enumerate(index.listEntries)) {
+      if (entry.kind != ListKind::Constructors)
+        continue;
+      addEntry(place);
+      // The back end would otherwise make this kernel again.
+      if (SymbolId kernel = program.find(target.kernelOfList(index[entry.list].name()));
+          kernel != noSymbol)
+        add(kernel);
+    }
+  } else {
+    if (any_of(unit.symbols, [&](SymbolId id) { return !index[id].assembly.empty(); }))
+      part.assembly = index.repeatableAssembly;
+    append_range(part.omittedMetadata, objectMetadata);
+  }
+
+  for (size_t next = 0; next < part.members.size(); ++next) {
+    if (Member member = part.members[next]; member.isDefined()) {
+      const Symbol &symbol = index[member.symbol];
+      for (SymbolId callee : symbol.calls)
+        add(index.resolve(callee));
+      for_each(concat<const SymbolId>(symbol.calls, symbol.addresses, symbol.mentions), add);
+    }
+  }
+  llvm::sort(part.members);
+  llvm::sort(part.listEntries);
+  return part;
+}
+
+void UnitExtractor::describe(uint32_t number) {
+  UnitRequest &request = result.modules[number].request;
+  Symbols called;
+  for (SymbolId id : units[number].symbols) {
+    const Symbol &symbol = index[id];
+    const Function *function = symbol.definedFunction();
+    if (!function)
+      continue;
+    functionOrders[number].push_back(nameOf(id));
+    if (!target.countsIndirectTargets)
+      continue;
+    append_range(called, symbol.calls);
+    if (function->hasLocalLinkage() && function->doesNotRecurse() &&
+        function->isDefinitionExact() && !symbol.escapes() && !symbol.aliased &&
+        !symbol.tailCalled && !isEntryPoint(*function))
+      request.savingNothing.push_back(nameOf(id));
+  }
+
+  normalize(called);
+  Symbols callees;
+  for (SymbolId named : called) {
+    SymbolId callee = index.resolve(named);
+    if (!index[callee].definedFunction() || homes[callee] == number || homes[callee] == noUnit)
+      continue;
+    callees.push_back(callee);
+    if (named != callee)
+      request.aliases.insert(request.aliases.end(), {nameOf(named), nameOf(callee)});
+  }
+  normalize(callees);
+  for (SymbolId callee : callees)
+    request.callees.push_back({nameOf(callee), ""});
+}
+
+void UnitExtractor::finish(uint32_t number, Module &module) {
+  UnitModule &unit = result.modules[number];
+  module.setSourceFileName("");
+  for (const std::string &name : reverse(functionOrders[number]))
+    module.getFunctionList().splice(module.begin(), module.getFunctionList(),
+                                    module.getFunction(name)->getIterator());
+  for (GlobalObject &object : module.global_objects())
+    object.setComdat(nullptr);
+  for (NamedMDNode &list : module.named_metadata()) {
+    // A kernel needs to know that there is a printf table, but not what is in it.
+    if (list.getName() == target.uniqueMetadataName && !units[number].hasData)
+      list.clearOperands();
+    else if (!units[number].hasData)
+      removeRepeatedEntries(list);
+  }
+
+  SmallVector<GlobalValue *> globals;
+  SmallVector<std::string> before;
+  for (GlobalValue &global : module.global_values()) {
+    if (renamable.contains(global.getName())) {
+      globals.push_back(&global);
+      before.push_back(global.getName().str());
+    }
+  }
+  renumber(globals);
+  StringMap<StringRef> after;
+  for (auto [global, name] : zip_equal(globals, before)) {
+    after[name] = global->getName();
+    unit.programNames[global->getName()] = name;
+  }
+  auto rename = [&](std::string &name) {
+    if (auto found = after.find(name); found != after.end())
+      name = found->second;
+  };
+  for (Summary &callee : unit.request.callees)
+    rename(callee.function);
+  for_each(concat<std::string>(unit.request.aliases, unit.request.savingNothing), rename);
+
+  raw_string_ostream stream(unit.request.bitcode);
+  writeModule(module, /*asText=*/false, stream);
+}
+
+Error UnitExtractor::extract(ArrayRef<uint32_t> numbers, DebugInfo debugInfo) {
+  layout.parts.clear();
+  for (uint32_t number : numbers)
+    layout.parts.push_back(layOut(number));
+  return extractParts(program, layout, debugInfo, [&](size_t part, Module &module) {
+    finish(numbers[part], module);
+    return Error::success();
+  });
+}
+
+Expected<UnitModules> UnitExtractor::run() {
+  std::vector<uint32_t> withData, others;
+  for (auto [number, unit] : enumerate(units)) {
+    (unit.hasData ? withData : others).push_back(number);
+    for (SymbolId id : unit.symbols)
+      homes[id] = number;
+  }
+  promoteLocals();
+  result.modules.resize(units.size());
+  functionOrders.resize(units.size());
+  for (uint32_t number : seq<uint32_t>(units.size()))
+    describe(number);
+
+  // One unit has the compile units' lists. It goes first, as pruning empties them.
+  program.forgetBuildNumbers();
+  if (Error error = extract(withData, DebugInfo::Full))
+    return error;
+  if (Error error = extract(others, DebugInfo::Used))
+    return error;
+  return std::move(result);
+}
+
+} // namespace
+
+Expected<UnitModules> extractUnits(Program &program, const Target &target, ArrayRef<Unit> units,
+                                   bool willBeMerged) {
+  return UnitExtractor(program, target, units, willBeMerged).run();
+}
+
+} // namespace kerf

@@ -1,0 +1,64 @@
+#include "compile/WorkerProcess.h"
+
+#include "compile/Channel.h"
+#include "compile/Compile.h"
+#include "support/Process.h"
+
+#include "llvm/Support/Errno.h"
+
+#include <cstring>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace kerf {
+
+Error WorkerProcess::start() {
+  int ends[2];
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return makeError("cannot start a worker: " + sys::StrError());
+  socket = ends[0];
+
+  std::vector<char *> words = toArgv(options.workerCommand);
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+  int problem = ::posix_spawn(&process, words.front(), &actions, nullptr, words.data(), environ);
+  ::posix_spawn_file_actions_destroy(&actions);
+  ::close(ends[1]);
+  if (problem) {
+    process = 0;
+    return makeError("cannot start a worker: " + sys::StrError(problem));
+  }
+
+  std::optional<Record> answer;
+  if (sendRecord(socket, options.codegen.toRecord()))
+    answer = receiveRecord(socket);
+  if (!answer)
+    return makeError("a worker " + stop() + " as it started");
+  return answer->empty() ? Error::success() : make_error<UnknownOptionError>(answer->front());
+}
+
+std::string WorkerProcess::stop() {
+  if (socket >= 0)
+    ::close(std::exchange(socket, -1));
+  int status = process ? waitFor(std::exchange(process, 0)) : 0;
+  if (status < 0)
+    return std::string("died (") + ::strsignal(-status) + ")";
+  return "exited with " + std::to_string(status);
+}
+
+Expected<UnitResult> WorkerProcess::compile(const Record &request) {
+  if (!process)
+    if (Error error = start())
+      return error;
+  if (sendRecord(socket, request))
+    if (std::optional<Record> answer = receiveRecord(socket))
+      if (std::optional<UnitResult> result = UnitResult::fromRecord(std::move(*answer)))
+        return std::move(*result);
+  return UnitResult{.error = "the code generator " + stop()};
+}
+
+} // namespace kerf

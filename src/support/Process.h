@@ -1,0 +1,34 @@
+#pragma once
+
+#include "support/Error.h"
+
+#include <string>
+#include <sys/types.h>
+#include <vector>
+
+namespace kerf {
+
+struct ProcessResult {
+  /// Not 0 if the program failed or was killed.
+  int status = 0;
+  std::string out, err;
+  /// The shared libraries that it and its children loaded, at start or later. Ascending.
+  std::vector<std::string> libraries;
+};
+
+/// Runs `command`, whose first word is a path, with no input and no shell, in `folder` if given. It
+/// is an error only if the program cannot be started.
+Expected<ProcessResult> runProgram(llvm::ArrayRef<std::string> command,
+                                   llvm::StringRef folder = "");
+
+/// The same, but a status other than 0 is an error too, which quotes the program.
+Expected<ProcessResult> runProgramOrFail(llvm::ArrayRef<std::string> command,
+                                         llvm::StringRef folder = "");
+
+/// Pointers to `words`, and then null, as exec takes them.
+std::vector<char *> toArgv(llvm::ArrayRef<std::string> words);
+
+/// Waits for a child to end. Returns its exit status, or minus the signal that killed it.
+int waitFor(pid_t process);
+
+} // namespace kerf

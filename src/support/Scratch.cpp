@@ -1,0 +1,40 @@
+#include "support/Scratch.h"
+
+#include "support/OutputFiles.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+Expected<std::unique_ptr<Scratch>> Scratch::create() {
+  SmallString<128> folder;
+  if (std::error_code code = sys::fs::createUniqueDirectory("kerf", folder))
+    return make_error<WriteError>("the temporary folder", code);
+  std::ignore = sys::fs::make_absolute(folder);
+  return std::unique_ptr<Scratch>(new Scratch(folder));
+}
+
+Scratch::~Scratch() { std::ignore = sys::fs::remove_directories(location); }
+
+Expected<std::string> Scratch::write(const Twine &name, StringRef contents) const {
+  OutputFiles file;
+  file.writeNewFilesInPlace();
+  if (Error error = file.write(path(name), contents))
+    return error;
+  if (Error error = file.commit())
+    return error;
+  return path(name);
+}
+
+Expected<std::string> readFile(StringRef path) {
+  auto buffer = MemoryBuffer::getFileAsStream(path);
+  if (!buffer)
+    return fileError(path, "cannot read: " + buffer.getError().message());
+  return (*buffer)->getBuffer().str();
+}
+
+} // namespace kerf

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "support/Error.h"
+
+#include <memory>
+#include <string>
+
+namespace kerf {
+
+/// A temporary folder, for the files that other programs read and write. It goes when this does.
+class Scratch {
+public:
+  static Expected<std::unique_ptr<Scratch>> create();
+  Scratch(const Scratch &) = delete;
+  Scratch &operator=(const Scratch &) = delete;
+  ~Scratch();
+
+  const std::string &folder() const { return location; }
+  std::string path(const llvm::Twine &name) const { return (location + "/" + name).str(); }
+  /// Returns the file's path.
+  Expected<std::string> write(const llvm::Twine &name, llvm::StringRef contents) const;
+
+private:
+  explicit Scratch(llvm::StringRef location) : location(location) {}
+
+  std::string location;
+};
+
+Expected<std::string> readFile(llvm::StringRef path);
+
+} // namespace kerf

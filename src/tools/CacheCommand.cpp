@@ -1,0 +1,34 @@
+// kerf cache
+
+#include "tools/Settings.h"
+#include "tools/Tool.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+Error runCache(Tool &tool) {
+  cl::opt<std::string> action(cl::Positional, cl::Required, cl::desc("stats|clear"));
+  tool.parseFlags("Shows the cache's size, or empties it.\n");
+  Expected<Settings> settings = Settings::fromEnvironment();
+  if (!settings)
+    return settings.takeError();
+  if (action != "stats" && action != "clear")
+    return makeError("the action is stats or clear, not '" + action + "'");
+  Cache cache(settings->cache);
+  if (!cache.isEnabled())
+    return makeError("the cache is off: KERF_NO_CACHE is set, or there is no home folder");
+  if (action == "clear")
+    return cache.clear();
+
+  auto mebibytes = [](uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); };
+  Cache::Usage usage = cache.usage();
+  outs() << formatv("folder:  {0}\nentries: {1}\nsize:    {2:F1} MiB\nlimit:   {3:F1} MiB\n",
+                    settings->cache.folder, usage.entries, mebibytes(usage.bytes),
+                    mebibytes(settings->cache.sizeLimit));
+  return Error::success();
+}
+
+} // namespace kerf

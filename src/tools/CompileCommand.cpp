@@ -1,0 +1,110 @@
+// kerf compile
+
+#include "compile/Compile.h"
+#include "ir/Source.h"
+#include "tools/RealTool.h"
+#include "tools/Settings.h"
+#include "tools/Tool.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+struct Flags {
+  cl::opt<std::string> input{cl::Positional, cl::desc("<input: bitcode, text, or - for stdin>"),
+                             cl::init("-")};
+  cl::opt<std::string> output{"o", cl::Required, cl::value_desc("file"),
+                              cl::desc("The code object")};
+  cl::opt<std::string> cpu{"mcpu", cl::Required, cl::value_desc("cpu"),
+                           cl::desc("Such as gfx90a, gfx942:xnack+ or sm_80")};
+  cl::list<std::string> features{"mattr", cl::CommaSeparated, cl::value_desc("+a,-b"),
+                                 cl::desc("Target features")};
+  cl::opt<unsigned> level{"O", cl::Prefix, cl::init(2), cl::value_desc("0..3"),
+                          cl::desc("How hard the code generator optimizes (default 2)")};
+  cl::list<std::string> llvmOptions{"mllvm", cl::value_desc("option"),
+                                    cl::desc("An option for LLVM's code generator")};
+  cl::opt<unsigned> threads{"j", cl::Prefix, cl::value_desc("N"),
+                            cl::desc("Use N workers (default: KERF_JOBS, or all cores)")};
+  cl::opt<bool> noCache{"no-cache", cl::desc("Neither read nor write the cache")};
+  cl::opt<std::string> stats{"stats", cl::value_desc("file"),
+                             cl::desc("Write each unit's time, hit or miss, as JSON")};
+  cl::opt<std::string> trace{"time-trace", cl::value_desc("file"),
+                             cl::desc("Write the same as a Chrome trace")};
+};
+
+Expected<Settings> settingsOf(const Flags &flags) {
+  if (flags.level > 3)
+    return makeError("-O takes 0 to 3");
+  if (flags.threads > maxThreads)
+    return makeError("-j takes at most " + Twine(maxThreads) + " workers");
+  if (flags.output.empty() || flags.cpu.empty())
+    return makeError("-o and --mcpu cannot be empty");
+  Expected<Settings> settings = Settings::fromEnvironment();
+  if (!settings)
+    return settings;
+  if (flags.threads)
+    settings->threads = flags.threads;
+  if (flags.noCache)
+    settings->cache.folder.clear();
+  if (!flags.stats.empty())
+    settings->statsFile = flags.stats;
+  if (!flags.trace.empty())
+    settings->traceFile = flags.trace;
+  return settings;
+}
+
+Expected<CodegenOptions> codegenOptionsOf(const Flags &flags) {
+  SmallVector<StringRef> targetId(split(flags.cpu, ':'));
+  std::vector<std::string> features(flags.features.begin(), flags.features.end());
+  for (StringRef mode : drop_begin(targetId)) {
+    if (!mode.ends_with("+") && !mode.ends_with("-"))
+      return makeError("'" + mode + "' in --mcpu must end in + or -");
+    features.push_back((mode.take_back() + mode.drop_back()).str());
+  }
+  return CodegenOptions{.cpu = targetId.front().str(),
+                        .features = join(features, ","),
+                        .level = flags.level,
+                        .featuresApplyToFunctions = true,
+                        .llvmOptions = {flags.llvmOptions.begin(), flags.llvmOptions.end()}};
+}
+
+Expected<std::string> findTool(StringRef name) {
+  if (name == "ld.lld")
+    return findRealTool({"ld.lld", "lld"}, "KERF_LLD", KERF_LLVM_TOOLS);
+  return findRealTool(name, "KERF_" + name.upper());
+}
+
+} // namespace
+
+Error runCompile(Tool &tool) {
+  Timeline timeline;
+  Flags flags;
+  tool.parseFlags("Turns an optimized AMDGPU or NVPTX module into a code object.\n");
+  tool.setInput(flags.input);
+  Expected<Settings> settings = settingsOf(flags);
+  if (!settings)
+    return settings.takeError();
+  CompileOptions options = settings->compileOptions();
+  if (Error error = codegenOptionsOf(flags).moveInto(options.codegen))
+    return error;
+  Expected<std::unique_ptr<MemoryBuffer>> input = readInput(flags.input);
+  if (!input)
+    return input.takeError();
+
+  Cache cache(settings->cache);
+  Expected<ToolResult> result = compileAndLink(**input, options, findTool, cache, timeline);
+  cache.trim();
+  if (!result)
+    return result.takeError();
+  errs() << result->out << result->err;
+  if (Error error = tool.output().write(flags.output, result->output))
+    return error;
+  if (Error error = settings->writeReports(timeline, tool.output()))
+    return error;
+  return tool.output().commit();
+}
+
+} // namespace kerf

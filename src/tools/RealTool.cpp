@@ -1,0 +1,68 @@
+#include "tools/RealTool.h"
+
+#include "support/Process.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace kerf {
+
+/// Empty if there is no such file.
+static std::string realPath(const Twine &path) {
+  SmallString<128> real;
+  return sys::fs::real_path(path, real) ? "" : real.str().str();
+}
+
+std::string ownPath() { return realPath("/proc/self/exe"); }
+
+/// This kerf, or a link to another.
+static bool isKerf(StringRef path) {
+  return sys::fs::equivalent(path, "/proc/self/exe") ||
+         sys::path::filename(realPath(path)) == "kerf";
+}
+
+Expected<std::string> findRealTool(ArrayRef<StringRef> names, StringRef variable,
+                                   StringRef lastResort) {
+  if (std::string named = sys::Process::GetEnv(variable).value_or(""); !named.empty()) {
+    ErrorOr<std::string> path = sys::findProgramByName(named);
+    if (!path || !sys::fs::can_execute(*path))
+      return makeError(variable + " is '" + named + "', which is not a program");
+    if (isKerf(*path))
+      return makeError(variable + " must name the real " + names.front() + ", not kerf");
+    return *path;
+  }
+
+  std::string caller = realPath("/proc/" + Twine(::getppid()) + "/exe");
+  std::string searchPath = sys::Process::GetEnv("PATH").value_or("");
+  SmallVector<StringRef> folders;
+  // A shell or make in /usr/bin says nothing about the toolchain, and must not outrank PATH.
+  StringRef callerName = sys::path::filename(caller), beside = sys::path::parent_path(caller);
+  if (callerName.contains("clang") || callerName.starts_with("llvm-") ||
+      callerName.starts_with("ic"))
+    folders = {beside, sys::path::parent_path(beside)};
+  SplitString(searchPath, folders, ":");
+  if (!lastResort.empty())
+    folders.push_back(lastResort);
+  for (StringRef folder : folders)
+    for (StringRef name : names)
+      if (std::string path = (folder + "/" + name).str();
+          sys::fs::can_execute(path) && !isKerf(path))
+        return path;
+  return makeError("cannot find the real " + names.front() +
+                   " beside the compiler or on PATH; set " + variable);
+}
+
+Error replaceProcess(ArrayRef<std::string> command) {
+  ::execv(command.front().c_str(), toArgv(command).data());
+  return fileError(command.front(), "cannot run: " + errnoAsErrorCode().message());
+}
+
+} // namespace kerf

@@ -1,0 +1,23 @@
+// Finding and running the programs that the drop-ins stand in front of.
+
+#pragma once
+
+#include "support/Error.h"
+
+#include <string>
+
+namespace kerf {
+
+/// This program's file, with links resolved.
+std::string ownPath();
+
+/// The program that the environment variable `variable` names; else the first of `names` that is
+/// beside the program that started this one, in the folder above that, on PATH, or in `lastResort`.
+/// Never kerf.
+Expected<std::string> findRealTool(llvm::ArrayRef<llvm::StringRef> names, llvm::StringRef variable,
+                                   llvm::StringRef lastResort = "");
+
+/// Becomes `command`, whose first word is a path. Returns only if that fails.
+Error replaceProcess(llvm::ArrayRef<std::string> command);
+
+} // namespace kerf

@@ -1,0 +1,85 @@
+#include "tools/Settings.h"
+
+#include "tools/RealTool.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static std::string variable(StringRef name) { return sys::Process::GetEnv(name).value_or(""); }
+
+static std::optional<uint64_t> parseSize(StringRef text) {
+  uint64_t number = 0;
+  if (text.consumeInteger(10, number) || text.size() > 1)
+    return std::nullopt;
+  size_t power = text.empty() ? 0 : StringRef(" KMGT").find(toUpper(text.front()));
+  if (power == StringRef::npos || number > UINT64_MAX >> 10 * power)
+    return std::nullopt;
+  return number << 10 * power;
+}
+
+Expected<unsigned> threadsFromEnvironment() {
+  std::string text = variable("KERF_JOBS");
+  unsigned threads = 0;
+  if (!text.empty() && (!to_integer(text, threads, 10) || threads > maxThreads))
+    return makeError("KERF_JOBS must be a number up to " + Twine(maxThreads) + ", not '" + text +
+                     "'");
+  return threads;
+}
+
+Expected<Settings> Settings::fromEnvironment() {
+  Settings settings{.statsFile = variable("KERF_STATS"), .traceFile = variable("KERF_TIME_TRACE")};
+  if (Error error = threadsFromEnvironment().moveInto(settings.threads))
+    return error;
+
+  settings.cache.folder = variable("KERF_CACHE_DIR");
+  if (SmallString<128> home; settings.cache.folder.empty() && sys::path::cache_directory(home))
+    settings.cache.folder = (home + "/kerf").str();
+  if (!is_contained({"", "0"}, variable("KERF_NO_CACHE")))
+    settings.cache.folder.clear();
+  if (std::string text = variable("KERF_CACHE_SIZE"); !text.empty()) {
+    std::optional<uint64_t> size = parseSize(text);
+    if (!size)
+      return makeError("KERF_CACHE_SIZE must be a size such as 500M or 20G, not '" + text + "'");
+    settings.cache.sizeLimit = *size;
+  }
+  return settings;
+}
+
+/// One line that is rewritten in place, and only once a link has lasted long enough to need it.
+static std::function<void(size_t, size_t)> terminalProgress() {
+  using namespace std::chrono;
+  return [due = steady_clock::now() + 1s, shown = false](size_t done, size_t units) mutable {
+    if (done == units && shown) {
+      errs() << "\r\033[K";
+    } else if (done < units && steady_clock::now() >= due) {
+      errs() << "\rkerf: compiled " << done << " of " << units << " units\033[K";
+      shown = true;
+      due = steady_clock::now() + 100ms;
+    }
+  };
+}
+
+CompileOptions Settings::compileOptions() const {
+  CompileOptions options{.threads = threads, .workerCommand = {ownPath(), "worker"}};
+  if (sys::Process::StandardErrIsDisplayed() && variable("TERM") != "dumb")
+    options.progress = terminalProgress();
+  return options;
+}
+
+Error Settings::writeReports(const Timeline &timeline, OutputFiles &output) const {
+  if (!statsFile.empty())
+    if (Error error =
+            output.write(statsFile, [&](raw_ostream &file) { timeline.writeStats(file); }))
+      return error;
+  if (traceFile.empty())
+    return Error::success();
+  return output.write(traceFile, [&](raw_ostream &file) { timeline.writeTrace(file); });
+}
+
+} // namespace kerf

@@ -1,0 +1,44 @@
+// The other end of a `WorkerProcess`. Not for users: its protocol is that of one build.
+
+#include "compile/Channel.h"
+#include "compile/CodeGenerator.h"
+#include "tools/Tool.h"
+
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/Process.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace kerf {
+
+[[noreturn]] static void giveUp(void *, const char *reason, bool) {
+  sendRecord(STDIN_FILENO, UnitResult{.error = StringRef(reason).rtrim().str()}.toRecord());
+  sys::Process::Exit(1, /*NoCleanup=*/true);
+}
+
+void runWorker() {
+  auto options = CodegenOptions::fromRecord(receiveRecord(STDIN_FILENO).value_or(Record()));
+  if (!options) {
+    errs() << "kerf: error: 'kerf worker' is only for kerf itself to run\n";
+    sys::Process::Exit(1, /*NoCleanup=*/true);
+  }
+  Expected<std::unique_ptr<CodeGenerator>> generator = CodeGenerator::create(*options);
+  if (!generator) {
+    sendRecord(STDIN_FILENO, {toString(generator.takeError())});
+    sys::Process::Exit(1, /*NoCleanup=*/true);
+  }
+  install_fatal_error_handler(giveUp);
+
+  // It ends when its socket closes, however kerf itself ended.
+  for (Record answer; sendRecord(STDIN_FILENO, answer);) {
+    auto request = UnitRequest::fromRecord(receiveRecord(STDIN_FILENO).value_or(Record()));
+    if (!request)
+      break;
+    answer = (*generator)->compile(*request).toRecord();
+  }
+  sys::Process::Exit(0, /*NoCleanup=*/true);
+}
+
+} // namespace kerf
