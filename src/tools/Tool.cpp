@@ -16,6 +16,9 @@ void printVersion(raw_ostream &stream) {
 Tool::Tool(std::string name, StringRef path, ArrayRef<const char *> arguments)
     : name(std::move(name)), path(path), arguments(arguments) {
   cl::ResetCommandLineParser();
+  // Asking registers a few of LLVM's again, with help. This one's name is wanted.
+  if (cl::Option *statistics = cl::getRegisteredOptions().lookup("stats"))
+    statistics->removeArgument();
   category.emplace("Options of this command");
   cl::SetVersionPrinter(printVersion);
   install_fatal_error_handler(giveUp, this);
