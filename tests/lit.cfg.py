@@ -41,11 +41,15 @@ config.test_exec_root = str(build / "lit")
 # conda-forge keeps FileCheck, not, count and split-file in libexec.
 path = [build / "bin", llvm, llvm.parent / "libexec/llvm", os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(map(str, path))
+# Never the user's cache. A test that counts hits names a folder of its own.
+config.environment["KERF_CACHE_DIR"] = str(build / "lit/kerf-cache")
+config.environment["KERF_CACHE_SIZE"] = "500M"
 
 substitute("tools", build / "libexec/kerf")
 substitute("python", sys.executable)
 substitute("support", support)
 substitute("split-check", sys.executable, support / "split_check.py", "split", "kerf")
+substitute("compile-check", sys.executable, support / "split_check.py", "compile", "kerf")
 substitute("nvptx-check", sys.executable, support / "nvptx_check.py", "kerf")
 if " " in f"{tests}{build}":
     # lit pastes its own paths unquoted.

@@ -64,6 +64,7 @@ void UnitExtractor::promoteLocals() {
       for (SymbolId used : concat<const SymbolId>(index[id].addresses, index[id].mentions))
         crosses[used] = crosses[used] || homes[used] != homes[id];
 
+  StringRef privatePrefix = program.module().getDataLayout().getPrivateGlobalPrefix();
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     auto *variable = dyn_cast<GlobalVariable>(symbol.global);
@@ -87,7 +88,8 @@ void UnitExtractor::promoteLocals() {
     bool isKernel = function && isEntryPoint(*function);
     if (willBeMerged && !isKernel && !symbol.namedInAssembly)
       renamable.insert(name);
-    result.locals[name] = (symbol.global->hasPrivateLinkage() ? ".L" : "") + stem;
+    StringRef prefix = symbol.global->hasPrivateLinkage() ? privatePrefix : "";
+    result.locals[name] = prefix.str() + stem;
     layout.promoted[id] = std::move(name);
   }
 }

@@ -1,4 +1,5 @@
 ; RUN: %{split-check} %s
+; RUN: %{compile-check} %s
 ; Must: Every kernel needs 101 VGPRs and 260 bytes of scratch, for @heavy.
 ; Peers: AMDGPU splitter is right; the generic one links without error but gives 41 VGPRs and no
 ; scratch.

@@ -1,4 +1,5 @@
 ; RUN: %{split-check} %s
+; RUN: %{compile-check} %s
 ; Must: Keep both members of $counter in one part, or dissolve the comdat.
 ; Peers: AMDGPU splitter separates them; the linker discards one group, reports nothing, and k0
 ; calls an undefined weak @counter.

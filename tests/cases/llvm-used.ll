@@ -1,4 +1,5 @@
 ; RUN: %{split-check} %s
+; RUN: %{compile-check} %s
 ; Must: Keep @debug_hook and @build_id, and still spread the four kernels over four parts.
 ; Peers: AMDGPU splitter takes llvm.used as an escaping address and makes one part.
 ; Parts: 4

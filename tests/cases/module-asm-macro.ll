@@ -1,4 +1,5 @@
 ; RUN: %{split-check} %s
+; RUN: %{compile-check} %s
 ; Must: Every part that uses the PAUSE macro needs the module assembly that defines it.
 ; Peers: AMDGPU splitter is right; the generic one keeps the assembly in part 0 only, so llc fails
 ; on the rest.

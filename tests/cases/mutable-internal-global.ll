@@ -1,4 +1,5 @@
 ; RUN: %{split-check} %s
+; RUN: %{compile-check} %s
 ; Must: @bump and @read must see the same @count after linking.
 ; Peers: split-by-category gives each part its own copy, which links without error. The other
 ; splitters are right.

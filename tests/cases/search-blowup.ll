@@ -1,4 +1,5 @@
 ; RUN: %{split-check} %s
+; RUN: %{compile-check} %s
 ; RUN: kerf split %s -o %t --parts 128 --strategy search
 ; RUN: ls %t | grep part- | count 32
 ; RUN: kerf split %s -o %t --parts 128

@@ -1,4 +1,5 @@
 ; RUN: %{split-check} %s
+; RUN: %{compile-check} %s
 ; Must: Spread the eight kernels: one part exports @helper, the others get private copies.
 ; Peers: AMDGPU splitter makes one part; split-by-category defines @helper eight times.
 ; Parts: 4

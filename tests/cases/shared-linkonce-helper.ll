@@ -1,4 +1,5 @@
 ; RUN: %{split-check} %s
+; RUN: %{compile-check} %s
 ; Must: Spread the eight kernels: a linkonce_odr function may be copied.
 ; Peers: AMDGPU splitter makes one part.
 ; Parts: 4

@@ -2,6 +2,7 @@
 """Check that kerf's output is the same program as the unsplit module's.
 
 usage: split_check.py split KERF MODULE...   kerf split --parts 4, llc on each part, link
+       split_check.py compile KERF MODULE... [--mcpu CPU]... [-O LEVEL]...   kerf compile (AMDGPU)
 
 llc, ld.lld, clang and the LLVM binary tools come from PATH. An AMDGPU code object must export the
 same symbols as the unsplit one, define each variable once, have no more undefined symbols or
@@ -10,15 +11,21 @@ printf tables, and give every kernel the same resources. An x86-64 program must 
 Unsplit, an indirect call costs the registers of the module's heaviest function, target or not, so
 after a split such a kernel may need fewer: in a text module, down to its `; Floor: KERNEL VGPRS`
 line, if it has one. A `; Parts: N` line demands that many parts.
+
+`compile` allows no such slack: instructions, kernel descriptors, data, the metadata note and the
+padding must all be llc's, for each CPU at each level.
 """
 
+import argparse
 import re
 import sys
 import tempfile
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 from checking import Mismatch, run, split
+from code_objects import compare_code_objects
 
 CPU = "gfx90a"
 RESOURCE = re.compile(r"\.(\w+_count|\w+_segment_fixed_size|uses_dynamic_stack):\s+(\S+)")
@@ -106,20 +113,43 @@ def check(kerf, module, scratch):
     compare_notes(expected, actual, may_shrink)
 
 
-def main(kerf, *modules):
+def check_compile(kerf, module, scratch, cpu=CPU, level=2):
+    """Returns the number of functions. Leaves `expected` and `actual` in `scratch`."""
+    expected, actual = scratch / "expected", scratch / "actual"
+    processor, *modes = cpu.split(":")
+    flags = [f"-O{level}", f"-mcpu={processor}", *(f"-mattr={m[-1]}{m[:-1]}" for m in modes)]
+    run("llc", "-filetype=obj", "-relocation-model=pic", *flags, module, "-o", f"{expected}.o")
+    run("ld.lld", "-shared", "--no-undefined", f"{expected}.o", "-o", expected)
+    run(kerf, "compile", module, "--mcpu", cpu, f"-O{level}", "--no-cache", "-o", actual)
+    compare_symbols(expected, actual)
+    return compare_code_objects(expected, actual)
+
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("mode", choices=["split", "compile"])
+    parser.add_argument("kerf")
+    parser.add_argument("modules", nargs="+", type=Path)
+    parser.add_argument("--mcpu", action="append")
+    parser.add_argument("-O", action="append", dest="levels")
+    given = parser.parse_intermixed_args()
+
+    runs = list(product(given.modules, given.mcpu or [CPU], given.levels or [2]))
     failed = 0
-    for module in map(Path, modules):
+    for module, cpu, level in runs:
         with tempfile.TemporaryDirectory() as scratch:
             try:
-                check(kerf, module, Path(scratch))
+                if given.mode == "split":
+                    check(given.kerf, module, Path(scratch))
+                else:
+                    count = check_compile(given.kerf, module, Path(scratch), cpu, level)
+                    print(f"{module.name}: {count} functions are llc's")
             except Mismatch as problem:
-                print(f"FAIL {module.name}: {problem}", flush=True)
+                print(f"FAIL {module.name} ({cpu}, -O{level}): {problem}", flush=True)
                 failed += 1
-    print(f"{len(modules) - failed} passed, {failed} failed")
+    print(f"{len(runs) - failed} passed, {failed} failed")
     sys.exit(1 if failed else 0)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 4 or sys.argv[1] != "split":
-        sys.exit(__doc__)
-    main(*sys.argv[2:])
+    main()

@@ -1,0 +1,196 @@
+"""Compares two linked AMDGPU code objects, in all but where things lie in them.
+
+An address is described by what is there, so a reference to the wrong symbol is a difference.
+"""
+
+import re
+import struct
+from bisect import bisect_right
+from collections import Counter, defaultdict, namedtuple
+from itertools import chain
+from pathlib import Path
+
+from checking import Mismatch, run
+
+Section = namedtuple("Section", "name type flags address offset size link info align entry_size")
+Symbol = namedtuple("Symbol", "name info other section address size")
+SYMTAB, RELA, NOBITS, DYNSYM = 2, 4, 8, 11
+OBJECT, FUNCTION = 1, 2
+PADDING = {0xBF800000, 0xBF9F0000}
+INSTRUCTION = re.compile(r"^\t(.*?)\s*// ([0-9A-F]+): (\w+)(?: (\w+))?", re.M)
+
+
+class CodeObject:
+    def __init__(self, path):
+        self.path, self.bytes = path, Path(path).read_bytes()
+        start, self.flags, count, names = struct.unpack_from("<QI8xHH", self.bytes, 40)
+        self.sections = [
+            Section(*struct.unpack_from("<IIQQQQIIQQ", self.bytes, start + 64 * number))
+            for number in range(count)
+        ]
+        self.sections = [s._replace(name=self.string(names, s.name)) for s in self.sections]
+        self.dynamic = self.symbols(DYNSYM)
+        # The numbers of unnamed symbols, and whether a private one is listed, mean nothing.
+        self.defined = [
+            s._replace(name=re.sub(r"^__unnamed_\d+$", "__unnamed", s.name))
+            for s in self.symbols(SYMTAB)
+            if s.size and 0 < s.section < count and not s.name.startswith(".L")
+        ]
+        self.defined.sort(key=lambda symbol: (symbol.address, symbol.name))
+        self.pointers = {
+            place: (self.dynamic[symbol].name, addend)
+            for _, (place, _, symbol, addend) in self.entries(RELA, "<QIIq")
+        }
+
+    def string(self, table, offset):
+        start = self.sections[table].offset + offset
+        return self.bytes[start : self.bytes.index(0, start)].decode(errors="replace")
+
+    def contents(self, section):
+        if section.type == NOBITS:
+            return bytes(section.size)
+        return self.bytes[section.offset : section.offset + section.size]
+
+    def entries(self, kind, layout):
+        for section in self.sections:
+            if section.type == kind:
+                for entry in struct.iter_unpack(layout, self.contents(section)):
+                    yield section, entry
+
+    def symbols(self, kind):
+        return [
+            Symbol(self.string(table.link, name), *rest)
+            for table, (name, *rest) in self.entries(kind, "<IBBHQQ")
+        ]
+
+    def pointer(self, place):
+        name, addend = self.pointers[place]
+        return f"{name}+{addend}" if name else self.describe(addend)
+
+    def describe(self, address):
+        before = bisect_right(self.defined, address, key=lambda symbol: symbol.address)
+        if before and address - (near := self.defined[before - 1]).address < near.size:
+            return f"{near.name}+{address - near.address}"
+        if address in self.pointers:
+            return f"&{self.pointer(address)}"
+        for section in self.sections:
+            if section.address and 0 <= address - section.address < section.size:
+                # A private symbol has left no name. Its neighbours may differ, so stop early.
+                rest = self.contents(section)[address - section.address :][:64]
+                if section.name == ".text":
+                    return ".text"
+                return f"{section.name}:{rest.split(bytes(1))[0]}"
+        return "nothing"
+
+    def data(self, symbol):
+        section = self.sections[symbol.section]
+        start = symbol.address - section.address
+        data = bytearray(self.contents(section)[start : start + symbol.size])
+        pointers = [
+            (offset, self.pointer(symbol.address + offset))
+            for offset in range(symbol.size)
+            if symbol.address + offset in self.pointers
+        ]
+        if symbol.name.endswith(".kd"):
+            pointers.append(self.describe(symbol.address + struct.unpack_from("<q", data, 16)[0]))
+            data[16:24] = bytes(8)
+        return data.hex(), *pointers
+
+    def collect(self, kind, lines_of):
+        """The lines of each symbol of a kind. Symbols with one name share an entry."""
+        found = defaultdict(list)
+        for symbol in self.defined:
+            if symbol.info & 15 == kind:
+                key = symbol.name, symbol.info, self.sections[symbol.section].name
+                found[key].append(lines_of(symbol))
+        return {key: list(chain(*sorted(lines))) for key, lines in found.items()}
+
+    def variables(self):
+        return self.collect(OBJECT, lambda symbol: [str(self.data(symbol))])
+
+    def arrays(self):
+        """The constructors and destructors, in order."""
+        return {
+            section.name: [self.pointer(section.address + at) for at in range(0, section.size, 8)]
+            for section in self.sections
+            if section.name in (".init_array", ".fini_array")
+        }
+
+    def exports(self):
+        return {s.name: (s.info, s.other, s.size, bool(s.section)) for s in self.dynamic}
+
+    def instructions(self):
+        """Each instruction's address and text."""
+        counters = {}
+        for text, address, _, literal in INSTRUCTION.findall(run("llvm-objdump", "-d", self.path)):
+            address = int(address, 16)
+            if counter := re.match(r"s_getpc_b64 s\[(\d+):", text):
+                counters[f"s{counter[1]}"] = address + 4
+            elif add := re.match(r"s_add(c?)(?:_co)?(_ci)?_u32 (s\d+), \3,", text):
+                high = add[1] or add[2]
+                if not high and literal and add[3] in counters:
+                    offset = (int(literal, 16) ^ 1 << 31) - (1 << 31)
+                    text = f"{add[0]} {self.describe(counters.pop(add[3]) + offset)}"
+                    counters[f"high s{int(add[3][1:]) + 1}"] = None
+                elif high and f"high {add[3]}" in counters:
+                    del counters[f"high {add[3]}"]
+                    text = add[0]
+            yield address, text
+
+    def functions(self):
+        listing = list(self.instructions())
+
+        def place(address):
+            return bisect_right(listing, (address,))
+
+        def body(symbol):
+            lines = listing[place(symbol.address) : place(symbol.address + symbol.size)]
+            return [text for _, text in lines]
+
+        return self.collect(FUNCTION, body)
+
+    def metadata(self):
+        """The note's text: each kernel's by name, and the rest."""
+        notes = run("llvm-readelf", "--notes", self.path)
+        notes = re.sub(r"(AMDGPU +)0x\w+", r"\1", notes)
+        kernel = re.compile(r"^  - \..*\n(?:    .*\n)*", re.M)
+        found = {re.search(r"\.symbol: +(\S+)", text)[1]: text for text in kernel.findall(notes)}
+        return {key: text.splitlines() for key, text in found.items()} | {
+            "the module": kernel.sub("", notes).splitlines()
+        }
+
+    def padding(self):
+        """How many runs of padding are longer than alignment needs, and whether one is last."""
+        code = b"".join(self.contents(s) for s in self.sections if s.name == ".text")
+        marks = bytes(word in PADDING for (word,) in struct.iter_unpack("<I", code))
+        return len(re.findall(rb"\x01{64,}\x00", marks)), marks.endswith(b"\x01" * 48)
+
+
+def differences(expected, actual):
+    """Describes each key whose value differs."""
+    for key in sorted(expected.keys() | actual.keys()):
+        wanted, got = expected.get(key), actual.get(key)
+        if wanted == got:
+            continue
+        if isinstance(wanted, list) and isinstance(got, list):
+            wanted, got = Counter(wanted) - Counter(got), Counter(got) - Counter(wanted)
+            wanted, got = list(wanted)[:3], list(got)[:3]
+        yield f"{key} has {str(got)[:300]}, expected {str(wanted)[:300]}"
+
+
+def compare_code_objects(expected_path, actual_path):
+    """Returns the number of functions."""
+    expected, actual = CodeObject(expected_path), CodeObject(actual_path)
+    problems = []
+    if actual.flags != expected.flags:
+        problems.append(f"the flags are {actual.flags:#x}, expected {expected.flags:#x}")
+    # llc's comes before the functions that have sections of their own.
+    if actual.padding() != (0, any(expected.padding())):
+        problems.append(f"the padding is {actual.padding()}, and llc's is {expected.padding()}")
+    for aspect in ("exports", "variables", "arrays", "metadata", "functions"):
+        wanted = getattr(expected, aspect)()
+        if found := list(differences(wanted, getattr(actual, aspect)())):
+            problems.append(f"{len(found)} of {len(wanted)} in {aspect}: " + "; ".join(found[:3]))
+    if problems:
+        raise Mismatch("\n  ".join(problems))
+    return len(wanted)
