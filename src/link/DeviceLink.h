@@ -1,0 +1,39 @@
+#pragma once
+
+#include "link/LinkInputs.h"
+
+namespace kerf {
+
+/// The link must go to lld as it is.
+struct NotServed : llvm::ErrorInfo<NotServed> {
+  explicit NotServed(const llvm::Twine &reason) : reason(reason.str()) {}
+
+  void log(llvm::raw_ostream &stream) const override { stream << reason; }
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+
+  inline static char ID;
+  std::string reason;
+};
+
+struct LinkOutcome {
+  /// lld's. Unless it is 0 there is no output, only messages.
+  int status = 0;
+  ToolResult result;
+  /// Further files to write: what follows the output's name in theirs, and their contents.
+  std::vector<std::pair<std::string, std::string>> sideFiles;
+};
+
+struct DeviceLinkOptions {
+  /// The words that start the real lld as an ELF linker.
+  std::vector<std::string> lld;
+  /// What the lld of kerf's own LLVM says before "LLD" in its version, such as "AMD ".
+  std::string vendor;
+  /// Its `codegen`, `visibilities` and `warn` are ignored.
+  CompileOptions compile;
+};
+
+/// Links AMDGPU bitcode as lld would, but generates its code in units. Writes no file of the user's.
+Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
+                                     const DeviceLinkOptions &options, Cache &cache, Timeline &timeline);
+
+} // namespace kerf

@@ -1,0 +1,220 @@
+#include "link/LinkInputs.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Object/Archive.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+using Kind = LinkInputs::Kind;
+using ArgumentKind = LinkCommand::Argument::Kind;
+
+std::string pathIn(StringRef folder, const Twine &name) {
+  SmallString<128> path(folder);
+  sys::path::append(path, name);
+  return path.str().str();
+}
+
+/// Such as `.text.helper`, but not `.text.*`.
+bool namesSectionOfSymbol(StringRef word) {
+  return (word.consume_front(".text.") || word.consume_front(".data.") ||
+          word.consume_front(".rodata.") || word.consume_front(".bss.")) &&
+         !word.starts_with("*") && !word.starts_with("rel.ro");
+}
+
+class Surveyor {
+public:
+  explicit Surveyor(const LinkCommand &command) : command(command) {}
+  LinkInputs run();
+
+private:
+  void refuse(const Twine &reason);
+  std::optional<std::string> findInSearchPath(ArrayRef<std::string> names) const;
+  std::optional<std::string> findLibrary(StringRef name) const;
+  std::optional<StringRef> read(const std::string &path);
+
+  void checkBitcode(StringRef name, StringRef bytes);
+  void addMember(const std::string &name, StringRef bytes);
+  Error addArchive(const std::string &path, StringRef bytes);
+  void addListedFiles(StringRef script, ArrayRef<StringRef> words);
+  void addScript(StringRef path, StringRef text);
+  void addFile(const std::string &path);
+  void addArgument(const LinkCommand::Argument &argument);
+
+  const LinkCommand &command;
+  LinkInputs inputs;
+  /// Of the argument in hand.
+  LinkInputs::Source source;
+};
+
+void Surveyor::refuse(const Twine &reason) {
+  if (inputs.obstacle.empty())
+    inputs.obstacle = reason.str();
+}
+
+std::optional<std::string> Surveyor::findInSearchPath(ArrayRef<std::string> names) const {
+  for (const LinkCommand::Argument &argument : command.arguments)
+    if (argument.kind == ArgumentKind::SearchPath)
+      for (const std::string &name : names)
+        if (std::string path = pathIn(argument.value, name); sys::fs::exists(path))
+          return path;
+  return std::nullopt;
+}
+
+std::optional<std::string> Surveyor::findLibrary(StringRef name) const {
+  if (name.consume_front(":"))
+    return findInSearchPath(name.str());
+  return findInSearchPath({"lib" + name.str() + ".so", "lib" + name.str() + ".a"});
+}
+
+std::optional<StringRef> Surveyor::read(const std::string &path) {
+  // What is taken from a pipe would be lost to lld.
+  if (sys::fs::is_regular_file(path)) {
+    if (auto buffer = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false)) {
+      source.files.push_back(path);
+      return inputs.buffers.emplace_back(std::move(*buffer))->getBuffer();
+    }
+  }
+  refuse("'" + path + "' is not a file that can be read");
+  return std::nullopt;
+}
+
+void Surveyor::checkBitcode(StringRef name, StringRef bytes) {
+  MemoryBufferRef buffer(bytes, name);
+  std::optional<std::string> triple = expectedToOptional(getBitcodeTargetTriple(buffer));
+  if (triple && StringRef(*triple).starts_with("amdgcn"))
+    inputs.hasDeviceCode = inputs.hasDeviceBitcode = true;
+
+  std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(buffer));
+  std::optional<BitcodeLTOInfo> info = expectedToOptional(getBitcodeLTOInfo(buffer));
+  if (producer && *producer != "LLVM" LLVM_VERSION_STRING)
+    refuse(name + " was written by " + *producer + ", and kerf is built on LLVM " LLVM_VERSION_STRING);
+  else if (!info)
+    refuse(name + " is not one sound module");
+  else if (info->IsThinLTO)
+    refuse(name + " is for ThinLTO");
+}
+
+void Surveyor::addMember(const std::string &name, StringRef bytes) {
+  constexpr size_t machineOffset = 18;
+  file_magic magic = identify_magic(bytes);
+  Kind kind = Kind::Bitcode;
+  if (magic == file_magic::bitcode) {
+    checkBitcode(name, bytes);
+  } else if (magic == file_magic::elf_relocatable || magic == file_magic::elf_shared_object) {
+    kind = magic == file_magic::elf_relocatable ? Kind::Object : Kind::SharedObject;
+    inputs.namesMatter |= kind == Kind::SharedObject;
+    inputs.hasDeviceCode |= bytes.size() >= machineOffset + 2 &&
+                            support::endian::read16le(bytes.data() + machineOffset) == ELF::EM_AMDGPU;
+  } else {
+    return;
+  }
+
+  auto [known, isNew] = inputs.members.try_emplace(name, LinkInputs::Member{kind, bytes});
+  if (!isNew && known->second.bytes != bytes && (kind != Kind::Bitcode || known->second.kind != kind))
+    refuse("two members are called " + name);
+}
+
+Error Surveyor::addArchive(const std::string &path, StringRef bytes) {
+  Expected<std::unique_ptr<object::Archive>> archive = object::Archive::create({bytes, path});
+  if (!archive)
+    return archive.takeError();
+  Error error = Error::success();
+  for (const object::Archive::Child &child : (*archive)->children(error)) {
+    std::optional<StringRef> name = expectedToOptional(child.getName());
+    std::optional<StringRef> contents = (*archive)->isThin()
+                                            ? read(expectedToOptional(child.getFullName()).value_or(""))
+                                            : expectedToOptional(child.getBuffer());
+    if (name && contents)
+      addMember(path + "(" + name->str() + ")", *contents);
+    else
+      refuse(path + " has a member that cannot be read");
+  }
+  return error;
+}
+
+/// Takes every file that a word could mean. If lld finds another, its trace will tell.
+void Surveyor::addListedFiles(StringRef script, ArrayRef<StringRef> words) {
+  for (StringRef word : words) {
+    std::optional<std::string> candidates[] = {
+        word.str(), pathIn(sys::path::parent_path(script), word),
+        word.starts_with("-l") ? findLibrary(word.drop_front(2)) : findInSearchPath(word.str())};
+    for (const std::optional<std::string> &path : candidates)
+      if (path && sys::fs::is_regular_file(*path) && !is_contained(source.files, *path))
+        addFile(*path);
+  }
+}
+
+void Surveyor::addScript(StringRef path, StringRef text) {
+  inputs.namesMatter = true;
+  SmallVector<StringRef> words;
+  SplitString(text, words, " \t\r\n(),;\"");
+  auto has = [&](StringRef command) { return is_contained(words, command); };
+  bool listsFiles = has("INPUT") || has("GROUP");
+  // The second link can take a script whole, or do without it, but not a part of it.
+  if (has("INCLUDE") || has("SEARCH_DIR") || has("STARTUP") || has("OUTPUT") ||
+      (listsFiles && (text.find_first_of("={") != StringRef::npos || has("EXTERN") ||
+                      has("ENTRY") || has("AS_NEEDED"))))
+    refuse("the script " + path + " both names files and does more");
+  else if (any_of(words, namesSectionOfSymbol))
+    refuse("the script " + path + " places the sections of single symbols");
+  if (listsFiles) {
+    addListedFiles(path, words);
+    source.isKept = false;
+  }
+}
+
+void Surveyor::addFile(const std::string &path) {
+  std::optional<StringRef> bytes = read(path);
+  if (!bytes)
+    return;
+  file_magic magic = identify_magic(*bytes);
+  if (magic == file_magic::archive || magic == file_magic::bitcode)
+    source.isKept = false;
+  if (magic == file_magic::unknown)
+    addScript(path, *bytes);
+  else if (magic != file_magic::archive)
+    addMember(path, *bytes);
+  else if (Error error = addArchive(path, *bytes))
+    refuse(path + ": " + toString(std::move(error)));
+}
+
+void Surveyor::addArgument(const LinkCommand::Argument &argument) {
+  if (argument.kind == ArgumentKind::Input) {
+    addFile(argument.value);
+  } else if (argument.kind == ArgumentKind::Library) {
+    if (std::optional<std::string> path = findLibrary(argument.value))
+      addFile(*path);
+    else
+      refuse("the library '" + argument.value + "' cannot be found");
+  } else if (argument.kind == ArgumentKind::Script) {
+    std::string path = argument.value;
+    if (!sys::fs::exists(path))
+      path = findInSearchPath(path).value_or(path);
+    if (std::optional<StringRef> text = read(path))
+      addScript(path, *text);
+  }
+}
+
+LinkInputs Surveyor::run() {
+  for (const LinkCommand::Argument &argument : command.arguments) {
+    addArgument(argument);
+    inputs.sources.push_back(std::exchange(source, {}));
+  }
+  return std::move(inputs);
+}
+
+} // namespace
+
+LinkInputs LinkInputs::survey(const LinkCommand &command) { return Surveyor(command).run(); }
+
+} // namespace kerf

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "link/LinkCommand.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace kerf {
+
+/// Every file that a link can read, found without running lld.
+struct LinkInputs {
+  enum class Kind : uint8_t { Bitcode, Object, SharedObject };
+
+  /// An input file, or a member of an archive.
+  struct Member {
+    Kind kind;
+    llvm::StringRef bytes;
+  };
+
+  /// What one argument of the command brings in.
+  struct Source {
+    /// The files to hash.
+    std::vector<std::string> files;
+    /// The second link takes the argument as it is. Otherwise that gets what lld chose from it.
+    bool isKept = true;
+  };
+
+  /// By the name that `lld --trace` prints.
+  llvm::StringMap<Member> members;
+  /// For each argument.
+  std::vector<Source> sources;
+  bool hasDeviceCode = false, hasDeviceBitcode = false;
+  /// A script or a shared object can make the output depend on what files are called.
+  bool namesMatter = false;
+  /// Why kerf cannot take the link over; empty if nothing here prevents it.
+  std::string obstacle;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
+
+  static LinkInputs survey(const LinkCommand &command);
+};
+
+} // namespace kerf
