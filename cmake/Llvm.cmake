@@ -10,6 +10,12 @@ if(NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD)
 endif()
 message(STATUS "Using LLVM ${LLVM_PACKAGE_VERSION} from ${LLVM_DIR}")
 
+# The drop-in serves only the lld of this LLVM, which a vendor marks: "AMD LLD 21.0.0".
+execute_process(COMMAND "${LLVM_TOOLS_BINARY_DIR}/ld.lld" --version
+                OUTPUT_VARIABLE lld_banner ERROR_QUIET)
+string(REGEX MATCH "^([^\n]*)LLD [0-9]" lld_banner "${lld_banner}")
+set(KERF_LLD_VENDOR "${CMAKE_MATCH_1}")
+
 if(LLVM_LINK_LLVM_DYLIB AND NOT KERF_STATIC_LLVM)
   set(llvm_libraries LLVM)
 else()

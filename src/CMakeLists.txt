@@ -35,6 +35,9 @@ add_library(kerf-library STATIC
   ir/Source.cpp
   ir/SymbolMap.cpp
   ir/Workspace.cpp
+  link/DeviceLink.cpp
+  link/LinkCommand.cpp
+  link/LinkInputs.cpp
   plan/Balance.cpp
   plan/Clusters.cpp
   plan/Graph.cpp
@@ -90,6 +93,7 @@ target_precompile_headers(kerf-library PRIVATE
 add_executable(kerf
   tools/CacheCommand.cpp
   tools/CompileCommand.cpp
+  tools/Lld.cpp
   tools/LlvmSplit.cpp
   tools/Main.cpp
   tools/RealTool.cpp
@@ -106,6 +110,8 @@ set_source_files_properties(tools/Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(tools/CompileCommand.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
+set_source_files_properties(tools/Lld.cpp PROPERTIES
+  COMPILE_DEFINITIONS KERF_LLD_VENDOR="${KERF_LLD_VENDOR}")
 if("NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
   set_source_files_properties(compile/CodeGenerator.cpp PROPERTIES COMPILE_DEFINITIONS KERF_HAS_NVPTX)
 endif()
@@ -129,7 +135,7 @@ if(KERF_STATIC_LLVM)
 endif()
 
 set(drop_ins "${PROJECT_BINARY_DIR}/libexec/kerf")
-foreach(name llvm-split sycl-post-link)
+foreach(name ld.lld lld llvm-split sycl-post-link)
   add_custom_command(TARGET kerf POST_BUILD VERBATIM
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${drop_ins}"
     COMMAND "${CMAKE_COMMAND}" -E create_symlink ../../bin/kerf "${drop_ins}/${name}")

@@ -33,7 +33,8 @@ Expected<Key> keyOf(const LinkCommand &command, const LinkInputs &inputs, String
   key.add(buildIdentity()).addTool(lld).addEnvironment({"LLD_"});
   for (auto [argument, source] : zip_equal(command.arguments, inputs.sources)) {
     // Compilers give their inputs random names.
-    bool isLocation = argument.kind == ArgumentKind::Input || argument.kind == ArgumentKind::SearchPath;
+    bool isLocation =
+        argument.kind == ArgumentKind::Input || argument.kind == ArgumentKind::SearchPath;
     if (argument.kind != ArgumentKind::Neutral && (!isLocation || inputs.namesMatter))
       key.addList(argument.words);
     for (const std::string &file : source.files)
@@ -57,8 +58,9 @@ void narrowVisibilities(StringRef bitcode, StringMap<GlobalValue::VisibilityType
 
 class DeviceLinker {
 public:
-  DeviceLinker(const LinkCommand &command, const LinkInputs &inputs, const DeviceLinkOptions &options,
-               const Scratch &scratch, Cache &cache, Timeline &timeline)
+  DeviceLinker(const LinkCommand &command, const LinkInputs &inputs,
+               const DeviceLinkOptions &options, const Scratch &scratch, Cache &cache,
+               Timeline &timeline)
       : command(command), inputs(inputs), options(options), scratch(scratch), cache(cache),
         timeline(timeline), compileOptions(options.compile) {}
 
@@ -96,7 +98,8 @@ Error DeviceLinker::checkLld() {
   StringRef theirs = StringRef(run->out).split('\n').first.split(" (").first;
   std::string ours = options.vendor + "LLD " LLVM_VERSION_STRING;
   if (theirs != ours)
-    return make_error<NotServed>(options.lld.front() + " is '" + theirs + "', and kerf is built for '" + ours + "'");
+    return make_error<NotServed>(options.lld.front() + " is '" + theirs +
+                                 "', and kerf is built for '" + ours + "'");
   return Error::success();
 }
 
@@ -145,8 +148,9 @@ Error DeviceLinker::takeTracedInputs(StringRef trace) {
       continue;
     else if (!name.ends_with(")"))
       objects.push_back(name.str());
-    else if (Error error = scratch.write("member" + Twine(objects.size()) + ".o", member->second.bytes)
-                               .moveInto(objects.emplace_back()))
+    else if (Error error =
+                 scratch.write("member" + Twine(objects.size()) + ".o", member->second.bytes)
+                     .moveInto(objects.emplace_back()))
       return error;
   }
   return Error::success();
@@ -174,12 +178,14 @@ Error DeviceLinker::compile() {
   compileOptions.warn = [&](std::string_view warning) {
     ((outcome.result.err += "ld.lld: warning: ") += warning) += '\n';
   };
-  Expected<std::string> object = compileAMDGPU({*bitcode, command.output}, compileOptions, cache, timeline);
+  Expected<std::string> object =
+      compileAMDGPU({*bitcode, command.output}, compileOptions, cache, timeline);
   if (!object)
     return handleErrors(object.takeError(), [](const UnknownOptionError &error) {
       return make_error<NotServed>(error.problem);
     });
-  // First, so that its weak symbols win as they did when lld resolved them. This is lld's name for it.
+  // First, so that its weak symbols win as they did when lld resolved them. This is lld's name for
+  // it.
   objects.emplace(objects.begin());
   return scratch.write(outputName + ".lto.o", *object).moveInto(objects.front());
 }
@@ -202,9 +208,11 @@ Error DeviceLinker::collectSideFiles() {
   for (sys::fs::directory_iterator entry(scratch.folder(), code), end; entry != end && !code;
        entry.increment(code)) {
     StringRef suffix = sys::path::filename(entry->path());
-    if (!suffix.consume_front(outputName) || suffix.empty() || (suffix == ".lto.o" && !command.savesTemps))
+    if (!suffix.consume_front(outputName) || suffix.empty() ||
+        (suffix == ".lto.o" && !command.savesTemps))
       continue;
-    if (Error error = readFile(entry->path()).moveInto(outcome.sideFiles.emplace_back(suffix, "").second))
+    if (Error error =
+            readFile(entry->path()).moveInto(outcome.sideFiles.emplace_back(suffix, "").second))
       return error;
   }
   return Error::success();
@@ -224,7 +232,8 @@ Expected<LinkOutcome> DeviceLinker::run() {
 } // namespace
 
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
-                                     const DeviceLinkOptions &options, Cache &cache, Timeline &timeline) {
+                                     const DeviceLinkOptions &options, Cache &cache,
+                                     Timeline &timeline) {
   for (const std::string &obstacle : {command.obstacle, inputs.obstacle})
     if (!obstacle.empty())
       return make_error<NotServed>(obstacle);
@@ -244,7 +253,8 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
-  Expected<LinkOutcome> outcome = DeviceLinker(command, inputs, options, *scratch, cache, timeline).run();
+  Expected<LinkOutcome> outcome =
+      DeviceLinker(command, inputs, options, *scratch, cache, timeline).run();
   if (outcome && outcome->status == 0 && !command.hasSideOutputs)
     storeResult(cache, *key, outcome->result);
   return outcome;

@@ -32,8 +32,10 @@ struct DeviceLinkOptions {
   CompileOptions compile;
 };
 
-/// Links AMDGPU bitcode as lld would, but generates its code in units. Writes no file of the user's.
+/// Links AMDGPU bitcode as lld would, but generates its code in units. Writes no file of the
+/// user's.
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
-                                     const DeviceLinkOptions &options, Cache &cache, Timeline &timeline);
+                                     const DeviceLinkOptions &options, Cache &cache,
+                                     Timeline &timeline);
 
 } // namespace kerf

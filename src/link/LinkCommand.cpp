@@ -36,9 +36,9 @@ constexpr StringLiteral otherOptions = "o output m l library L library-path mllv
                                        "lto-partitions threads Map time-trace-granularity";
 
 /// LLVM's options that report on a compilation or cut it short, which units cannot imitate.
-constexpr StringLiteral reportingOptions[] = {"print", "debug-",     "dump",  "view-", "stats",
-                                              "time-", "pass-remarks", "stop-", "start-",
-                                              "opt-bisect", "help",  "version"};
+constexpr StringLiteral reportingOptions[] = {"print",  "debug-",     "dump",         "view-",
+                                              "stats",  "time-",      "pass-remarks", "stop-",
+                                              "start-", "opt-bisect", "help",         "version"};
 
 class Parser {
 public:
@@ -47,7 +47,9 @@ public:
 private:
   void refuse(const Twine &reason);
   void refuseArgument() { refuse("kerf does not know the effect of '" + join(words, " ") + "'"); }
-  void add(Kind kind, StringRef value = "") { command.arguments.push_back({kind, words, value.str()}); }
+  void add(Kind kind, StringRef value = "") {
+    command.arguments.push_back({kind, words, value.str()});
+  }
   void addSideOutput(StringRef name);
   bool parseLevel(StringRef name);
   void parseLlvmOption(StringRef option);
@@ -164,11 +166,13 @@ void Parser::parseArgument(ArrayRef<const char *> &rest) {
 
   StringRef body = word.drop_front(word.starts_with("--") ? 2 : 1);
   auto [name, value] = body.split('=');
-  bool takesValue = hasWord(plainOptions, name) || hasWord(scriptOptions, name) || hasWord(otherOptions, name);
+  bool takesValue =
+      hasWord(plainOptions, name) || hasWord(scriptOptions, name) || hasWord(otherOptions, name);
   if (takesValue && name == body && !rest.empty()) {
     words.emplace_back(rest.consume_front());
     parseOption(name, words.back());
-  } else if (word.size() > 2 && !takesValue && StringRef("lL").contains(word[1]) && !body.starts_with("lto-")) {
+  } else if (word.size() > 2 && !takesValue && StringRef("lL").contains(word[1]) &&
+             !body.starts_with("lto-")) {
     parseOption(word.substr(1, 1), word.substr(2));
   } else if (name != body && name.size() > 1) {
     parseOption(name, value);
@@ -180,7 +184,8 @@ void Parser::parseArgument(ArrayRef<const char *> &rest) {
 LinkCommand Parser::parse(ArrayRef<const char *> given) {
   BumpPtrAllocator storage;
   SmallVector<const char *> expanded(given);
-  if (Error error = cl::ExpansionContext(storage, cl::TokenizeGNUCommandLine).expandResponseFiles(expanded))
+  if (Error error =
+          cl::ExpansionContext(storage, cl::TokenizeGNUCommandLine).expandResponseFiles(expanded))
     refuse(toString(std::move(error)));
   for (ArrayRef<const char *> rest = expanded; !rest.empty();)
     parseArgument(rest);

@@ -79,7 +79,8 @@ std::optional<std::string> Surveyor::findLibrary(StringRef name) const {
 std::optional<StringRef> Surveyor::read(const std::string &path) {
   // What is taken from a pipe would be lost to lld.
   if (sys::fs::is_regular_file(path)) {
-    if (auto buffer = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false)) {
+    if (auto buffer =
+            MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false)) {
       source.files.push_back(path);
       return inputs.buffers.emplace_back(std::move(*buffer))->getBuffer();
     }
@@ -97,7 +98,8 @@ void Surveyor::checkBitcode(StringRef name, StringRef bytes) {
   std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(buffer));
   std::optional<BitcodeLTOInfo> info = expectedToOptional(getBitcodeLTOInfo(buffer));
   if (producer && *producer != "LLVM" LLVM_VERSION_STRING)
-    refuse(name + " was written by " + *producer + ", and kerf is built on LLVM " LLVM_VERSION_STRING);
+    refuse(name + " was written by " + *producer +
+           ", and kerf is built on LLVM " LLVM_VERSION_STRING);
   else if (!info)
     refuse(name + " is not one sound module");
   else if (info->IsThinLTO)
@@ -113,14 +115,16 @@ void Surveyor::addMember(const std::string &name, StringRef bytes) {
   } else if (magic == file_magic::elf_relocatable || magic == file_magic::elf_shared_object) {
     kind = magic == file_magic::elf_relocatable ? Kind::Object : Kind::SharedObject;
     inputs.namesMatter |= kind == Kind::SharedObject;
-    inputs.hasDeviceCode |= bytes.size() >= machineOffset + 2 &&
-                            support::endian::read16le(bytes.data() + machineOffset) == ELF::EM_AMDGPU;
+    inputs.hasDeviceCode |=
+        bytes.size() >= machineOffset + 2 &&
+        support::endian::read16le(bytes.data() + machineOffset) == ELF::EM_AMDGPU;
   } else {
     return;
   }
 
   auto [known, isNew] = inputs.members.try_emplace(name, LinkInputs::Member{kind, bytes});
-  if (!isNew && known->second.bytes != bytes && (kind != Kind::Bitcode || known->second.kind != kind))
+  if (!isNew && known->second.bytes != bytes &&
+      (kind != Kind::Bitcode || known->second.kind != kind))
     refuse("two members are called " + name);
 }
 
@@ -131,9 +135,9 @@ Error Surveyor::addArchive(const std::string &path, StringRef bytes) {
   Error error = Error::success();
   for (const object::Archive::Child &child : (*archive)->children(error)) {
     std::optional<StringRef> name = expectedToOptional(child.getName());
-    std::optional<StringRef> contents = (*archive)->isThin()
-                                            ? read(expectedToOptional(child.getFullName()).value_or(""))
-                                            : expectedToOptional(child.getBuffer());
+    std::optional<StringRef> contents =
+        (*archive)->isThin() ? read(expectedToOptional(child.getFullName()).value_or(""))
+                             : expectedToOptional(child.getBuffer());
     if (name && contents)
       addMember(path + "(" + name->str() + ")", *contents);
     else

@@ -24,7 +24,8 @@ Error writeOutcome(const LinkOutcome &outcome, const std::string &path, OutputFi
   if (Error error = output.commit())
     return error;
   if (path != "-" && sys::fs::is_regular_file(path))
-    std::ignore = sys::fs::setPermissions(path, static_cast<sys::fs::perms>(sys::fs::all_all & ~sys::fs::getUmask()));
+    std::ignore = sys::fs::setPermissions(
+        path, static_cast<sys::fs::perms>(sys::fs::all_all & ~sys::fs::getUmask()));
   return Error::success();
 }
 
@@ -57,7 +58,8 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
 Error runLld(Tool &tool) {
   Timeline timeline;
   bool isGeneric = !sys::path::filename(tool.invokedAs()).starts_with("ld.lld");
-  Expected<std::string> lld = findRealTool({isGeneric ? "lld" : "ld.lld", isGeneric ? "ld.lld" : "lld"}, "KERF_LLD");
+  Expected<std::string> lld =
+      findRealTool({isGeneric ? "lld" : "ld.lld", isGeneric ? "ld.lld" : "lld"}, "KERF_LLD");
   if (!lld)
     return lld.takeError();
 
@@ -71,7 +73,8 @@ Error runLld(Tool &tool) {
       Error error = linkAsKerf(tool, command, inputs, *lld, timeline);
       if (!error.isA<NotServed>())
         return error;
-      errs() << "kerf: note: leaving this device link to lld: " << toString(std::move(error)) << '\n';
+      errs() << "kerf: note: leaving this device link to lld: " << toString(std::move(error))
+             << '\n';
     }
   }
 

@@ -41,6 +41,8 @@ constexpr Command commands[] = {
 };
 
 constexpr Command dropIns[] = {
+    {"ld.lld", runLld},
+    {"lld", runLld},
     {"llvm-split", runLlvmSplit},
     {"sycl-post-link", runSyclPostLink},
 };

@@ -60,6 +60,7 @@ void printVersion(llvm::raw_ostream &stream);
 Error runSplit(Tool &tool);
 Error runCompile(Tool &tool);
 Error runCache(Tool &tool);
+Error runLld(Tool &tool);
 Error runLlvmSplit(Tool &tool);
 Error runSyclPostLink(Tool &tool);
 /// Takes no `Tool`, as it needs LLVM's own options.
