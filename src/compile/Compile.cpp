@@ -112,7 +112,7 @@ Expected<bool> Compilation::compile(bool whole, const Assembler &assembler) {
 std::vector<ObjectToMerge> Compilation::objects() const {
   std::vector<ObjectToMerge> objects;
   for (auto [unit, module, result] : zip_equal(units, modules.modules, results))
-    objects.push_back({result.code, &module.programNames, unit.functions > 0});
+    objects.push_back({result.code, &module.programNames, unit.functions > 0, unit.placeInObject});
   return objects;
 }
 

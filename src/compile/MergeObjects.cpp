@@ -83,7 +83,7 @@ Error Merger::addSection(const File &file, const SectionHeader &header, uint64_t
   section.size = place.offset + (header.sh_type == SHT_NOBITS ? header.sh_size : contents.size());
   if (header.sh_type == SHT_NOBITS)
     return Error::success();
-  uint32_t filler = flags & SHF_EXECINSTR ? nop : 0;
+  uint32_t filler = flags & SHF_EXECINSTR && name != comdatCodeSection ? nop : 0;
   while (section.contents.size() < place.offset)
     section.contents += static_cast<char>(filler >> 8 * (section.contents.size() % sizeof filler));
   section.contents += contents;
@@ -193,7 +193,7 @@ bool haveOneTarget(ArrayRef<ObjectToMerge> objects) {
 Expected<std::string> mergeObjects(ArrayRef<ObjectToMerge> objects, const MergeOptions &options) {
   // The last object has functions if any has, and gives the padding, the header and the target.
   SmallVector<ObjectToMerge> order(objects);
-  std::ranges::stable_partition(order, std::not_fn(&ObjectToMerge::hasFunctions));
+  std::ranges::stable_sort(order, {}, &ObjectToMerge::place);
   Merger merger(options);
   for (const ObjectToMerge &object : order)
     if (Error error = merger.add(object, /*keepsPadding=*/&object == &order.back()))

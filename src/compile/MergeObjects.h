@@ -7,11 +7,17 @@
 
 namespace kerf {
 
+/// For the functions that llc would give a section each. They are laid out as lld lays those out,
+/// so that the code object is the one that llc and lld make, gaps included.
+constexpr llvm::StringLiteral comdatCodeSection = ".text.comdat";
+
 struct ObjectToMerge {
   llvm::StringRef bytes;
   /// The names that its symbols have in the program, where they differ.
   const llvm::StringMap<std::string> *programNames;
   bool hasFunctions;
+  /// Sorts the objects.
+  uint32_t place;
 };
 
 struct MergeOptions {

@@ -1,5 +1,6 @@
 #include "compile/UnitModules.h"
 
+#include "compile/MergeObjects.h"
 #include "ir/Extract.h"
 #include "ir/Names.h"
 
@@ -191,8 +192,11 @@ void UnitExtractor::finish(uint32_t number, Module &module) {
   for (const std::string &name : reverse(functionOrders[number]))
     module.getFunctionList().splice(module.begin(), module.getFunctionList(),
                                     module.getFunction(name)->getIterator());
-  for (GlobalObject &object : module.global_objects())
+  for (GlobalObject &object : module.global_objects()) {
+    if (isa<Function>(object) && object.hasComdat() && !object.hasSection() && willBeMerged)
+      object.setSection(comdatCodeSection);
     object.setComdat(nullptr);
+  }
   for (NamedMDNode &list : module.named_metadata()) {
     // A kernel needs to know that there is a printf table, but not what is in it.
     if (list.getName() == target.uniqueMetadataName && !units[number].hasData)

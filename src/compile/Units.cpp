@@ -15,41 +15,52 @@ namespace {
 
 constexpr uint32_t unreached = UINT32_MAX;
 
-/// Numbers the functions as the back end's walk of the call graph first meets them. That decides in
-/// which order a cycle is compiled, and so which of its calls get a mask. What it never meets is
-/// dead, and is not emitted.
-std::vector<uint32_t> walkCallGraph(Program &program) {
+/// When the back end's walk of the call graph enters and leaves a function. Entering decides in
+/// which order a cycle is compiled, and so which of its calls get a mask; leaving, where its code
+/// goes. What the walk never enters is dead, and is not emitted.
+struct Visit {
+  uint32_t entered = unreached, left = unreached;
+};
+
+std::vector<Visit> walkCallGraph(Program &program) {
   const Index &index = program.index();
-  std::vector<uint32_t> order(index.symbols.size(), unreached);
-  uint32_t count = 0;
-  std::vector<SymbolId> stack;
+  std::vector<Visit> visits(index.symbols.size());
+  uint32_t time = 0;
+  struct Step {
+    SymbolId function;
+    bool leaves;
+  };
+  std::vector<Step> stack;
   for (SymbolId start : index.ids()) {
     const Symbol &root = index[start];
     if (root.definedFunction() &&
         (!root.global->hasLocalLinkage() || root.escapes() || root.aliased || root.namedInAssembly))
-      stack.push_back(start);
+      stack.push_back({start, false});
     while (!stack.empty()) {
-      SymbolId function = stack.back();
+      auto [function, leaves] = stack.back();
       stack.pop_back();
-      if (order[function] != unreached)
+      if (leaves)
+        visits[function].left = time++;
+      if (visits[function].entered != unreached)
         continue;
-      order[function] = count++;
+      visits[function].entered = time++;
+      stack.push_back({function, true});
       Workspace &workspace = program.workspace(index[function].worker);
       for (const Use *use : reverse(workspace.body(function).globalUses)) {
         auto *call = dyn_cast<CallBase>(use->getUser());
         const Function *callee = call && call->isCallee(use) ? call->getCalledFunction() : nullptr;
         if (callee && !callee->isDeclaration())
-          stack.push_back(workspace.symbolOf(*callee));
+          stack.push_back({workspace.symbolOf(*callee), false});
       }
     }
   }
-  return order;
+  return visits;
 }
 
 class UnitFormer {
 public:
   UnitFormer(Program &program, const Target &target)
-      : index(program.index()), target(target), order(walkCallGraph(program)),
+      : index(program.index()), target(target), visits(walkCallGraph(program)),
         data(index.symbols.size()), callables(data + 1), graph(callables + 1) {}
 
   std::vector<Unit> form(bool whole);
@@ -63,7 +74,7 @@ private:
 
   const Index &index;
   const Target &target;
-  std::vector<uint32_t> order;
+  std::vector<Visit> visits;
   NodeId data, callables;
   Graph graph;
 };
@@ -72,7 +83,7 @@ bool UnitFormer::isEmitted(SymbolId id) const {
   const Symbol &symbol = index[id];
   if (symbol.global->isDeclarationForLinker() || isRepeatedInUnits(symbol, target))
     return false;
-  return isa<Function>(symbol.global) ? order[id] != unreached
+  return isa<Function>(symbol.global) ? visits[id].entered != unreached
                                       : listKindOf(*symbol.global) == ListKind::None;
 }
 
@@ -188,7 +199,9 @@ std::vector<Unit> UnitFormer::form(bool whole) {
   }
 
   for (Unit &unit : units) {
-    std::ranges::sort(unit.symbols, {}, [&](SymbolId id) { return std::pair(order[id], id); });
+    std::ranges::sort(unit.symbols, {},
+                      [&](SymbolId id) { return std::pair(visits[id].entered, id); });
+    unit.placeInObject = unit.functions ? visits[unit.symbols.front()].left : 0;
     llvm::sort(unit.needs);
     unit.needs.erase(llvm::unique(unit.needs), unit.needs.end());
   }

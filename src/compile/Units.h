@@ -11,6 +11,8 @@ struct Unit {
   /// The units whose summaries it needs. All have lower numbers.
   std::vector<uint32_t> needs;
   uint64_t functions = 0, instructions = 0;
+  /// Orders the units as the back end would have emitted their code.
+  uint32_t placeInObject = 0;
   /// Has the variables, the module's assembly and its lists.
   bool hasData = false;
   /// Has a function that an indirect call's cost counts.
