@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import split, sycl
+from . import relink, split, sycl
 from .measure import Runner
 from .report import Section, render, render_targets
 
@@ -21,6 +21,7 @@ GROUPS: dict[str, Callable[[Runner], Section]] = {
     "growth": split.growth,
     "scale": split.scale,
     "sycl": sycl.post_link,
+    "relink": relink.ahead_of_time,
 }
 
 

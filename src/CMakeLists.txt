@@ -75,6 +75,7 @@ add_library(kerf-library STATIC
   sycl/Requirements.cpp
   sycl/Sanitizers.cpp
   sycl/SpecConstants.cpp
+  sycl/StableBytes.cpp
   sycl/Toolchain.cpp
   target/AMDGPU.cpp
   target/CodeSize.cpp
@@ -93,6 +94,8 @@ target_precompile_headers(kerf-library PRIVATE
 add_executable(kerf
   tools/CacheCommand.cpp
   tools/CompileCommand.cpp
+  tools/ImageCall.cpp
+  tools/ImageTools.cpp
   tools/Lld.cpp
   tools/LlvmSplit.cpp
   tools/Main.cpp
@@ -135,7 +138,7 @@ if(KERF_STATIC_LLVM)
 endif()
 
 set(drop_ins "${PROJECT_BINARY_DIR}/libexec/kerf")
-foreach(name ld.lld lld llvm-split sycl-post-link)
+foreach(name ld.lld lld llvm-spirv llvm-split ocloc opencl-aot sycl-post-link)
   add_custom_command(TARGET kerf POST_BUILD VERBATIM
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${drop_ins}"
     COMMAND "${CMAKE_COMMAND}" -E create_symlink ../../bin/kerf "${drop_ins}/${name}")

@@ -16,10 +16,10 @@ StringRef withoutNumber(StringRef name) {
   }
 }
 
-void renumber(ArrayRef<GlobalValue *> globals) {
+void renumber(ArrayRef<GlobalValue *> globals, function_ref<StringRef(StringRef)> stemOf) {
   SmallVector<std::string> stems;
   for (GlobalValue *global : globals) {
-    stems.push_back(withoutNumber(global->getName()).str());
+    stems.push_back(stemOf(global->getName()).str());
     global->setName("");
   }
   for (auto [global, stem] : zip_equal(globals, stems))

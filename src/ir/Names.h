@@ -14,6 +14,7 @@ namespace kerf {
 llvm::StringRef withoutNumber(llvm::StringRef name);
 
 /// Numbers `globals` afresh, so that their names depend only on their own module.
-void renumber(llvm::ArrayRef<llvm::GlobalValue *> globals);
+void renumber(llvm::ArrayRef<llvm::GlobalValue *> globals,
+              llvm::function_ref<llvm::StringRef(llvm::StringRef)> stemOf = withoutNumber);
 
 } // namespace kerf

@@ -15,6 +15,7 @@
 #include "sycl/OpenMp.h"
 #include "sycl/Properties.h"
 #include "sycl/Sanitizers.h"
+#include "sycl/StableBytes.h"
 #include "sycl/Toolchain.h"
 #include "target/Target.h"
 
@@ -146,8 +147,11 @@ Error PostLinker::finishImage(size_t number, Module &module) {
   if (!constants)
     return fileError(inputName, toString(constants.takeError()));
   removeUnused(module);
-  if (!options.irOnly)
+  if (!options.irOnly) {
     markAsWithoutEsimd(module);
+    if (!reusesInput)
+      stabilize(module);
+  }
 
   if (options.split != SplitMode::None && !options.imageDependencies && !hasDefaultValues)
     finished[number].undefinedFunctions = findUndefinedFunctions(module);
@@ -214,6 +218,11 @@ Error PostLinker::run() {
     if (Error error = checkImageScope(program.index(), groups))
       return error;
   planImages(groups);
+  if (!options.irOnly) {
+    program.forgetBuildNumbers();
+    for (unsigned worker = 0; worker < program.workers(); ++worker)
+      forgetTypeNames(program.workspace(worker).module());
+  }
 
   finished.resize(images.size());
   rows.resize(images.size());

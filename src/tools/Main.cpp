@@ -45,6 +45,9 @@ constexpr Command dropIns[] = {
     {"lld", runLld},
     {"llvm-split", runLlvmSplit},
     {"sycl-post-link", runSyclPostLink},
+    {"llvm-spirv", runImageTool},
+    {"opencl-aot", runImageTool},
+    {"ocloc", runImageTool},
 };
 
 void printUsage(raw_ostream &stream) {

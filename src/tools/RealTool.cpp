@@ -48,6 +48,10 @@ Expected<std::string> findRealTool(ArrayRef<StringRef> names, StringRef variable
   if (callerName.contains("clang") || callerName.starts_with("llvm-") ||
       callerName.starts_with("ic"))
     folders = {beside, sys::path::parent_path(beside)};
+  // A copy of the linker wrapper among links to DPC++'s tools: those show where the rest are.
+  std::string linked = folders.empty() ? "" : realPath(beside + "/llvm-foreach");
+  if (StringRef home = sys::path::parent_path(linked); !home.empty() && home != beside)
+    folders = {beside, home, sys::path::parent_path(home)};
   SplitString(searchPath, folders, ":");
   if (!lastResort.empty())
     folders.push_back(lastResort);

@@ -63,6 +63,8 @@ Error runCache(Tool &tool);
 Error runLld(Tool &tool);
 Error runLlvmSplit(Tool &tool);
 Error runSyclPostLink(Tool &tool);
+/// llvm-spirv, opencl-aot or ocloc, by the name that it was invoked as.
+Error runImageTool(Tool &tool);
 /// Takes no `Tool`, as it needs LLVM's own options.
 [[noreturn]] void runWorker();
 

@@ -4,7 +4,7 @@
 ; CHECK:      image 0: k2
 ; CHECK-NEXT:   defines: k2
 ; CHECK-NEXT: image 1: k1
-; CHECK-NEXT:   defines: real(internal) k1
+; CHECK-NEXT:   defines: k1 real(internal)
 ; CHECK-NEXT: end
 
 target triple = "spir64-unknown-unknown"

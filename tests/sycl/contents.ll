@@ -3,15 +3,15 @@
 ; RUN: %{images} --show contents %s | %{exactly}=UNSPLIT
 
 ; SPLIT:      image 0: k2
-; SPLIT-NEXT:   defines: from_weak(internal) called(internal) k2
+; SPLIT-NEXT:   defines: k2 called(internal) from_weak(internal)
 ; SPLIT-NEXT:   variables: external weak(weak_odr)
 ; SPLIT-NEXT: image 1: k1
-; SPLIT-NEXT:   defines: from_weak(internal) from_table(internal) k1
+; SPLIT-NEXT:   defines: k1 from_weak(internal) from_table(internal)
 ; SPLIT-NEXT:   variables: external weak(weak_odr) table(internal)
 ; SPLIT-NEXT: end
 
 ; UNSPLIT:      image 0: k1 k2
-; UNSPLIT-NEXT:   defines: from_weak(internal) from_table(internal) called(internal) sibling(internal) k1 k2
+; UNSPLIT-NEXT:   defines: k1 k2 called(internal) from_weak(internal) from_table(internal) sibling(internal)
 ; UNSPLIT-NEXT:   variables: external weak(weak_odr) table(internal)
 ; UNSPLIT-NEXT: end
 

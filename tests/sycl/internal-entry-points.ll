@@ -10,7 +10,7 @@
 ; SPLIT-NEXT: image 2: local_kernel
 ; SPLIT-NEXT:   defines: local_kernel(internal)
 ; SPLIT-NEXT: image 3: k
-; SPLIT-NEXT:   defines: local_used(internal) k
+; SPLIT-NEXT:   defines: k local_used(internal)
 ; SPLIT-NEXT: image 4: __reserved
 ; SPLIT-NEXT:   defines: __reserved
 ; SPLIT-NEXT:   exported symbols:
@@ -18,7 +18,7 @@
 ; SPLIT-NEXT: end
 
 ; IMPORTS:      image 0: local_kernel k
-; IMPORTS-NEXT:   defines: local_kernel(internal) local_used(internal) k
+; IMPORTS-NEXT:   defines: local_kernel(internal) k local_used(internal)
 ; IMPORTS-NEXT: end
 
 target triple = "spir64-unknown-unknown"

@@ -3,10 +3,10 @@
 
 ; CHECK:      image 0: k2
 ; CHECK-NEXT:   defines: k2
-; CHECK-NEXT:   variables: other(internal) llvm.compiler.used
+; CHECK-NEXT:   variables: llvm.compiler.used other(internal)
 ; CHECK-NEXT: image 1: k1
 ; CHECK-NEXT:   defines: k1
-; CHECK-NEXT:   variables: read(internal) other(internal) llvm.compiler.used
+; CHECK-NEXT:   variables: read(internal) llvm.compiler.used other(internal)
 ; CHECK-NEXT:   device globals:
 ; CHECK-NEXT:     read = [4, 0]
 ; CHECK-NEXT: end

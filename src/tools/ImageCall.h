@@ -1,0 +1,30 @@
+// The command lines with which llvm-spirv, opencl-aot and ocloc turn one image into one file.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kerf {
+
+struct ImageCall {
+  std::string input, output;
+  /// The arguments, less those two names.
+  std::vector<std::string> options;
+};
+
+struct ImageSyntax;
+extern const ImageSyntax llvmSpirvSyntax, openClAotSyntax, oclocSyntax;
+
+/// Null unless every argument is known to touch no other file, and the input is an image.
+std::optional<ImageCall> recognize(const ImageSyntax &syntax,
+                                   llvm::ArrayRef<std::string> arguments);
+
+/// Whether a setting's name suggests that it dumps, logs, or reads files or further options.
+bool asksForMore(llvm::StringRef name);
+
+} // namespace kerf
