@@ -31,7 +31,7 @@ run_tests() {
 run_toolchain_tests() {
   use_preset release
   build kerf
-  build_corpus hip-calls
+  build_corpus hip-calls hip-debug
   if have_cuda; then build_corpus cuda-cub; fi
   use_dpcpp
 

@@ -15,6 +15,7 @@
 #include "llvm/Support/Path.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 using namespace llvm;
@@ -26,6 +27,12 @@ constexpr StringLiteral header = "kerf-cache 1\n", prefix = "llvmcache-";
 
 static std::string checksum(StringRef digest, StringRef payload) {
   return Key(digest).add(payload).digest();
+}
+
+/// Writing past `ulimit -f` is not an error but a signal.
+static bool mayWrite(uint64_t size) {
+  rlimit limit{};
+  return ::getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
 }
 
 Cache::Cache(const CacheOptions &options)
@@ -54,6 +61,8 @@ void Cache::store(const Key &key, const Record &record) {
   if (!isEnabled() || !key.isCurrent() || fs::create_directories(folder, true, fs::all_all))
     return;
   std::string digest = key.digest(), payload = pack(record);
+  if (!mayWrite(header.size() + digest.size() + payload.size()))
+    return;
   // What a killed writer leaves behind has the prefix too, and so is evicted in its turn.
   SmallString<32> unique;
   fs::createUniquePath("new-%%%%%%%%%%%%%%%%", unique, /*MakeAbsolute=*/false);
@@ -71,7 +80,7 @@ void Cache::store(const Key &key, const Record &record) {
 }
 
 void Cache::trim() {
-  if (!hasGrown.exchange(false))
+  if (!isEnabled() || !hasGrown.exchange(false))
     return;
   CachePruningPolicy policy;
   policy.Interval = policy.Expiration = std::chrono::seconds(0);

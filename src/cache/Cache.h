@@ -22,6 +22,8 @@ public:
   explicit Cache(const CacheOptions &options);
 
   bool isEnabled() const { return !folder.empty(); }
+  /// Not while other threads use it.
+  void disable() { folder.clear(); }
 
   std::optional<Record> load(const Key &key) const;
   /// Does nothing if a file in `key` has changed since it was hashed.

@@ -74,6 +74,32 @@ struct DiagnosticCollector : DiagnosticHandler {
   UnitResult &result;
 };
 
+std::unique_ptr<TargetMachine> createMachine(const Target &target, const CodegenOptions &options) {
+  Triple triple(options.triple);
+  return std::unique_ptr<TargetMachine>(target.createTargetMachine(
+      triple, codegen::getCPUStr(), codegen::getFeaturesStr(),
+      codegen::InitTargetOptionsFromCodeGenFlags(triple),
+      codegen::getExplicitRelocModel().value_or(Reloc::PIC_), codegen::getExplicitCodeModel(),
+      CodeGenOpt::getLevel(static_cast<int>(options.level)).value_or(CodeGenOptLevel::Default)));
+}
+
+/// Whether the machine remembers something of `module` that would show in the next unit. NVPTX
+/// counts its calls there, and ELF keeps the addresses of what is in `llvm.used`.
+bool leavesTraces(const Module &module) {
+  return module.getTargetTriple().isNVPTX() || module.getNamedValue("llvm.used");
+}
+
+/// The machine's floating-point options are those of the function that it last selected for, or
+/// last made a subtarget for. Neither may depend on the units before.
+void resetFunctionOptions(TargetMachine &machine, const Module &module) {
+  for (const Function &function : reverse(module)) {
+    if (!function.isDeclaration()) {
+      machine.getSubtargetImpl(function);
+      machine.resetTargetOptions(function);
+    }
+  }
+}
+
 } // namespace
 
 Expected<std::unique_ptr<CodeGenerator>> CodeGenerator::create(const CodegenOptions &options) {
@@ -97,11 +123,8 @@ Expected<std::unique_ptr<CodeGenerator>> CodeGenerator::create(const CodegenOpti
                            ->isCPUStringValid(cpu))
     return makeError("'" + cpu + "' is not a processor of " + triple.getArchName());
 
-  std::unique_ptr<TargetMachine> machine(target->createTargetMachine(
-      triple, cpu, codegen::getFeaturesStr(), codegen::InitTargetOptionsFromCodeGenFlags(triple),
-      codegen::getExplicitRelocModel().value_or(Reloc::PIC_), codegen::getExplicitCodeModel(),
-      CodeGenOpt::getLevel(static_cast<int>(options.level)).value_or(CodeGenOptLevel::Default)));
-  return std::unique_ptr<CodeGenerator>(new CodeGenerator(options, std::move(machine)));
+  return std::unique_ptr<CodeGenerator>(
+      new CodeGenerator(options, createMachine(*target, options)));
 }
 
 CodeGenerator::CodeGenerator(const CodegenOptions &options, std::unique_ptr<TargetMachine> machine)
@@ -113,6 +136,7 @@ Error CodeGenerator::emit(Module &module, const UnitRequest &request, UnitResult
   module.setDataLayout(machine->createDataLayout());
   if (options.featuresApplyToFunctions)
     codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), module);
+  resetFunctionOptions(*machine, module);
 
   SmallString<0> code;
   raw_svector_ostream stream(code);
@@ -138,6 +162,8 @@ UnitResult CodeGenerator::compile(const UnitRequest &request) {
   Expected<std::unique_ptr<Module>> module = parseBitcodeFile({request.bitcode, ""}, context);
   if (Error error = module ? emit(**module, request, result) : module.takeError())
     result.error = toString(std::move(error));
+  else if (leavesTraces(**module))
+    machine = createMachine(machine->getTarget(), options);
   return result;
 }
 

@@ -11,6 +11,7 @@
 #include "support/Scratch.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -22,6 +23,21 @@ namespace {
 bool steersModulePass(StringRef option) {
   return option.contains("amdgpu") && (option.contains("-lds") || option.contains("ctor-dtor") ||
                                        option.contains("function-calls"));
+}
+
+/// Whether the back end may read a file, whose contents no key has.
+bool readsOtherFiles(const Program &program, const CodegenOptions &options) {
+  auto includes = [](StringRef assembly) {
+    return assembly.contains_insensitive(".incbin") || assembly.contains_insensitive(".include");
+  };
+  auto namesFile = [](StringRef option) {
+    return option.starts_with("@") || sys::fs::is_regular_file(option) ||
+           sys::fs::is_regular_file(option.split('=').second);
+  };
+  return any_of(options.llvmOptions, namesFile) ||
+         includes(program.module().getModuleInlineAsm()) ||
+         any_of(program.index().symbols,
+                [&](const Symbol &symbol) { return any_of(symbol.assembly, includes); });
 }
 
 class Compilation {
@@ -71,6 +87,8 @@ Error Compilation::read() {
     return error;
   options.codegen.triple = triple().str();
   target = Target::create(triple().str(), options.codegen.cpu);
+  if (readsOtherFiles(*program, options.codegen))
+    cache.disable();
   timeline.endPhase("read");
   return Error::success();
 }

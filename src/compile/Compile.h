@@ -18,7 +18,8 @@ struct UnknownOptionError : llvm::ErrorInfo<UnknownOptionError> {
 };
 
 /// Turns an optimized AMDGPU module into the one relocatable object that llc would make of it,
-/// less its comdat groups. Adds its phases and units to `timeline`.
+/// less its comdat groups. Adds its phases and units to `timeline`. Disables `cache` if the result
+/// depends on files that no key covers.
 Expected<std::string> compileAMDGPU(llvm::MemoryBufferRef input, const CompileOptions &options,
                                     Cache &cache, Timeline &timeline);
 

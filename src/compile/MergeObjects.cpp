@@ -50,6 +50,7 @@ private:
 
   Error addSection(const File &file, const SectionHeader &header, uint64_t lastByte, Place &place);
   Place addSymbol(const File::Elf_Sym &symbol, StringRef name, const ObjectToMerge &object);
+  void define(ElfWriter::Symbol &place, ElfWriter::Symbol symbol);
   uint32_t addGlobal(ElfWriter::Symbol symbol);
 
   const MergeOptions &options;
@@ -58,6 +59,7 @@ private:
   std::map<std::tuple<std::string, uint32_t, uint64_t, uint64_t>, uint32_t> sectionsByKind;
   StringMap<uint32_t> globals;
   std::vector<Place> sections;
+  std::string definedTwice;
 };
 
 Error Merger::addSection(const File &file, const SectionHeader &header, uint64_t lastByte,
@@ -90,6 +92,13 @@ Error Merger::addSection(const File &file, const SectionHeader &header, uint64_t
   return Error::success();
 }
 
+void Merger::define(ElfWriter::Symbol &place, ElfWriter::Symbol symbol) {
+  // Only assembly can do this. Each unit may have its own declaration of an LDS variable.
+  if (place.section != SHN_UNDEF && place.section < SHN_LORESERVE)
+    definedTwice = symbol.name;
+  place = std::move(symbol);
+}
+
 uint32_t Merger::addGlobal(ElfWriter::Symbol symbol) {
   auto [found, isNew] = globals.try_emplace(symbol.name, output.symbols.size());
   if (auto local = options.locals.find(symbol.name); local != options.locals.end()) {
@@ -104,7 +113,7 @@ uint32_t Merger::addGlobal(ElfWriter::Symbol symbol) {
   if (isNew)
     output.symbols.push_back(std::move(symbol));
   else if (symbol.section != SHN_UNDEF)
-    output.symbols[found->second] = std::move(symbol);
+    define(output.symbols[found->second], std::move(symbol));
   return found->second;
 }
 
@@ -171,6 +180,8 @@ Error Merger::add(const ObjectToMerge &object, bool keepsPadding) {
 }
 
 Expected<std::string> Merger::finish(const File::Elf_Ehdr &header) {
+  if (!definedTwice.empty())
+    return makeError("symbol '" + definedTwice + "' is already defined");
   ElfWriter::Section &section = output.sections[output.addSection(".note", SHT_NOTE, SHF_ALLOC, 0)];
   section.contents = note.encode();
   section.size = section.contents.size();

@@ -8,6 +8,8 @@
 
 #include "compile/Units.h"
 
+#include "llvm/IR/DebugInfoMetadata.h"
+
 using namespace llvm;
 
 namespace kerf {
@@ -55,6 +57,15 @@ std::vector<Visit> walkCallGraph(Program &program) {
     }
   }
   return visits;
+}
+
+/// Whether debug info puts the variable inside a function.
+bool isStaticLocal(const GlobalVariable &variable) {
+  SmallVector<DIGlobalVariableExpression *, 1> expressions;
+  variable.getDebugInfo(expressions);
+  return any_of(expressions, [](const DIGlobalVariableExpression *expression) {
+    return isa_and_nonnull<DILocalScope>(expression->getVariable()->getScope());
+  });
 }
 
 class UnitFormer {
@@ -128,9 +139,12 @@ void UnitFormer::tieVariables() {
 
   for (SymbolId id : index.ids()) {
     auto *variable = dyn_cast<GlobalVariable>(index[id].global);
-    // ptxas lays out shared memory, and addresses it best, where it sees the variable.
-    if (variable)
-      tie(id, isWorkGroupMemory(*variable) && user[id] != unused ? user[id] : data);
+    if (!variable)
+      continue;
+    // ptxas lays out shared memory, and addresses it best, where it sees the variable. A debugger
+    // looks for a static local in its function's compile unit.
+    bool followsUser = isWorkGroupMemory(*variable) || isStaticLocal(*variable);
+    tie(id, followsUser && user[id] != unused ? user[id] : data);
   }
 }
 

@@ -8,8 +8,16 @@ using namespace llvm;
 
 namespace kerf {
 
+/// A context learns these tags from the bodies that it reads, and bitcode lists all that it knows.
+/// The bytes of a part would then depend on which functions its worker happened to read.
+constexpr StringLiteral bundleTags[] = {
+    "ExplicitUse", "align",   "cold",    "dereferenceable", "dereferenceable_or_null",
+    "ignore",      "nonnull", "noundef", "separate_storage"};
+
 Expected<std::unique_ptr<Workspace>> Workspace::open(const Source &source) {
   std::unique_ptr<Workspace> workspace(new Workspace(source));
+  for (StringRef tag : bundleTags)
+    workspace->context.getOrInsertBundleTag(tag);
   if (Error error = source.open(workspace->context).moveInto(workspace->input))
     return error;
 

@@ -8,6 +8,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <csignal>
+
 using namespace llvm;
 
 namespace kerf {
@@ -62,6 +64,9 @@ Expected<CodegenOptions> codegenOptionsOf(const Flags &flags) {
   for (StringRef mode : drop_begin(targetId)) {
     if (!mode.ends_with("+") && !mode.ends_with("-"))
       return makeError("'" + mode + "' in --mcpu must end in + or -");
+    if (!is_contained({"xnack", "sramecc"}, mode.drop_back()))
+      return makeError("'" + mode.drop_back() +
+                       "' is not a feature of a target ID: " + "--mcpu takes xnack and sramecc");
     features.push_back((mode.take_back() + mode.drop_back()).str());
   }
   return CodegenOptions{.cpu = targetId.front().str(),
@@ -84,6 +89,8 @@ Error runCompile(Tool &tool) {
   Flags flags;
   tool.parseFlags("Turns an optimized AMDGPU or NVPTX module into a code object.\n");
   tool.setInput(flags.input);
+  // A file that passes `ulimit -f` is then an error to report, like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   Expected<Settings> settings = settingsOf(flags);
   if (!settings)
     return settings.takeError();

@@ -4,9 +4,13 @@
 #include "compile/CodeGenerator.h"
 #include "tools/Tool.h"
 
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
 
+#include <poll.h>
+#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
@@ -16,6 +20,13 @@ namespace kerf {
 [[noreturn]] static void giveUp(void *, const char *reason, bool) {
   sendRecord(STDIN_FILENO, UnitResult{.error = StringRef(reason).rtrim().str()}.toRecord());
   sys::Process::Exit(1, /*NoCleanup=*/true);
+}
+
+/// However kerf ended, the unit in hand is of no more use, and may take minutes.
+static void exitWhenSocketCloses() {
+  pollfd socket{STDIN_FILENO, POLLRDHUP, 0};
+  sys::RetryAfterSignal(-1, ::poll, &socket, 1, /*timeout=*/-1);
+  sys::Process::Exit(0, /*NoCleanup=*/true);
 }
 
 void runWorker() {
@@ -29,9 +40,11 @@ void runWorker() {
     sendRecord(STDIN_FILENO, {toString(generator.takeError())});
     sys::Process::Exit(1, /*NoCleanup=*/true);
   }
+  setBugReportMsg("LLVM's code generator crashed. If llc does not on this input, please report it "
+                  "to kerf.\n");
   install_fatal_error_handler(giveUp);
+  std::thread(exitWhenSocketCloses).detach();
 
-  // It ends when its socket closes, however kerf itself ended.
   for (Record answer; sendRecord(STDIN_FILENO, answer);) {
     auto request = UnitRequest::fromRecord(receiveRecord(STDIN_FILENO).value_or(Record()));
     if (!request)

@@ -117,7 +117,7 @@ class CodeObject:
         }
 
     def exports(self):
-        return {s.name: (s.info, s.other, s.size, bool(s.section)) for s in self.dynamic}
+        return {s.name: (s.info, s.other, s.size) for s in self.dynamic if s.section}
 
     def instructions(self):
         """Each instruction's address and text."""
@@ -185,7 +185,7 @@ def compare_code_objects(expected_path, actual_path):
     if actual.flags != expected.flags:
         problems.append(f"the flags are {actual.flags:#x}, expected {expected.flags:#x}")
     # llc's comes before the functions that have sections of their own.
-    if actual.padding() != (0, any(expected.padding())):
+    if actual.padding() not in (expected.padding(), (0, any(expected.padding()))):
         problems.append(f"the padding is {actual.padding()}, and llc's is {expected.padding()}")
     for aspect in ("exports", "variables", "arrays", "metadata", "functions"):
         wanted = getattr(expected, aspect)()

@@ -2,12 +2,16 @@
 """Check that an NVPTX module splits into parts that link into the same program.
 
 usage: nvptx_check.py KERF MODULE PARTS
+       nvptx_check.py KERF MODULE compile
 
 There must be exactly PARTS parts. They go through llc, ptxas and nvlink, from PATH, and nvlink must
-give every kernel the registers, stack and shared memory that it gives it unsplit.
+give every kernel the registers, stack and shared memory that it gives it unsplit. With `compile`,
+the same holds for the code object that `kerf compile` makes.
 """
 
+import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -23,21 +27,41 @@ USAGE = re.compile(
 )
 
 
+def resources(log):
+    return {kernel: ", ".join(figures) for kernel, *figures in USAGE.findall(log)}
+
+
 def build(modules, output):
     """Compile and link the modules, and return each kernel's resources."""
     cubins = [f"{output}.{index}.cubin" for index in range(len(modules))]
     for module, cubin in zip(modules, cubins, strict=True):
         run("llc", f"-mcpu={ARCH}", f"-mattr={PTX}", module, "-o", f"{cubin}.ptx")
         run("ptxas", "-c", f"-arch={ARCH}", f"{cubin}.ptx", "-o", cubin)
-    log = run("nvlink", "-v", f"-arch={ARCH}", *cubins, "-o", output, stderr=subprocess.STDOUT)
-    return {kernel: ", ".join(resources) for kernel, *resources in USAGE.findall(log)}
+    command = ["nvlink", "-v", f"-arch={ARCH}", *cubins, "-o", output]
+    return resources(run(*command, stderr=subprocess.STDOUT))
 
 
-def check(kerf, module, count, scratch):
+def build_with_kerf(kerf, module, scratch):
+    nvlink = scratch / "verbose-nvlink"
+    nvlink.write_text(f'#!/bin/sh\nexec "{shutil.which("nvlink")}" -v "$@"\n')
+    nvlink.chmod(0o755)
+    os.environ["KERF_NVLINK"] = str(nvlink)
+    flags = [f"--mcpu={ARCH}", f"--mattr={PTX}", "--no-cache", "-o", scratch / "actual"]
+    return resources(run(kerf, "compile", module, *flags, stderr=subprocess.STDOUT))
+
+
+def build_parts(kerf, module, count, scratch):
     parts = split(kerf, module, count, scratch / "parts")
     if len(parts) != count:
         raise Mismatch(f"{len(parts)} parts, expected {count}")
-    actual = build(parts, scratch / "actual")
+    return build(parts, scratch / "actual")
+
+
+def check(kerf, module, how, scratch):
+    if how == "compile":
+        actual = build_with_kerf(kerf, module, scratch)
+    else:
+        actual = build_parts(kerf, module, int(how), scratch)
     expected = build([module], scratch / "expected")
     if not expected:
         raise Mismatch("nvlink reported no kernel")
@@ -52,6 +76,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            check(sys.argv[1], sys.argv[2], int(sys.argv[3]), Path(scratch))
+            check(sys.argv[1], sys.argv[2], sys.argv[3], Path(scratch))
         except Mismatch as problem:
             sys.exit(f"FAIL {sys.argv[2]}: {problem}")

@@ -1,0 +1,3 @@
+# Compiles the sample program with a cache of the test's own, and prints the statistics.
+command = "env KERF_CACHE_DIR=%t/cache kerf compile --mcpu gfx90a --stats -"
+config.substitutions.insert(0, ("%{compile}", command))

@@ -1,0 +1,85 @@
+#!/usr/bin/env python3
+"""Check that kerf compiles generated AMDGPU modules to what llc makes of them.
+
+usage: generated_code.py KERF FOLDER FIRST-SEED COUNT
+
+The modules are those of generated_resources.py, with cycles, inlining, strings and constructors
+added. The seed also picks the processor and the level. A seed that fails leaves its module in
+FOLDER.
+"""
+
+import random
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from checking import Mismatch
+from generated_resources import generate_module
+from split_check import check_compile
+
+CPUS = ["gfx900", "gfx90a", "gfx942:xnack+", "gfx1030", "gfx1100", "gfx1200"]
+LEVELS = [2, 3, 0, 2, 1]
+DEFINITION = re.compile(r"^(define .*@(\w+)\(.*\n)", re.M)
+
+
+def generate_program(rng):
+    text = generate_module(rng)
+    helpers = [name for _, name in DEFINITION.findall(text) if name.startswith("f")]
+    cycles, strings, inlined, weak = (rng.choice([0, chance]) for chance in (0.4, 0.4, 0.2, 0.1))
+    added = []
+
+    def extend(match):
+        header, name = match.groups()
+        body = ""
+        if rng.random() < cycles:
+            body += f"  call void @{rng.choice(helpers)}(ptr %p)\n"
+        if rng.random() < strings:
+            string = f"@.str.{rng.randrange(100)}{len(added):02}"
+            value = f'[3 x i8] c"{name}\\00"'
+            added.append(f"{string} = private unnamed_addr addrspace(4) constant {value}")
+            body += f"  store volatile ptr addrspace(4) {string}, ptr %p\n"
+        if rng.random() < weak:
+            body += "  call void @optional()\n"
+        if cycles:
+            header = header.replace(" norecurse", "")
+        if rng.random() < inlined:
+            header = header.replace("noinline", rng.choice(["alwaysinline", ""]))
+        return header + body
+
+    text = DEFINITION.sub(extend, text)
+    added.append("declare extern_weak void @optional()")
+    if rng.random() < 0.15:
+        kind = rng.choice(["ctors", "dtors"])
+        added += [
+            f"@llvm.global_{kind} = appending addrspace(1) global [1 x {{ i32, ptr, ptr }}]",
+            "  [{ i32, ptr, ptr } { i32 7, ptr @start, ptr null }]",
+            "define internal void @start() {",
+            f"  call void @{rng.choice(helpers)}(ptr null)",
+            "  ret void\n}",
+        ]
+    return text + "\n".join(added) + "\n"
+
+
+def main(kerf, folder, first, count):
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    failed = 0
+    for seed in range(int(first), int(first) + int(count)):
+        module = Path(folder, f"{seed}.ll")
+        module.write_text(generate_program(random.Random(seed)))
+        cpu, level = CPUS[seed % len(CPUS)], LEVELS[seed % len(LEVELS)]
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                check_compile(kerf, module, Path(scratch), cpu, level)
+                module.unlink()
+            except Mismatch as problem:
+                print(f"FAIL seed {seed} ({cpu}, -O{level}): {problem}", flush=True)
+                failed += 1
+    print(f"{int(count) - failed} passed, {failed} failed")
+    sys.exit(1 if failed else 0)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 5:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
