@@ -16,7 +16,6 @@ from code_objects import CodeObject
 from split_check import check_compile
 
 STATISTICS = [
-    "#functions with location",
     "#inlined functions",
     "#line entries",
     "#params",
