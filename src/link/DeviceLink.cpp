@@ -15,6 +15,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -56,6 +57,46 @@ void narrowVisibilities(StringRef bitcode, StringMap<GlobalValue::VisibilityType
         known = global.getVisibility();
 }
 
+/// The optimizer may drop the declaration that hides a symbol of `object`, and then nothing would
+/// tell the second link.
+Error checkVisibilities(MemoryBufferRef object,
+                        const StringMap<GlobalValue::VisibilityTypes> &visibilities) {
+  auto file = object::ELF64LEObjectFile::create(object);
+  if (!file)
+    return make_error<NotServed>(toString(file.takeError()));
+  for (object::ELFSymbolRef symbol : file->symbols()) {
+    StringRef name = expectedToOptional(symbol.getName()).value_or("");
+    GlobalValue::VisibilityTypes wanted = visibilities.lookup(name);
+    unsigned own = symbol.getOther() & 3;
+    bool isNarrowed = own == ELF::STV_DEFAULT
+                          ? wanted != GlobalValue::DefaultVisibility
+                          : own == ELF::STV_PROTECTED && wanted == GlobalValue::HiddenVisibility;
+    bool isDefined =
+        !(expectedToOptional(symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Undefined);
+    if (isNarrowed && isDefined && symbol.getBinding() != ELF::STB_LOCAL)
+      return make_error<NotServed>("bitcode narrows the visibility of '" + name + "' in " +
+                                   object.getBufferIdentifier());
+  }
+  return Error::success();
+}
+
+/// A script may start any program, and no key can tell when that one changes.
+bool isScript(StringRef program) {
+  auto start = MemoryBuffer::getFileSlice(program, /*MapSize=*/4, /*Offset=*/0);
+  return !start || (*start)->getBuffer() != "\177ELF";
+}
+
+/// Both runs of lld begin with the same warnings about the command line.
+StringRef dropRepeatedLines(StringRef messages, StringRef earlier) {
+  while (!messages.empty()) {
+    auto [line, rest] = messages.split('\n');
+    if (rest.starts_with(">>>") || !is_contained(split(earlier, '\n'), line))
+      break;
+    messages = rest;
+  }
+  return messages;
+}
+
 class DeviceLinker {
 public:
   DeviceLinker(const LinkCommand &command, const LinkInputs &inputs,
@@ -69,9 +110,12 @@ public:
 private:
   Error checkLld();
   Expected<ProcessResult> runLld(std::vector<std::string> arguments);
+  std::string withUsersNames(std::string text) const;
+  Error takeObject(StringRef name, StringRef bytes);
   Error takeTracedInputs(StringRef trace);
   Error optimize();
   Error compile();
+  Error checkFailure(StringRef messages) const;
   Error link();
   Error collectSideFiles();
 
@@ -85,6 +129,8 @@ private:
   CompileOptions compileOptions;
   /// What the second link gets in place of the arguments that it does not keep.
   std::vector<std::string> objects;
+  /// Each copy of an archive's member, and what lld would call the member.
+  std::vector<std::pair<std::string, std::string>> copies;
   LinkOutcome outcome;
 };
 
@@ -101,6 +147,12 @@ Error DeviceLinker::checkLld() {
     return make_error<NotServed>(options.lld.front() + " is '" + theirs +
                                  "', and kerf is built for '" + ours + "'");
   return Error::success();
+}
+
+std::string DeviceLinker::withUsersNames(std::string text) const {
+  for (const auto &[copy, member] : copies)
+    text = join(split(text, copy), member);
+  return join(split(text, scratch.path(outputName)), command.output);
 }
 
 Expected<ProcessResult> DeviceLinker::runLld(std::vector<std::string> arguments) {
@@ -124,9 +176,22 @@ Expected<ProcessResult> DeviceLinker::runLld(std::vector<std::string> arguments)
   if (!run)
     return run;
   outcome.status = run->status;
-  outcome.result.err += join(split(run->err, scratch.path(outputName)), command.output);
+  outcome.result.err += dropRepeatedLines(withUsersNames(run->err), outcome.result.err);
   outcome.result.dependencies = run->libraries;
   return run;
+}
+
+Error DeviceLinker::takeObject(StringRef name, StringRef bytes) {
+  if (!name.ends_with(")")) {
+    objects.push_back(name.str());
+    return Error::success();
+  }
+  Expected<std::string> copy = scratch.write("member" + Twine(objects.size()) + ".o", bytes);
+  if (!copy)
+    return copy.takeError();
+  objects.push_back(*copy);
+  copies.emplace_back(*copy, name);
+  return Error::success();
 }
 
 Error DeviceLinker::takeTracedInputs(StringRef trace) {
@@ -142,17 +207,24 @@ Error DeviceLinker::takeTracedInputs(StringRef trace) {
     // So it is in no key either.
     if (member == inputs.members.end())
       return make_error<NotServed>("lld read " + name + ", which no argument names");
-    if (member->second.kind == LinkInputs::Kind::Bitcode)
-      narrowVisibilities(member->second.bytes, compileOptions.visibilities);
-    else if (kept.contains(name))
-      continue;
-    else if (!name.ends_with(")"))
-      objects.push_back(name.str());
-    else if (Error error =
-                 scratch.write("member" + Twine(objects.size()) + ".o", member->second.bytes)
-                     .moveInto(objects.emplace_back()))
-      return error;
+    const auto &[kind, contents] = member->second;
+    if (contents.size() > 1 && std::cmp_less(count(names, name), contents.size()))
+      return make_error<NotServed>("lld took only some of the members called " + name);
+    if (kind == LinkInputs::Kind::Bitcode) {
+      for (StringRef bitcode : contents)
+        narrowVisibilities(bitcode, compileOptions.visibilities);
+    } else if (kind == LinkInputs::Kind::Object) {
+      if (Error error = takeObject(name, contents.front()))
+        return error;
+    } else if (!kept.contains(name)) {
+      // How it is named decides what the output calls it.
+      return make_error<NotServed>("a script names the shared object " + name);
+    }
   }
+  for (StringRef name : names)
+    if (const auto &[kind, contents] = inputs.members.at(name); kind == LinkInputs::Kind::Object)
+      if (Error error = checkVisibilities({contents.front(), name}, compileOptions.visibilities))
+        return error;
   return Error::success();
 }
 
@@ -174,9 +246,13 @@ Error DeviceLinker::compile() {
   Expected<std::string> bitcode = readFile(scratch.path(outputName));
   if (!bitcode)
     return bitcode.takeError();
+  // lld writes its output in place of this one.
+  if (command.savesTemps)
+    outcome.sideFiles.emplace_back(command.output + ".0.5.precodegen.bc", *bitcode);
   compileOptions.codegen = command.codegen;
   compileOptions.warn = [&](std::string_view warning) {
-    ((outcome.result.err += "ld.lld: warning: ") += warning) += '\n';
+    outcome.result.err +=
+        (sys::path::filename(options.lld.front()) + ": warning: " + warning + "\n").str();
   };
   Expected<std::string> object =
       compileAMDGPU({*bitcode, command.output}, compileOptions, cache, timeline);
@@ -190,15 +266,27 @@ Error DeviceLinker::compile() {
   return scratch.write(outputName + ".lto.o", *object).moveInto(objects.front());
 }
 
+/// Only for a plain undefined symbol is it sure that lld alone would fail, and in the same words.
+Error DeviceLinker::checkFailure(StringRef messages) const {
+  if (messages.contains("error: undefined ") &&
+      none_of(copies, [&](const auto &copy) { return messages.contains(copy.first); }))
+    return Error::success();
+  return make_error<NotServed>("it fails with kerf's object in place of the bitcode");
+}
+
 Error DeviceLinker::link() {
   std::vector<std::string> arguments = objects;
   for (auto [argument, source] : zip_equal(command.arguments, inputs.sources))
     if (source.isKept)
       append_range(arguments, argument.words);
+  // The first run has checked the version scripts, before the optimizer removed any symbol.
+  arguments.emplace_back("--undefined-version");
   Expected<ProcessResult> run = runLld(std::move(arguments));
-  if (!run || run->status != 0)
+  if (!run)
     return run.takeError();
-  outcome.result.out = std::move(run->out);
+  if (run->status != 0)
+    return checkFailure(run->err);
+  outcome.result.out = withUsersNames(std::move(run->out));
   timeline.endPhase("link");
   return readFile(scratch.path(outputName)).moveInto(outcome.result.output);
 }
@@ -211,10 +299,14 @@ Error DeviceLinker::collectSideFiles() {
     if (!suffix.consume_front(outputName) || suffix.empty() ||
         (suffix == ".lto.o" && !command.savesTemps))
       continue;
-    if (Error error =
-            readFile(entry->path()).moveInto(outcome.sideFiles.emplace_back(suffix, "").second))
-      return error;
+    Expected<std::string> contents = readFile(entry->path());
+    if (!contents)
+      return contents.takeError();
+    outcome.sideFiles.emplace_back(command.output + suffix.str(), std::move(*contents));
   }
+  if (sys::fs::is_regular_file(command.mapFile))
+    if (std::optional<std::string> map = expectedToOptional(readFile(command.mapFile)))
+      outcome.sideFiles.emplace_back(command.mapFile, withUsersNames(std::move(*map)));
   return Error::success();
 }
 
@@ -243,7 +335,8 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   Expected<Key> key = keyOf(command, inputs, options.lld.front());
   if (!key)
     return key.takeError();
-  if (!command.hasSideOutputs) {
+  bool canReplay = !command.hasSideOutputs && !isScript(options.lld.front());
+  if (canReplay) {
     if (std::optional<ToolResult> cached = loadResult(cache, *key)) {
       timeline.hit = true;
       return LinkOutcome{.result = std::move(*cached)};
@@ -255,7 +348,7 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
     return error;
   Expected<LinkOutcome> outcome =
       DeviceLinker(command, inputs, options, *scratch, cache, timeline).run();
-  if (outcome && outcome->status == 0 && !command.hasSideOutputs)
+  if (outcome && outcome->status == 0 && canReplay)
     storeResult(cache, *key, outcome->result);
   return outcome;
 }

@@ -19,7 +19,7 @@ struct LinkOutcome {
   /// lld's. Unless it is 0 there is no output, only messages.
   int status = 0;
   ToolResult result;
-  /// Further files to write: what follows the output's name in theirs, and their contents.
+  /// Further files to write: their paths and their contents.
   std::vector<std::pair<std::string, std::string>> sideFiles;
 };
 
@@ -33,7 +33,7 @@ struct DeviceLinkOptions {
 };
 
 /// Links AMDGPU bitcode as lld would, but generates its code in units. Writes no file of the
-/// user's.
+/// user's, but lld may write those that options name.
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
                                      const DeviceLinkOptions &options, Cache &cache,
                                      Timeline &timeline);

@@ -94,8 +94,11 @@ void Parser::parseLlvmOption(StringRef option) {
   auto [name, value] = option.ltrim('-').split('=');
   if (any_of(reportingOptions, [&](StringRef start) { return name.starts_with(start); }) ||
       name.contains("-print") || name.contains("-dump") || option.starts_with("@") ||
-      sys::fs::is_regular_file(value))
+      sys::fs::is_regular_file(value) || sys::fs::is_regular_file(option))
     refuse("'" + option + "' reads a file, or reports on the whole module");
+  // It acts between the optimizer and the code generator, where kerf takes over.
+  if (name == "lto-embed-bitcode")
+    refuseArgument();
   command.codegen.llvmOptions.push_back(option.str());
   add(Kind::Plain);
 }
@@ -126,6 +129,8 @@ void Parser::parseOption(StringRef name, StringRef value) {
   } else if (name == "l" || name == "library") {
     add(Kind::Library, value);
   } else if (name == "L" || name == "library-path") {
+    if (value.starts_with("=") || value.starts_with("$SYSROOT"))
+      refuseArgument();
     add(Kind::SearchPath, value);
   } else if (name == "mllvm") {
     parseLlvmOption(value);
@@ -140,6 +145,8 @@ void Parser::parseOption(StringRef name, StringRef value) {
       command.hasSideOutputs = true;
     add(Kind::Plain);
   } else if (hasWord("Map time-trace time-trace-granularity save-temps", name)) {
+    if (name == "Map")
+      command.mapFile = value;
     addSideOutput(name);
   } else if (name != "lto-partitions") {
     refuseArgument();

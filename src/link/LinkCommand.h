@@ -35,6 +35,8 @@ struct LinkCommand {
   /// It writes or prints more than its output, so its result cannot be replayed.
   bool hasSideOutputs = false;
   bool savesTemps = false;
+  /// What `-Map` names, if anything.
+  std::string mapFile;
   /// Why kerf cannot take the link over; empty if nothing here prevents it.
   std::string obstacle;
 

@@ -6,6 +6,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Object/Archive.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -29,6 +30,20 @@ bool namesSectionOfSymbol(StringRef word) {
   return (word.consume_front(".text.") || word.consume_front(".data.") ||
           word.consume_front(".rodata.") || word.consume_front(".bss.")) &&
          !word.starts_with("*") && !word.starts_with("rel.ro");
+}
+
+/// Such as `*libm.a:*` or `start.o`.
+bool namesInputFile(StringRef word) {
+  return word.ends_with(".o") || word.ends_with(".a") || word.contains(".a:") ||
+         word.ends_with(".o*") || word.ends_with(".a*");
+}
+
+bool hasConstructors(StringRef bytes) {
+  auto object = expectedToOptional(object::ObjectFile::createObjectFile({bytes, ""}));
+  return object && any_of((*object)->sections(), [](const object::SectionRef &section) {
+           StringRef name = expectedToOptional(section.getName()).value_or("");
+           return name.starts_with(".init_array") || name.starts_with(".fini_array");
+         });
 }
 
 class Surveyor {
@@ -115,17 +130,22 @@ void Surveyor::addMember(const std::string &name, StringRef bytes) {
   } else if (magic == file_magic::elf_relocatable || magic == file_magic::elf_shared_object) {
     kind = magic == file_magic::elf_relocatable ? Kind::Object : Kind::SharedObject;
     inputs.namesMatter |= kind == Kind::SharedObject;
-    inputs.hasDeviceCode |=
-        bytes.size() >= machineOffset + 2 &&
-        support::endian::read16le(bytes.data() + machineOffset) == ELF::EM_AMDGPU;
+    bool isDeviceCode = bytes.size() >= machineOffset + 2 &&
+                        support::endian::read16le(bytes.data() + machineOffset) == ELF::EM_AMDGPU;
+    inputs.hasDeviceCode |= isDeviceCode;
+    // They run in the order of the objects, and the second link has another.
+    if (isDeviceCode && kind == Kind::Object && hasConstructors(bytes))
+      refuse(name + " is machine code with constructors or destructors");
   } else {
     return;
   }
 
-  auto [known, isNew] = inputs.members.try_emplace(name, LinkInputs::Member{kind, bytes});
-  if (!isNew && known->second.bytes != bytes &&
-      (kind != Kind::Bitcode || known->second.kind != kind))
+  auto [known, isNew] = inputs.members.try_emplace(name, LinkInputs::Member{kind, {bytes}});
+  if (isNew || is_contained(known->second.contents, bytes))
+    return;
+  if (kind != Kind::Bitcode || known->second.kind != kind)
     refuse("two members are called " + name);
+  known->second.contents.push_back(bytes);
 }
 
 Error Surveyor::addArchive(const std::string &path, StringRef bytes) {
@@ -162,6 +182,12 @@ void Surveyor::addScript(StringRef path, StringRef text) {
   inputs.namesMatter = true;
   SmallVector<StringRef> words;
   SplitString(text, words, " \t\r\n(),;\"");
+  // A quoted name may hold any of those.
+  for (StringRef rest = text.split('"').second; !rest.empty();) {
+    auto [quoted, after] = rest.split('"');
+    words.push_back(quoted);
+    rest = after.split('"').second;
+  }
   auto has = [&](StringRef command) { return is_contained(words, command); };
   bool listsFiles = has("INPUT") || has("GROUP");
   // The second link can take a script whole, or do without it, but not a part of it.
@@ -171,6 +197,8 @@ void Surveyor::addScript(StringRef path, StringRef text) {
     refuse("the script " + path + " both names files and does more");
   else if (any_of(words, namesSectionOfSymbol))
     refuse("the script " + path + " places the sections of single symbols");
+  else if (!listsFiles && any_of(words, namesInputFile))
+    refuse("the script " + path + " places the sections of single files");
   if (listsFiles) {
     addListedFiles(path, words);
     source.isKept = false;
@@ -182,7 +210,8 @@ void Surveyor::addFile(const std::string &path) {
   if (!bytes)
     return;
   file_magic magic = identify_magic(*bytes);
-  if (magic == file_magic::archive || magic == file_magic::bitcode)
+  // Objects too: the first weak definition wins, so they must stay in order with archives' members.
+  if (is_contained({file_magic::archive, file_magic::bitcode, file_magic::elf_relocatable}, magic))
     source.isKept = false;
   if (magic == file_magic::unknown)
     addScript(path, *bytes);

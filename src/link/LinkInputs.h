@@ -13,7 +13,8 @@ struct LinkInputs {
   /// An input file, or a member of an archive.
   struct Member {
     Kind kind;
-    llvm::StringRef bytes;
+    /// More than one if members of an archive share their name. Those are all bitcode.
+    llvm::SmallVector<llvm::StringRef, 1> contents;
   };
 
   /// What one argument of the command brings in.

@@ -16,8 +16,8 @@ namespace kerf {
 namespace {
 
 Error writeOutcome(const LinkOutcome &outcome, const std::string &path, OutputFiles &output) {
-  for (const auto &[suffix, contents] : outcome.sideFiles)
-    if (Error error = output.write(path + suffix, contents))
+  for (const auto &[sidePath, contents] : outcome.sideFiles)
+    if (Error error = output.write(sidePath, contents))
       return error;
   if (Error error = output.write(path, outcome.result.output))
     return error;
@@ -27,6 +27,14 @@ Error writeOutcome(const LinkOutcome &outcome, const std::string &path, OutputFi
     std::ignore = sys::fs::setPermissions(
         path, static_cast<sys::fs::perms>(sys::fs::all_all & ~sys::fs::getUmask()));
   return Error::success();
+}
+
+/// The words that start `lld` as an ELF linker. It takes its flavor from its name, which may not be
+/// the one that this was called by.
+std::vector<std::string> asElfLinker(const std::string &lld) {
+  if (sys::path::filename(lld).starts_with("ld.lld"))
+    return {lld};
+  return {lld, "-flavor", "gnu"};
 }
 
 Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
@@ -39,7 +47,7 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   tool.setInput(command.output);
 
   Cache cache(settings->cache);
-  DeviceLinkOptions options{{lld, "-flavor", "gnu"}, KERF_LLD_VENDOR, settings->compileOptions()};
+  DeviceLinkOptions options{asElfLinker(lld), KERF_LLD_VENDOR, settings->compileOptions()};
   Expected<LinkOutcome> outcome = linkDeviceCode(command, inputs, options, cache, timeline);
   cache.trim();
   if (!outcome)
@@ -67,7 +75,8 @@ Error runLld(Tool &tool) {
   bool namesFlavor = arguments.size() >= 2 && StringRef(arguments[0]) == "-flavor";
   bool isElf = namesFlavor ? StringRef(arguments[1]) == "gnu" : !isGeneric;
   LinkCommand command = LinkCommand::parse(arguments.drop_front(namesFlavor ? 2 : 0));
-  if (isElf && (command.emulation.empty() || command.emulation == "elf64_amdgpu")) {
+  if (isElf && !isCalledByRealTool() &&
+      (command.emulation.empty() || command.emulation == "elf64_amdgpu")) {
     LinkInputs inputs = LinkInputs::survey(command);
     if (inputs.hasDeviceCode) {
       Error error = linkAsKerf(tool, command, inputs, *lld, timeline);
@@ -78,10 +87,7 @@ Error runLld(Tool &tool) {
     }
   }
 
-  // lld takes its flavor from its name, which may not be the one that this was called by.
-  std::vector<std::string> words = {*lld};
-  if (isElf && !namesFlavor && !sys::path::filename(*lld).starts_with("ld.lld"))
-    words.insert(words.end(), {"-flavor", "gnu"});
+  std::vector<std::string> words = isElf && !namesFlavor ? asElfLinker(*lld) : std::vector{*lld};
   append_range(words, arguments);
   return replaceProcess(words);
 }

@@ -29,15 +29,30 @@ static bool isKerf(StringRef path) {
          sys::path::filename(realPath(path)) == "kerf";
 }
 
-Expected<std::string> findRealTool(ArrayRef<StringRef> names, StringRef variable,
-                                   StringRef lastResort) {
+/// Tells a kerf further down which tools were found on the way to it, one on each line.
+constexpr char foundVariable[] = "KERF_FOUND_TOOLS";
+
+static StringRef foundByCallers() {
+  static const std::string found = sys::Process::GetEnv(foundVariable).value_or("");
+  return found;
+}
+
+bool isCalledByRealTool() { return !foundByCallers().empty(); }
+
+static bool leadsBackHere(StringRef path) {
+  return is_contained(split(foundByCallers(), '\n'), path);
+}
+
+static Expected<std::string> search(ArrayRef<StringRef> names, StringRef variable,
+                                    StringRef lastResort) {
   if (std::string named = sys::Process::GetEnv(variable).value_or(""); !named.empty()) {
     ErrorOr<std::string> path = sys::findProgramByName(named);
     if (!path || !sys::fs::can_execute(*path))
       return makeError(variable + " is '" + named + "', which is not a program");
     if (isKerf(*path))
       return makeError(variable + " must name the real " + names.front() + ", not kerf");
-    return *path;
+    if (!leadsBackHere(*path))
+      return *path;
   }
 
   std::string caller = realPath("/proc/" + Twine(::getppid()) + "/exe");
@@ -58,10 +73,22 @@ Expected<std::string> findRealTool(ArrayRef<StringRef> names, StringRef variable
   for (StringRef folder : folders)
     for (StringRef name : names)
       if (std::string path = (folder + "/" + name).str();
-          sys::fs::can_execute(path) && !isKerf(path))
+          sys::fs::can_execute(path) && !isKerf(path) && !leadsBackHere(path))
         return path;
   return makeError("cannot find the real " + names.front() +
                    " beside the compiler or on PATH; set " + variable);
+}
+
+Expected<std::string> findRealTool(ArrayRef<StringRef> names, StringRef variable,
+                                   StringRef lastResort) {
+  // Read before it is changed below.
+  foundByCallers();
+  Expected<std::string> path = search(names, variable, lastResort);
+  if (path) {
+    std::string found = sys::Process::GetEnv(foundVariable).value_or("");
+    ::setenv(foundVariable, (found + *path + "\n").c_str(), /*overwrite=*/1);
+  }
+  return path;
 }
 
 Error replaceProcess(ArrayRef<std::string> command) {

@@ -13,9 +13,13 @@ std::string ownPath();
 
 /// The program that the environment variable `variable` names; else the first of `names` that is
 /// beside the program that started this one, in the folder above that, on PATH, or in `lastResort`.
-/// Never kerf.
+/// Never kerf, nor a program that has led back to kerf.
 Expected<std::string> findRealTool(llvm::ArrayRef<llvm::StringRef> names, llvm::StringRef variable,
                                    llvm::StringRef lastResort = "");
+
+/// Whether a tool that another kerf found has started this one, as a wrapper script does when the
+/// drop-ins come first on PATH.
+bool isCalledByRealTool();
 
 /// Becomes `command`, whose first word is a path. Returns only if that fails.
 Error replaceProcess(llvm::ArrayRef<std::string> command);
