@@ -31,6 +31,7 @@ run_tests() {
 run_toolchain_tests() {
   use_preset release
   build kerf
+  use_hip
   build_corpus hip-calls hip-debug
   if have_cuda; then build_corpus cuda-cub; fi
   use_dpcpp
@@ -38,6 +39,7 @@ run_toolchain_tests() {
   local report=$build_dir/toolchains.xml status=0
   rm -f "$report"
   run_lit tests/toolchains "$report" --param "corpus=$corpus_dir" --param "dpcpp=$dpcpp_dir" \
+    --param "device-libs=$ROCM_DEVICE_LIBS" \
     --param "objects=$dev_home/sycl-objects" "$@" || status=1
   python3 scripts/tally.py "$report"
   return $status

@@ -5,3 +5,13 @@ import shlex
 if "corpus" not in lit_config.params:
     lit_config.fatal("pass --param corpus=FOLDER, or run ./dev test-toolchains")
 config.substitutions.append(("%{corpus}", shlex.quote(lit_config.params["corpus"])))
+
+if device_libs := lit_config.params.get("device-libs"):
+    config.available_features.add("hip")
+    hip = (
+        "clang++ --no-default-config --target=x86_64-linux-gnu -O3 --offload-arch=gfx90a "
+        "--rocm-path=/usr -L/usr/lib/x86_64-linux-gnu -lamdhip64 -Qunused-arguments "
+    )
+    config.substitutions.append(
+        ("%{hip}", hip + shlex.quote(f"--rocm-device-lib-path={device_libs}"))
+    )

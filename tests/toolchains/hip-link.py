@@ -1,0 +1,45 @@
+"""Check that kerf serves a HIP build, that a second build hits, and that the code is lld's.
+
+usage: hip-link.py TOOLS CLANG ARGUMENT...
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "support"))
+
+from link_check import compare_links, demand
+
+# Little-endian ELF64 for HSA. What follows the object's end does no harm.
+CODE_OBJECT = re.compile(rb"\x7fELF\x02\x01\x01\x40")
+
+
+def build(command, name, **variables):
+    """Returns the code object in what the command writes."""
+    subprocess.run([*command, "-o", "built"], env=os.environ | variables, check=True)
+    built = Path("built").read_bytes()
+    (found,) = CODE_OBJECT.finditer(built)
+    Path(name).write_bytes(built[found.start() :])
+    return name
+
+
+def main(tools, *command):
+    expected = build([*command, "-flto-partitions=1"], "expected")
+    shutil.rmtree("cache", ignore_errors=True)
+    stats = Path("stats.json")
+    for outcome in ("miss", "hit"):
+        stats.unlink(missing_ok=True)
+        actual = build(
+            command, outcome, COMPILER_PATH=tools, KERF_CACHE_DIR="cache", KERF_STATS=stats
+        )
+        demand("cache", json.loads(stats.read_text())["cache"], outcome)
+        compare_links(expected, actual)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
