@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import relink, split, sycl
+from . import link, relink, split, sycl
 from .measure import Runner
 from .report import Section, render, render_targets
 
@@ -20,6 +20,7 @@ GROUPS: dict[str, Callable[[Runner], Section]] = {
     "balance": split.balance,
     "growth": split.growth,
     "scale": split.scale,
+    "link": link.device_link,
     "sycl": sycl.post_link,
     "relink": relink.ahead_of_time,
 }
