@@ -24,7 +24,7 @@ else()
     list(APPEND targets NVPTX)
   endif()
   llvm_map_components_to_libnames(llvm_libraries ${targets}
-    analysis asmparser asmprinter bitreader bitwriter codegen core demangle irreader object passes
+    analysis asmparser asmprinter bitreader bitwriter codegen core demangle irreader linker object passes
     support transformutils)
 endif()
 

@@ -77,6 +77,21 @@ add_library(kerf-library STATIC
   sycl/SpecConstants.cpp
   sycl/StableBytes.cpp
   sycl/Toolchain.cpp
+  sycl/esimd/Annotate.cpp
+  sycl/esimd/Barriers.cpp
+  sycl/esimd/BuiltinTable.cpp
+  sycl/esimd/Builtins.cpp
+  sycl/esimd/Calls.cpp
+  sycl/esimd/Globals.cpp
+  sycl/esimd/Halves.cpp
+  sycl/esimd/Inlining.cpp
+  sycl/esimd/Instructions.cpp
+  sycl/esimd/InvokeSimd.cpp
+  sycl/esimd/Lower.cpp
+  sycl/esimd/SharedMemory.cpp
+  sycl/esimd/Signatures.cpp
+  sycl/esimd/TemplateArguments.cpp
+  sycl/esimd/VectorArguments.cpp
   target/AMDGPU.cpp
   target/CodeSize.cpp
   target/Passes.cpp

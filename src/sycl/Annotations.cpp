@@ -14,7 +14,7 @@ constexpr StringLiteral noteNames[] = {
     "sycl_used_aspects",         "sycl_fixed_targets",  "reqd_work_group_size",
     "work_group_num_dim",        "max_work_group_size", "max_linear_work_group_size",
     "intel_reqd_sub_group_size", "sycl_joint_matrix",   "sycl_joint_matrix_mad",
-    "sycl_kernel_omit_args",     "sycl_explicit_simd",
+    "sycl_kernel_omit_args",     "sycl_explicit_simd",  "kernel_arg_accessor_ptr",
 };
 
 void registerNotes(LLVMContext &context) {
@@ -84,7 +84,7 @@ StringRef unscopedName(const Function &function) {
 bool isBuiltin(const Function &function) {
   StringRef name = unscopedName(function);
   return name.starts_with("__spirv_") || name.starts_with("__sycl_") ||
-         name.starts_with("__esimd_");
+         name.starts_with("__esimd_") || name == "__regcall3____builtin_invoke_simd";
 }
 
 bool isBfloat16Conversion(const Function &function) {
@@ -124,7 +124,7 @@ bool isImportable(const Function &function, const Options &options) {
 }
 
 bool staysExternal(const Function &function, const Options &options) {
-  if (function.hasFnAttribute("openmp-target-declare"))
+  if (function.hasFnAttribute("openmp-target-declare") || function.hasFnAttribute("VCStackCall"))
     return true;
   if (options.imageDependencies)
     return isKernel(function) || isImportable(function, options);

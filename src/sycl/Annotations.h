@@ -21,6 +21,7 @@ enum class Note : uint8_t {
   JointMatrixMad,
   OmittedArguments,
   ExplicitSimd,
+  AccessorArguments,
 };
 
 /// Registers every kind at once, which keeps later look-ups from changing the context.

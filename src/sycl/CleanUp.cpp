@@ -59,6 +59,20 @@ static void keepOwnRegisteredKernels(Module &image) {
   registered->setOperand(0, MDTuple::get(image.getContext(), kept));
 }
 
+/// An entry whose kernel has been erased starts with null.
+static void keepOwnExecutionModes(Module &image) {
+  NamedMDNode *modes = image.getNamedMetadata("spirv.ExecutionMode");
+  if (!modes)
+    return;
+  SmallVector<MDNode *> entries(modes->operands());
+  modes->clearOperands();
+  for (MDNode *entry : entries)
+    if (entry->getNumOperands() > 0 && entry->getOperand(0))
+      modes->addOperand(entry);
+  if (modes->getNumOperands() == 0)
+    modes->eraseFromParent();
+}
+
 void removeUnused(Module &image) {
   auto eraseIfUnused = [](GlobalObject &object) {
     object.removeDeadConstantUsers();
@@ -87,9 +101,7 @@ void removeUnused(Module &image) {
       eraseIfUnused(function);
 
   keepOwnRegisteredKernels(image);
-  if (NamedMDNode *modes = image.getNamedMetadata("spirv.ExecutionMode"))
-    if (modes->getNumOperands() == 0)
-      modes->eraseFromParent();
+  keepOwnExecutionModes(image);
 }
 
 std::vector<std::string> findUndefinedFunctions(const Module &image) {

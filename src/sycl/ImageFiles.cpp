@@ -6,16 +6,15 @@ using namespace llvm;
 
 namespace kerf::sycl {
 
-std::string ImageFiles::pathOf(size_t number, StringRef extension, StringRef target) const {
-  return (options.prefix + (target.empty() ? "" : "_") + target + "_" + Twine(number) + extension)
-      .str();
-}
-
-Expected<ImageFiles::Rows> ImageFiles::writeImage(size_t number, const Contents &contents) const {
+Error ImageFiles::writeImage(size_t number, const Contents &contents, Rows &rows) const {
+  auto pathOf = [&](StringRef extension, StringRef target = "") {
+    return (options.prefix + (target.empty() ? "" : "_") + target +
+            (contents.kind == ImageKind::Esimd ? "_esimd_" : "_") + Twine(number) + extension)
+        .str();
+  };
   std::string code = contents.existingCode.str();
   if (code.empty()) {
-    code =
-        options.irOnly ? options.tables.front().path : pathOf(number, options.text ? ".ll" : ".bc");
+    code = options.irOnly ? options.tables.front().path : pathOf(options.text ? ".ll" : ".bc");
     if (Error error = output.write(
             code, [&](raw_ostream &stream) { writeModule(contents.module, options.text, stream); }))
       return error;
@@ -23,7 +22,7 @@ Expected<ImageFiles::Rows> ImageFiles::writeImage(size_t number, const Contents 
 
   std::string symbolsColumn;
   if (options.symbols) {
-    std::string path = pathOf(number, ".sym");
+    std::string path = pathOf(".sym");
     symbolsColumn = "|" + path;
     if (Error error = output.write(path, [&](raw_ostream &stream) {
           for (const Function *entry : contents.entryPoints)
@@ -32,22 +31,22 @@ Expected<ImageFiles::Rows> ImageFiles::writeImage(size_t number, const Contents 
       return error;
   }
 
-  Rows rows;
-  for (const Table &table : options.tables) {
-    std::string &row = rows.emplace_back();
-    if (!contents.runsOn(table.target))
+  rows.resize(options.tables.size());
+  for (auto [table, row] : zip_equal(options.tables, rows)) {
+    StringRef target = table.target;
+    if (!contents.runsOn(target))
       continue;
-    row = code;
+    row += code;
     if (options.properties) {
-      std::string path = pathOf(number, ".prop", table.target);
+      std::string path = pathOf(".prop", target);
       row += "|" + path;
       if (Error error = output.write(
-              path, [&](raw_ostream &stream) { contents.printProperties(table.target, stream); }))
+              path, [&](raw_ostream &stream) { contents.printProperties(target, stream); }))
         return error;
     }
     row += symbolsColumn + "\n";
   }
-  return rows;
+  return Error::success();
 }
 
 Error ImageFiles::writeTables(ArrayRef<Rows> images) const {

@@ -17,20 +17,19 @@ public:
     /// If not empty, a file that already has the module.
     llvm::StringRef existingCode;
     llvm::ArrayRef<llvm::Function *> entryPoints;
+    ImageKind kind;
     llvm::function_ref<bool(llvm::StringRef target)> runsOn;
     llvm::function_ref<void(llvm::StringRef target, llvm::raw_ostream &)> printProperties;
   };
 
-  /// An image's line in each table; empty where it is left out.
+  /// The lines of one number in each table; empty where it is left out.
   using Rows = llvm::SmallVector<std::string, 1>;
 
-  /// Safe to call from several threads.
-  Expected<Rows> writeImage(size_t number, const Contents &contents) const;
+  /// Adds to `rows`. Safe to call from several threads.
+  Error writeImage(size_t number, const Contents &contents, Rows &rows) const;
   Error writeTables(llvm::ArrayRef<Rows> images) const;
 
 private:
-  std::string pathOf(size_t number, llvm::StringRef extension, llvm::StringRef target = "") const;
-
   const Options &options;
   OutputFiles &output;
 };

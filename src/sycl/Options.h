@@ -21,6 +21,17 @@ enum class SpecConstantMode : uint8_t {
   Defaults,
 };
 
+/// The numbers are those of `!sycl-esimd-split-status`.
+enum class ImageKind : uint8_t { Sycl = 0, Esimd = 1, LinkedBack = 2 };
+
+struct EsimdOptions {
+  /// ESIMD code gets images of its own, and is not linked back.
+  bool split = false;
+  bool lower = false;
+  /// If not, accessors become surfaces.
+  bool statelessMemory = true;
+};
+
 struct Table {
   /// Images that this target cannot run are left out. May be empty.
   std::string target;
@@ -52,6 +63,7 @@ struct Options {
   bool onlyKernelsAreEntryPoints = false;
   bool imageDependencies = false;
   std::string deviceLibraryFolder;
+  EsimdOptions esimd;
   OpenMpOptions openMp;
 
   bool symbols = false;

@@ -1,7 +1,8 @@
 // The step between the link of a SYCL program's device code and its translation to SPIR-V:
 //
 //   group the entry points -> find each group's contents -> in parallel, for each image:
-//   set linkages, lower specialization constants, clean up, write IR, symbols and properties
+//   set linkages, separate and lower ESIMD code, lower specialization constants, clean up, write
+//   IR, symbols and properties
 
 #include "sycl/PostLink.h"
 
@@ -17,9 +18,12 @@
 #include "sycl/Sanitizers.h"
 #include "sycl/StableBytes.h"
 #include "sycl/Toolchain.h"
+#include "sycl/esimd/Halves.h"
+#include "sycl/esimd/InvokeSimd.h"
 #include "target/Target.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IRReader/IRReader.h"
@@ -35,28 +39,19 @@ struct PlannedImage {
   /// By name, since symbols cannot be looked at during extraction.
   std::vector<std::string> entryPoints;
   SpecConstantMode specConstants;
+  bool hasEsimd = false;
 };
 
 struct FinishedImage {
   std::vector<std::string> undefinedFunctions;
   bool needsBfloat16 = false;
+  bool isLinkedBack = false;
 };
 
 bool needsRewrites(const Module &module, const Options &options) {
-  return !sanitizerOf(module).empty() || hasMatrixCode(module) || options.openMp.entryTable ||
+  return !sanitizerOf(module).empty() || hasMatrixCode(module) ||
+         any_of(module, esimd::isInvokeSimd) || options.openMp.entryTable ||
          options.openMp.makeGlobalsStatic;
-}
-
-Error refuseEsimd(const Index &index) {
-  for (const Symbol &symbol : index.symbols) {
-    auto *function = dyn_cast<Function>(symbol.global);
-    if (function && function->getName().contains("__builtin_invoke_simd"))
-      return makeError("kerf does not support invoke_simd; use the toolchain's own sycl-post-link");
-    if (function && hasNote(*function, Note::ExplicitSimd))
-      return makeError("kerf does not support ESIMD, which '" + function->getName() +
-                       "' is; use the toolchain's own sycl-post-link");
-  }
-  return Error::success();
 }
 
 class PostLinker {
@@ -72,7 +67,9 @@ private:
   void addImage(PartLayout contents, const Group &group, SpecConstantMode mode,
                 const std::vector<bool> &readers);
   Error finishImage(size_t number, Module &module);
-  void warnOfUndefinedFunctions() const;
+  Error finishEsimdImage(size_t number, const Module &borrowed, ArrayRef<std::string> entryPoints);
+  Error writeImage(size_t number, Module &module, ImageKind kind, ArrayRef<std::string> entryNames);
+  void reportWarnings() const;
   Error addBfloat16Libraries();
 
   Program &program;
@@ -90,10 +87,13 @@ private:
 
 void PostLinker::addImage(PartLayout contents, const Group &group, SpecConstantMode mode,
                           const std::vector<bool> &readers) {
-  for (Member &member : contents.members)
-    member.editable = member.isDefined() && readers[member.symbol];
-  layout.parts.push_back(std::move(contents));
   images.push_back({.specConstants = mode});
+  for (Member &member : contents.members) {
+    member.editable = member.isDefined() && readers[member.symbol];
+    if (auto *function = dyn_cast<Function>(program.index()[member.symbol].global))
+      images.back().hasEsimd |= hasNote(*function, Note::ExplicitSimd);
+  }
+  layout.parts.push_back(std::move(contents));
   for (SymbolId entry : group)
     images.back().entryPoints.push_back(program.index()[entry].name().str());
 }
@@ -116,63 +116,99 @@ void PostLinker::planImages(ArrayRef<Group> groups) {
       addImage(layout.parts.back(), group, SpecConstantMode::Defaults, allReaders);
   }
 
-  reusesInput = options.reuseInput && images.size() == 1 && !finder.dropsListEntries() &&
-                !is_contained(readers, true) && !needsRewrites(program.module(), options);
+  reusesInput = options.reuseInput && images.size() == 1 && !images.front().hasEsimd &&
+                !finder.dropsListEntries() && !is_contained(readers, true) &&
+                !needsRewrites(program.module(), options);
   if (reusesInput)
     warn(options.note, "no modifications to the input LLVM IR have been made");
 }
 
-void markAsWithoutEsimd(Module &module) {
+void recordKind(Module &module, ImageKind kind) {
   LLVMContext &context = module.getContext();
   NamedMDNode *status = module.getOrInsertNamedMetadata("sycl-esimd-split-status");
   status->clearOperands();
-  status->addOperand(MDTuple::get(
-      context, ConstantAsMetadata::get(ConstantInt::get(Type::getInt8Ty(context), 0))));
+  status->addOperand(MDTuple::get(context, ConstantAsMetadata::get(ConstantInt::get(
+                                               Type::getInt8Ty(context), to_underlying(kind)))));
 }
 
-Error PostLinker::finishImage(size_t number, Module &module) {
-  const PlannedImage &planned = images[number];
-  std::vector<Function *> entryPoints;
-  for (const std::string &name : planned.entryPoints)
-    if (Function *entry = module.getFunction(name))
-      entryPoints.push_back(entry);
-  setLinkages(module, entryPoints, options);
-  bool hasDefaultValues = planned.specConstants == SpecConstantMode::Defaults;
+std::vector<Function *> functionsNamed(ArrayRef<std::string> names, const Module &module) {
+  std::vector<Function *> functions;
+  for (const std::string &name : names)
+    if (Function *function = module.getFunction(name))
+      functions.push_back(function);
+  return functions;
+}
+
+Error PostLinker::writeImage(size_t number, Module &module, ImageKind kind,
+                             ArrayRef<std::string> entryNames) {
+  SpecConstantMode mode = images[number].specConstants;
+  bool hasDefaultValues = mode == SpecConstantMode::Defaults;
+  std::vector<Function *> entryPoints = functionsNamed(entryNames, module);
   // The image that a default-value image copies exports its functions already.
   std::erase_if(entryPoints, [&](const Function *entry) {
     return !isKernel(*entry) && (hasDefaultValues || entry->hasLocalLinkage());
   });
-
-  Expected<std::vector<SpecConstant>> constants = lowerSpecConstants(module, planned.specConstants);
+  Expected<std::vector<SpecConstant>> constants = lowerSpecConstants(module, mode);
   if (!constants)
     return fileError(inputName, toString(constants.takeError()));
   removeUnused(module);
+
+  FinishedImage &facts = finished[number];
+  if (options.split != SplitMode::None && !options.imageDependencies && !hasDefaultValues)
+    append_range(facts.undefinedFunctions, findUndefinedFunctions(module));
+  facts.isLinkedBack = kind == ImageKind::LinkedBack;
+  Requirements requirements = Requirements::of(module, entryPoints);
   if (!options.irOnly) {
-    markAsWithoutEsimd(module);
+    recordKind(module, kind);
     if (!reusesInput)
       stabilize(module);
   }
 
-  if (options.split != SplitMode::None && !options.imageDependencies && !hasDefaultValues)
-    finished[number].undefinedFunctions = findUndefinedFunctions(module);
-  finished[number].needsBfloat16 = any_of(module, [](const Function &function) {
-    return function.isDeclaration() && isBfloat16Conversion(function);
-  });
-
-  Image image{
-      module,          options, entryPoints, *constants, Requirements::of(module, entryPoints),
-      hasDefaultValues};
-  auto runsOn = [&](StringRef target) { return image.requirements.areMetBy(target); };
+  Image image{module, options, entryPoints, *constants, requirements, hasDefaultValues, kind};
+  auto runsOn = [&](StringRef target) { return requirements.areMetBy(target); };
   auto print = [&](StringRef target, raw_ostream &stream) {
     image.target = target;
     printProperties(image, stream);
   };
   StringRef existingCode = reusesInput ? StringRef(inputName) : "";
-  return files.writeImage(number, {module, existingCode, entryPoints, runsOn, print})
-      .moveInto(rows[number]);
+  return files.writeImage(number, {module, existingCode, entryPoints, kind, runsOn, print},
+                          rows[number]);
 }
 
-void PostLinker::warnOfUndefinedFunctions() const {
+/// Lowering changes everything, so it works on a copy in a context of its own.
+Error PostLinker::finishEsimdImage(size_t number, const Module &borrowed,
+                                   ArrayRef<std::string> entryPoints) {
+  SmallString<0> bitcode;
+  writeBitcode(borrowed, bitcode);
+  LLVMContext context;
+  Expected<std::unique_ptr<Module>> copy = parseBitcodeFile({bitcode, ""}, context);
+  if (!copy)
+    return copy.takeError();
+  auto halves = esimd::separateAndLower(std::move(*copy), entryPoints, options);
+  if (!halves)
+    return options.irOnly ? halves.takeError() : fileError(inputName, toString(halves.takeError()));
+  for (esimd::Half &half : *halves)
+    if (Error error = writeImage(number, *half.module, half.kind, half.entryPoints))
+      return error;
+  return Error::success();
+}
+
+Error PostLinker::finishImage(size_t number, Module &module) {
+  const PlannedImage &planned = images[number];
+  setLinkages(module, functionsNamed(planned.entryPoints, module), options);
+  finished[number].needsBfloat16 = any_of(module, [](const Function &function) {
+    return function.isDeclaration() && isBfloat16Conversion(function);
+  });
+  return planned.hasEsimd ? finishEsimdImage(number, module, planned.entryPoints)
+                          : writeImage(number, module, ImageKind::Sycl, planned.entryPoints);
+}
+
+void PostLinker::reportWarnings() const {
+  if (options.split == SplitMode::Kernel &&
+      any_of(finished, std::mem_fn(&FinishedImage::isLinkedBack)))
+    warn(options.warn,
+         "without -split-esimd, ESIMD code is linked back into the images of the SYCL "
+         "kernels that use it, though the split is per-kernel");
   for (const FinishedImage &image : finished)
     for (const std::string &name : image.undefinedFunctions)
       warn(options.warn, "Undefined function " + name + " found in " + inputName +
@@ -198,11 +234,10 @@ Error PostLinker::addBfloat16Libraries() {
     auto print = [&](StringRef, raw_ostream &stream) {
       printLibraryProperties(*module, library.isNative, stream);
     };
-    Expected<ImageFiles::Rows> written =
-        files.writeImage(rows.size(), {*module, "", {}, runsOn, print});
-    if (!written)
-      return written.takeError();
-    rows.push_back(std::move(*written));
+    rows.emplace_back();
+    if (Error error = files.writeImage(
+            rows.size() - 1, {*module, "", {}, ImageKind::Sycl, runsOn, print}, rows.back()))
+      return error;
   }
   return Error::success();
 }
@@ -210,8 +245,6 @@ Error PostLinker::addBfloat16Libraries() {
 Error PostLinker::run() {
   for (unsigned worker = 0; worker < program.workers(); ++worker)
     registerNotes(program.workspace(worker).module().getContext());
-  if (Error error = refuseEsimd(program.index()))
-    return fileError(inputName, toString(std::move(error)));
 
   std::vector<Group> groups = groupEntryPoints(program.index(), options);
   if (options.checkImageScope)
@@ -230,7 +263,7 @@ Error PostLinker::run() {
           extractParts(program, layout, DebugInfo::Used,
                        [&](size_t number, Module &module) { return finishImage(number, module); }))
     return error;
-  warnOfUndefinedFunctions();
+  reportWarnings();
   if (options.irOnly)
     return Error::success();
   if (Error error = addBfloat16Libraries())
@@ -256,6 +289,7 @@ Expected<std::unique_ptr<Program>> loadProgram(MemoryBufferRef input, const Opti
   auto rewrite = [&](Module &module) {
     exposeSanitizerTable(module);
     rewriteMatrixCode(module);
+    esimd::rewriteInvokeSimd(module);
     return linkOffloadEntries(module, options.openMp);
   };
   if (needsRewrites(program->module(), options))

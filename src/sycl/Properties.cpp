@@ -128,9 +128,12 @@ void miscellany(const Image &image, PropertySet &set) {
     if (const auto *first = find_if(image.entryPoints, hasIt); first != image.entryPoints.end())
       set.setNumber(key, numberIn(attributeOf(**first, attribute)));
   };
+  if (image.kind == ImageKind::Esimd)
+    set.setNumber("isEsimdImage", 1);
   copyAttribute("sycl-register-alloc-mode", "sycl-register-alloc-mode");
   copyAttribute("sycl-grf-size", "sycl-grf-size");
-  copyAttribute("sycl-optlevel", "optLevel");
+  if (image.kind != ImageKind::LinkedBack)
+    copyAttribute("sycl-optlevel", "optLevel");
   if (StringRef sanitizer = sanitizerOf(image.module); !sanitizer.empty())
     set.setBytes("sanUsed", sanitizer);
   if (image.hasDefaultValues)

@@ -14,6 +14,7 @@ struct Image {
   llvm::ArrayRef<SpecConstant> specConstants;
   Requirements requirements;
   bool hasDefaultValues = false;
+  ImageKind kind = ImageKind::Sycl;
   /// Of the table that the properties are for.
   llvm::StringRef target;
 };

@@ -78,6 +78,7 @@ Expected<sycl::Options> SyclFlags::options(const WarningHandler &warnings) const
       .onlyKernelsAreEntryPoints = onlyKernels,
       .imageDependencies = dependencies,
       .deviceLibraryFolder = libraryFolder,
+      .esimd = {splitEsimd, lowerEsimd, statelessEsimd},
       .openMp = {.sortEntries = ompSort, .makeGlobalsStatic = ompStatic},
       .symbols = symbols,
       .properties = properties || (isOf2023() && !irOnly),

@@ -1,0 +1,94 @@
+// What the SPIR-V writer turns into the vector compiler's decorations.
+
+#include "sycl/esimd/Builtins.h"
+#include "sycl/esimd/Signatures.h"
+#include "sycl/esimd/Stages.h"
+
+#include "sycl/Annotations.h"
+#include "target/Target.h"
+
+using namespace llvm;
+
+namespace kerf::sycl::esimd {
+
+constexpr unsigned globalAddressSpace = 1, localAddressSpace = 3;
+
+/// An accessor's pointer becomes a surface that may be read and written, and any other is global.
+static Type *kernelParameterType(const Argument &parameter, ArrayRef<uint64_t> isAccessor) {
+  constexpr unsigned readWrite = 2;
+  Type *type = parameter.getType();
+  if (!type->isPointerTy() || type->getPointerAddressSpace() == localAddressSpace ||
+      parameter.hasByValAttr())
+    return type;
+  if (parameter.getArgNo() < isAccessor.size() && isAccessor[parameter.getArgNo()])
+    return TargetExtType::get(type->getContext(), "spirv.BufferSurfaceINTEL", {}, readWrite);
+  return PointerType::get(type->getContext(), globalAddressSpace);
+}
+
+static void retypeParameters(Function &old) {
+  SmallVector<uint64_t, 3> isAccessor = integersOf(old, Note::AccessorArguments);
+  SmallVector<Type *> types;
+  AttributeList attributes = old.getAttributes();
+  for (const Argument &parameter : old.args()) {
+    types.push_back(kernelParameterType(parameter, isAccessor));
+    if (types.back()->isTargetExtTy())
+      attributes = attributes.removeParamAttributes(old.getContext(), parameter.getArgNo());
+  }
+  if (equal(types, old.getFunctionType()->params()))
+    return;
+
+  Function &kernel =
+      moveToNewSignature(old, FunctionType::get(old.getReturnType(), types, false), attributes);
+  IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
+  for (auto [before, parameter] : zip_equal(old.args(), kernel.args())) {
+    Type *type = before.getType();
+    Value *value = &parameter;
+    if (type != parameter.getType() && parameter.getType()->isPointerTy())
+      value = builder.CreateAddrSpaceCast(value, type);
+    else if (type != parameter.getType())
+      value = callGenX(builder,
+                       "address.convert" + overloadSuffix(type) + ".t_spirv.BufferSurfaceINTEL_2",
+                       type, value, Effect::Pure);
+    parameter.takeName(&before);
+    before.replaceAllUsesWith(value);
+  }
+  old.replaceAllUsesWith(&kernel);
+  old.eraseFromParent();
+}
+
+void makeSurfaces(Module &module) {
+  for (Function &function : make_early_inc_range(module))
+    if (isKernel(function) && !function.isDeclaration())
+      retypeParameters(function);
+}
+
+static void annotateKernel(Function &kernel) {
+  LLVMContext &context = kernel.getContext();
+  kernel.addFnAttr("CMGenxMain");
+  kernel.addFnAttr("oclrt", "1");
+  kernel.setMetadata("intel_reqd_sub_group_size",
+                     MDTuple::get(context, ConstantAsMetadata::get(
+                                               ConstantInt::get(Type::getInt32Ty(context), 1))));
+  for (Argument &parameter : kernel.args())
+    parameter.addAttr(Attribute::get(context, "VCArgumentIOKind", "0"));
+}
+
+void annotateForSpirv(Module &module) {
+  for (GlobalVariable &variable : module.globals()) {
+    variable.addAttribute("VCGlobalVariable");
+    if (isVolatile(variable))
+      variable.addAttribute("VCVolatile");
+    if (variable.hasAttribute("genx_byte_offset"))
+      variable.addAttribute("VCByteOffset", attributeOf(variable, "genx_byte_offset"));
+  }
+  for (Function &function : module) {
+    if (function.getIntrinsicID() == Intrinsic::not_intrinsic)
+      function.addFnAttr("VCFunction");
+    if (function.hasFnAttribute("CMGenxSIMT"))
+      function.addFnAttr("VCSIMTCall", attributeOf(function, "CMGenxSIMT"));
+    if (isKernel(function) && !function.isDeclaration())
+      annotateKernel(function);
+  }
+}
+
+} // namespace kerf::sycl::esimd

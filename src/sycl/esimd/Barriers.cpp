@@ -1,0 +1,83 @@
+// `nbarrier_init(n)` reserves the first n named barriers of a kernel, and each
+// `named_barrier_allocate(n)` yields the first of n more.
+
+#include "sycl/esimd/Stages.h"
+
+#include "target/Target.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace kerf::sycl::esimd {
+
+constexpr StringLiteral initialize = "nbarrier_init", allocate = "named_barrier_allocate";
+
+static bool isCallTo(StringRef builtin, const CallInst &call) {
+  return builtinName(*call.getCalledFunction()) == builtin;
+}
+
+static uint64_t countOf(const CallInst &call) {
+  return cast<ConstantInt>(call.getArgOperand(0))->getLimitedValue();
+}
+
+/// `firstIds` may already have a call, if another kernel reaches it too.
+static uint64_t countBarriers(Function &kernel, MapVector<CallInst *, uint64_t> &firstIds) {
+  SetVector<Function *> reached;
+  reached.insert(&kernel);
+  SmallVector<CallInst *> allocations;
+  uint64_t count = 0;
+  for (size_t next = 0; next < reached.size(); ++next) {
+    for (CallInst *call : callsIn(*reached[next])) {
+      reached.insert(call->getCalledFunction());
+      if (isCallTo(initialize, *call))
+        count = std::max(count, countOf(*call));
+      else if (isCallTo(allocate, *call))
+        allocations.push_back(call);
+    }
+  }
+  for (CallInst *call : allocations) {
+    uint64_t &first = firstIds[call];
+    first = std::max(first, count);
+    count = first + countOf(*call);
+  }
+  return count;
+}
+
+Error allocateNamedBarriers(Module &module) {
+  MapVector<CallInst *, uint64_t> firstIds;
+  for (CallInst *call : callsIn(module)) {
+    if (!isCallTo(initialize, *call) && !isCallTo(allocate, *call))
+      continue;
+    if (call->arg_empty() || !isa<ConstantInt>(call->getArgOperand(0)) ||
+        (!call->use_empty() && !call->getType()->isIntegerTy()))
+      return errorIn(*call->getFunction(), "the number of named barriers must be a constant");
+    firstIds[call] = 0;
+  }
+
+  // One call has one id, so a kernel that moves it up moves it for the others, which count again.
+  // Ids only rise, unless two kernels take the same calls in opposite orders.
+  for (size_t round = 0, calls = firstIds.size();; ++round) {
+    auto before = to_vector(make_second_range(firstIds));
+    for (Function &function : module)
+      if (isKernel(function) && !function.isDeclaration())
+        function.addFnAttr("VCNamedBarrierCount",
+                           std::to_string(countBarriers(function, firstIds)));
+    if (equal(before, make_second_range(firstIds)))
+      break;
+    if (round > calls)
+      return errorIn(*firstIds.front().first->getFunction(),
+                     "kernels allocate the same named barriers in different orders");
+  }
+
+  for (auto [call, first] : firstIds) {
+    if (!call->use_empty())
+      call->replaceAllUsesWith(ConstantInt::get(
+          call->getContext(), APInt(64, first).zextOrTrunc(call->getType()->getIntegerBitWidth())));
+    call->eraseFromParent();
+  }
+  return Error::success();
+}
+
+} // namespace kerf::sycl::esimd

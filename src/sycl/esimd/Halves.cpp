@@ -1,0 +1,193 @@
+// ESIMD code and plain SYCL code go to different compilers. A function that both call is lowered in
+// one half and not in the other, so each gets a copy. A variable stays one variable, unless the
+// halves remain separate images.
+
+#include "sycl/esimd/Halves.h"
+
+#include "sycl/Annotations.h"
+#include "sycl/esimd/Calls.h"
+#include "sycl/esimd/Lower.h"
+#include "target/Passes.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace kerf::sycl::esimd {
+namespace {
+
+bool isEsimd(const Function &function) { return hasNote(function, Note::ExplicitSimd); }
+
+/// Whatever calls ESIMD code is ESIMD code. invoke_simd passes an address, and so stops this.
+void spreadMarker(Module &module) {
+  SmallVector<Function *> work(make_pointer_range(make_filter_range(module, isEsimd)));
+  while (!work.empty()) {
+    for (CallBase *call : callsTo(*work.pop_back_val())) {
+      if (Function *caller = call->getFunction(); !isEsimd(*caller)) {
+        caller->setMetadata("sycl_explicit_simd", MDTuple::get(module.getContext(), {}));
+        work.push_back(caller);
+      }
+    }
+  }
+}
+
+void removeDeadCode(Module &module) { cantFail(runPasses(module, "globaldce", nullptr)); }
+
+bool hasIndirectCall(Function &function) {
+  return any_of(instructions(function), [](const Instruction &instruction) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    return call && call->isIndirectCall();
+  });
+}
+
+class Separator {
+public:
+  Separator(std::unique_ptr<Module> image, bool linksBack)
+      : sycl(std::move(image)), linksBack(linksBack) {}
+
+  void separate();
+  Error linkBack();
+
+  std::unique_ptr<Module> sycl, esimd;
+
+private:
+  void trimSyclHalf();
+  void trimEsimdHalf();
+  void shareVariables();
+  /// Keeps a definition of the ESIMD half, and lets the other half refer to it.
+  void exportFromEsimd(GlobalValue &global);
+
+  bool linksBack;
+  std::vector<std::pair<std::string, GlobalValue::LinkageTypes>> originalLinkages;
+};
+
+void Separator::exportFromEsimd(GlobalValue &global) {
+  if (!global.isDiscardableIfUnused())
+    return;
+  originalLinkages.emplace_back(global.getName(), global.getLinkage());
+  global.setLinkage(global.hasLocalLinkage() ? GlobalValue::ExternalLinkage
+                                             : GlobalValue::WeakODRLinkage);
+}
+
+void Separator::trimSyclHalf() {
+  for (Function &function : *sycl) {
+    if (isEsimd(function)) {
+      function.deleteBody();
+      function.setComdat(nullptr);
+    }
+  }
+  removeDeadCode(*sycl);
+}
+
+void Separator::trimEsimdHalf() {
+  bool callsIndirectly = any_of(make_filter_range(*esimd, isEsimd), hasIndirectCall);
+  for (Function &function : *esimd) {
+    if (function.isDeclaration())
+      continue;
+    if (isEsimd(function)) {
+      if (sycl->getFunction(function.getName()))
+        exportFromEsimd(function);
+    } else if (!callsIndirectly || !function.hasFnAttribute("referenced-indirectly")) {
+      function.removeFnAttr("sycl-entry-point");
+      function.setLinkage(GlobalValue::InternalLinkage);
+      function.setComdat(nullptr);
+    }
+  }
+  if (linksBack) {
+    // The other half has these, and linking would repeat them.
+    for (GlobalVariable &list : make_early_inc_range(esimd->globals()))
+      if (list.hasAppendingLinkage() && list.use_empty())
+        list.eraseFromParent();
+    for (NamedMDNode &list : make_early_inc_range(esimd->named_metadata()))
+      if (!is_contained({"llvm.dbg.cu", "llvm.module.flags", "spirv.ExecutionMode"},
+                        list.getName()))
+        list.eraseFromParent();
+  }
+  removeDeadCode(*esimd);
+}
+
+void Separator::shareVariables() {
+  for (GlobalVariable &theirs : sycl->globals()) {
+    GlobalVariable *ours = esimd->getGlobalVariable(theirs.getName(), /*AllowInternal=*/true);
+    if (!ours || ours->isDeclaration() || (ours->isConstant() && ours->hasLocalLinkage()))
+      continue;
+    exportFromEsimd(*ours);
+    theirs.setInitializer(nullptr);
+    theirs.setLinkage(GlobalValue::ExternalLinkage);
+    theirs.setComdat(nullptr);
+    theirs.clearMetadata();
+  }
+}
+
+void Separator::separate() {
+  // The halves find each other's symbols by name.
+  for (GlobalValue &global : sycl->global_values())
+    if (!global.hasName())
+      global.setName("unnamed");
+  esimd = CloneModule(*sycl);
+  trimSyclHalf();
+  trimEsimdHalf();
+  if (linksBack)
+    shareVariables();
+}
+
+Error Separator::linkBack() {
+  for (Function &function : *esimd)
+    if (const Function *twin = sycl->getFunction(function.getName()))
+      if (!function.isDeclaration() && !twin->isDeclaration())
+        function.setName(function.getName() + ".esimd");
+  // The linker would take an emptied comdat for the winner, and drop the other half's members.
+  Module::ComdatSymTabType &comdats = esimd->getComdatSymbolTable();
+  for (auto &entry : make_early_inc_range(comdats))
+    if (entry.second.getUsers().empty())
+      comdats.erase(entry.first());
+  if (Linker::linkModules(*esimd, std::move(sycl)))
+    return makeError("the ESIMD code cannot be linked back with the rest");
+  for (const auto &[name, linkage] : originalLinkages)
+    if (GlobalValue *global = esimd->getNamedValue(name))
+      global->setLinkage(linkage);
+  removeDeadCode(*esimd);
+  return Error::success();
+}
+
+} // namespace
+
+Expected<SmallVector<Half, 2>> separateAndLower(std::unique_ptr<Module> image,
+                                                ArrayRef<std::string> entryPoints,
+                                                const Options &options) {
+  spreadMarker(*image);
+  SmallVector<Half, 2> halves;
+  halves.push_back({nullptr, ImageKind::Esimd, {}});
+  std::vector<std::string> plainEntryPoints;
+  for (const std::string &name : entryPoints)
+    if (const Function *entry = image->getFunction(name))
+      (isEsimd(*entry) ? halves[0].entryPoints : plainEntryPoints).push_back(name);
+
+  bool isMixed = !plainEntryPoints.empty();
+  if (isMixed && options.irOnly)
+    return makeError("some modules had to be split, '-ir-output-only' can't be used");
+  Separator separator(std::move(image), /*linksBack=*/!options.esimd.split);
+  if (isMixed)
+    separator.separate();
+  else
+    std::swap(separator.esimd, separator.sycl);
+
+  if (options.esimd.lower)
+    if (Error error = lower(*separator.esimd, options.esimd))
+      return error;
+
+  if (isMixed && options.esimd.split) {
+    halves.push_back({std::move(separator.sycl), ImageKind::Sycl, std::move(plainEntryPoints)});
+  } else if (isMixed) {
+    if (Error error = separator.linkBack())
+      return error;
+    halves[0].kind = ImageKind::LinkedBack;
+    append_range(halves[0].entryPoints, plainEntryPoints);
+  }
+  halves[0].module = std::move(separator.esimd);
+  return halves;
+}
+
+} // namespace kerf::sycl::esimd

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "llvm/IR/Module.h"
+
+namespace kerf::sycl::esimd {
+
+bool isInvokeSimd(const llvm::Function &function);
+
+/// Binds each call of invoke_simd to its target, where that can be told.
+void rewriteInvokeSimd(llvm::Module &module);
+
+} // namespace kerf::sycl::esimd
