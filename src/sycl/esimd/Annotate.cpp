@@ -7,6 +7,8 @@
 #include "sycl/Annotations.h"
 #include "target/Target.h"
 
+#include "llvm/IR/AttributeMask.h"
+
 using namespace llvm;
 
 namespace kerf::sycl::esimd {
@@ -25,14 +27,19 @@ static Type *kernelParameterType(const Argument &parameter, ArrayRef<uint64_t> i
   return PointerType::get(type->getContext(), globalAddressSpace);
 }
 
-static void retypeParameters(Function &old) {
-  SmallVector<uint64_t, 3> isAccessor = integersOf(old, Note::AccessorArguments);
+static void retypeParameters(Function &old, bool makesSurfaces) {
+  SmallVector<uint64_t, 3> isAccessor;
+  if (makesSurfaces)
+    isAccessor = integersOf(old, Note::AccessorArguments);
   SmallVector<Type *> types;
   AttributeList attributes = old.getAttributes();
   for (const Argument &parameter : old.args()) {
     types.push_back(kernelParameterType(parameter, isAccessor));
     if (types.back()->isTargetExtTy())
-      attributes = attributes.removeParamAttributes(old.getContext(), parameter.getArgNo());
+      attributes = attributes.removeParamAttributes(
+          old.getContext(), parameter.getArgNo(),
+          AttributeFuncs::typeIncompatible(types.back(),
+                                           attributes.getParamAttrs(parameter.getArgNo())));
   }
   if (equal(types, old.getFunctionType()->params()))
     return;
@@ -43,8 +50,9 @@ static void retypeParameters(Function &old) {
   for (auto [before, parameter] : zip_equal(old.args(), kernel.args())) {
     Type *type = before.getType();
     Value *value = &parameter;
+    // SPIR-V casts an address space only to or from the generic one.
     if (type != parameter.getType() && parameter.getType()->isPointerTy())
-      value = builder.CreateAddrSpaceCast(value, type);
+      value = builder.CreateIntToPtr(builder.CreatePtrToInt(value, builder.getInt64Ty()), type);
     else if (type != parameter.getType())
       value = callGenX(builder,
                        "address.convert" + overloadSuffix(type) + ".t_spirv.BufferSurfaceINTEL_2",
@@ -56,10 +64,10 @@ static void retypeParameters(Function &old) {
   old.eraseFromParent();
 }
 
-void makeSurfaces(Module &module) {
+void retypeKernelParameters(Module &module, bool makesSurfaces) {
   for (Function &function : make_early_inc_range(module))
     if (isKernel(function) && !function.isDeclaration())
-      retypeParameters(function);
+      retypeParameters(function, makesSurfaces);
 }
 
 static void annotateKernel(Function &kernel) {

@@ -197,7 +197,17 @@ Value *CallLowering::expandMask() {
     return nullptr;
   }
   Type *packed = builder.getIntNTy(lanes);
-  if (name == "pack_mask")
+  bool packs = name == "pack_mask";
+  // The builder folds casts of constants, so the verifier would not see a wrong one.
+  Type *given = integers(0)->getType();
+  auto *mask = dyn_cast<FixedVectorType>(packs ? given : call.getType());
+  Type *number = packs ? call.getType() : given;
+  if (!mask || mask->getNumElements() != lanes || !number->isIntegerTy() ||
+      number->getIntegerBitWidth() < lanes) {
+    problem = "has the wrong type";
+    return nullptr;
+  }
+  if (packs)
     return builder.CreateZExt(builder.CreateBitCast(predicate(0), packed), call.getType());
   Value *bits = builder.CreateBitCast(builder.CreateTrunc(integers(0), packed),
                                       FixedVectorType::get(builder.getInt1Ty(), lanes));
@@ -219,7 +229,15 @@ Value *CallLowering::expand() {
   return nullptr;
 }
 
+/// The layout of shared local memory relies on these shapes.
+bool fitsSlmBuiltin(const CallInst &call, StringRef name) {
+  return call.arg_size() == 1 && call.getArgOperand(0)->getType()->isIntegerTy() &&
+         (name == "slm_alloc" ? call.getType()->isIntegerTy() : call.getType()->isVoidTy());
+}
+
 Error CallLowering::run() {
+  if (hasWord("slm_init slm_alloc slm_free", name) && !fitsSlmBuiltin(call, name))
+    return errorIn(*call.getFunction(), "a call to __esimd_" + name + " has the wrong type");
   if (hasWord("slm_alloc slm_free vload vstore", name))
     return Error::success();
   Value *lowered = expand();

@@ -38,7 +38,16 @@ Value *convertBfloat16(CallInst &call, IRBuilder<> &builder) {
   Type *from = narrows ? builder.getFloatTy() : builder.getInt16Ty();
   FunctionCallee builtin = call.getModule()->getOrInsertFunction(
       ("__spirv_" + name.drop_front(StringRef("__devicelib_").size())).str(), call.getType(), from);
-  return builder.CreateCall(builtin, builder.CreateLoad(from, call.getArgOperand(0)));
+  if (auto *declaration = dyn_cast<Function>(builtin.getCallee())) {
+    declaration->setCallingConv(CallingConv::SPIR_FUNC);
+    declaration->setDSOLocal(true);
+    declaration->setConvergent();
+    declaration->setDoesNotThrow();
+  }
+  CallInst *converted =
+      builder.CreateCall(builtin, builder.CreateLoad(from, call.getArgOperand(0)));
+  converted->setCallingConv(CallingConv::SPIR_FUNC);
+  return converted;
 }
 
 /// Null if it stays as it is.

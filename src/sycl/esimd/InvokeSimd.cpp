@@ -79,6 +79,7 @@ Function &bindThunk(Function &thunk, Function &target, unsigned number) {
   Function &bound = *CloneFunction(&thunk, arguments);
   bound.setName(thunk.getName() + "_" + Twine(number));
   bound.setComdat(nullptr);
+  bound.addFnAttr("referenced-indirectly");
   // Unoptimized code gets the pointer back from a variable.
   for (Instruction &instruction : instructions(bound))
     if (auto *call = dyn_cast<CallInst>(&instruction))

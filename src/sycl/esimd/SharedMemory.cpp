@@ -108,7 +108,7 @@ Error Layout::scan(Function &function) {
         continue;
       Site site{call, bytesOf(open)};
       if (builtinName(*callee) == "slm_alloc") {
-        if (!constantSize(*call) || !call->getType()->isIntegerTy())
+        if (!constantSize(*call))
           return errorIn(function, "slm_allocator needs a constant size");
         if (is_contained(open, call))
           return errorIn(function, "a loop allocates shared local memory that it does not free");

@@ -32,7 +32,7 @@ void passVectorsByValue(llvm::Module &module);
 Error layOutSharedMemory(llvm::Module &module);
 
 // Annotate.cpp
-void makeSurfaces(llvm::Module &module);
+void retypeKernelParameters(llvm::Module &module, bool makesSurfaces);
 void annotateForSpirv(llvm::Module &module);
 
 inline bool isVolatile(const llvm::GlobalVariable &variable) {
