@@ -3,6 +3,7 @@
 
 corpus_dir=$dev_home/corpus
 dpcpp_dir=$dev_home/dpcpp
+igc_dir=$dev_home/igc/ocloc-libs
 corpus_modules=(hip-prim hip-calls hip-debug cuda-cub sycl-2k sycl-200-g sycl-2k-g)
 
 have_cuda() { have ptxas && have nvlink; }
@@ -24,6 +25,26 @@ use_cuda() {
 use_dpcpp() {
   conda_install dpcpp dpcpp_linux-64=2025.3.2 intel-opencl-rt=2025.3.2
   PATH=$dpcpp_dir/bin:$PATH
+}
+
+# Intel's GPU compiler: Debian's ocloc, over conda-forge's IGC. Debian's IGC is too old for some
+# LSC messages and for named barriers.
+use_igc() {
+  local packages=(intel-graphics-compiler=1.0.17537.20 libllvm14 spirv-tools=2024 libstdcxx libzlib)
+  apt_install intel-opencl-icd
+  once "$dev_home/igc.stamp" "${packages[*]}" install_igc "${packages[@]}"
+}
+
+# install_igc COMPILER LIBRARY...
+install_igc() {
+  conda_create igc "${@:2}"
+  # Its OpenCL C front end is not needed, and Debian supplies its SPIR-V reader.
+  conda_add_alone igc "$1"
+  # Only these may come before the system's libraries.
+  mkdir "$igc_dir"
+  ln -s ../lib/{libigc.so.1,libSPIRV-Tools.so,libstdc++.so.6,libLLVM-14.so} "$igc_dir"
+  # Debian's name for it, so that only one LLVM loads.
+  ln -s ../lib/libLLVM-14.so "$igc_dir/libLLVM-14.so.1"
 }
 
 # build_corpus MODULE...: makes $corpus_dir/MODULE.bc, again only if its recipe or sources change.

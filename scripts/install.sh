@@ -45,6 +45,17 @@ conda_create() {
   "$manager" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "${@:2}"
 }
 
+# conda_add_alone NAME PACKAGE: adds one package to $dev_home/NAME. Unlike --no-deps, this works
+# when the channel lacks some of its dependencies.
+conda_add_alone() {
+  local manager url
+  manager=$(conda_manager)
+  url=$("$manager" search --json --override-channels -c conda-forge "$2" |
+    sed -n 's/.*"url": *"\([^"]*\)".*/\1/p' | tail -n 1)
+  [[ $url ]] || die "conda-forge has no $2"
+  "$manager" install --yes --quiet --prefix "$dev_home/$1" "$url"
+}
+
 # apt_install PACKAGE...
 apt_install() {
   local package missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)

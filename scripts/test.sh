@@ -35,11 +35,12 @@ run_toolchain_tests() {
   build_corpus hip-calls hip-debug
   if have_cuda; then build_corpus cuda-cub; fi
   use_dpcpp
+  use_igc
 
   local report=$build_dir/toolchains.xml status=0
   rm -f "$report"
   run_lit tests/toolchains "$report" --param "corpus=$corpus_dir" --param "dpcpp=$dpcpp_dir" \
-    --param "device-libs=$ROCM_DEVICE_LIBS" \
+    --param "device-libs=$ROCM_DEVICE_LIBS" --param "igc=$igc_dir" \
     --param "objects=$dev_home/sycl-objects" "$@" || status=1
   python3 scripts/tally.py "$report"
   return $status
