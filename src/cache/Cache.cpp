@@ -76,14 +76,19 @@ void Cache::store(const Key &key, const Record &record) {
   if (stream.has_error() || fs::rename(temporary, pathOf(digest)))
     std::ignore = fs::remove(temporary);
   stream.clear_error();
-  hasGrown = true;
+  bytesStored += payload.size();
 }
 
 void Cache::trim() {
-  if (!isEnabled() || !hasGrown.exchange(false))
+  uint64_t stored = bytesStored.exchange(0);
+  if (!isEnabled() || stored == 0)
     return;
+  // This lists the whole folder, and a SYCL link stores one small entry from each of many
+  // processes.
+  bool isNegligible = stored < sizeLimit / 1000;
   CachePruningPolicy policy;
-  policy.Interval = policy.Expiration = std::chrono::seconds(0);
+  policy.Interval = std::chrono::seconds(isNegligible ? 30 : 0);
+  policy.Expiration = std::chrono::seconds(0);
   policy.MaxSizePercentageOfAvailableSpace = 0;
   policy.MaxSizeFiles = 0;
   policy.MaxSizeBytes = std::max<uint64_t>(sizeLimit, 1);

@@ -44,7 +44,7 @@ private:
 
   std::string folder;
   uint64_t sizeLimit;
-  std::atomic<bool> hasGrown = false;
+  std::atomic<uint64_t> bytesStored = 0;
 };
 
 /// A run of another program, or a whole link, that succeeded.

@@ -4,6 +4,8 @@
 
 #include "llvm/IR/Verifier.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace kerf {
@@ -36,14 +38,14 @@ Error Program::rewrite(std::unique_ptr<Program> &program, const WarningHandler &
   return load(std::move(*edited), threads, warnings).moveInto(program);
 }
 
-Expected<bool> Program::read(unsigned threads) {
+Expected<bool> Program::read(unsigned threads, ArrayRef<std::string> unusualTags) {
   workspaces.resize(threads);
-  shares.resize(threads);
+  shares.assign(threads, {});
   std::atomic<SymbolId> next = 0;
   std::atomic<bool> valid = true;
 
   Error error = runWorkers(threads, [&](unsigned worker) -> Error {
-    if (Error error = Workspace::open(input).moveInto(workspaces[worker]))
+    if (Error error = Workspace::open(input, unusualTags).moveInto(workspaces[worker]))
       return error;
     Workspace &workspace = *workspaces[worker];
     for (SymbolId symbol = next++; symbol < workspace.symbolCount(); symbol = next++) {
@@ -63,6 +65,14 @@ Expected<bool> Program::read(unsigned threads) {
     return error;
   if (!valid)
     return false;
+
+  // Every workspace must know the same tags in the same order, and none can forget one.
+  std::set<std::string> learnt;
+  for (const std::unique_ptr<Workspace> &workspace : workspaces)
+    for (StringRef tag : workspace->learntTags())
+      learnt.emplace(tag);
+  if (!learnt.empty())
+    return read(threads, to_vector(learnt));
 
   Indexer indexer(workspace(0).symbolCount());
   forEachFunction([&](SymbolId function, Function &, unsigned worker) {

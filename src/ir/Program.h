@@ -42,7 +42,7 @@ private:
   explicit Program(Source source) : input(std::move(source)) {}
 
   /// False if the verifier objects.
-  Expected<bool> read(unsigned threads);
+  Expected<bool> read(unsigned threads, llvm::ArrayRef<std::string> unusualTags = {});
 
   Source input;
   std::vector<std::unique_ptr<Workspace>> workspaces;

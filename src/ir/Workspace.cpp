@@ -14,10 +14,14 @@ constexpr StringLiteral bundleTags[] = {
     "ExplicitUse", "align",   "cold",    "dereferenceable", "dereferenceable_or_null",
     "ignore",      "nonnull", "noundef", "separate_storage"};
 
-Expected<std::unique_ptr<Workspace>> Workspace::open(const Source &source) {
+Expected<std::unique_ptr<Workspace>> Workspace::open(const Source &source,
+                                                     ArrayRef<std::string> unusualTags) {
   std::unique_ptr<Workspace> workspace(new Workspace(source));
   for (StringRef tag : bundleTags)
     workspace->context.getOrInsertBundleTag(tag);
+  for (StringRef tag : unusualTags)
+    workspace->context.getOrInsertBundleTag(tag);
+  workspace->initialTags = workspace->learntTags().size();
   if (Error error = source.open(workspace->context).moveInto(workspace->input))
     return error;
 
@@ -31,6 +35,13 @@ Expected<std::unique_ptr<Workspace>> Workspace::open(const Source &source) {
   }
   workspace->bodies.resize(workspace->globals.size());
   return workspace;
+}
+
+SmallVector<StringRef> Workspace::learntTags() const {
+  SmallVector<StringRef> tags;
+  context.getOperandBundleTags(tags);
+  tags.erase(tags.begin(), tags.begin() + initialTags);
+  return tags;
 }
 
 static void forgetSourceOffsets(Function &function) {

@@ -20,7 +20,11 @@ constexpr SymbolId noSymbol = UINT32_MAX;
 /// the same bitcode into its own, and only the bodies that it needs.
 class Workspace {
 public:
-  static Expected<std::unique_ptr<Workspace>> open(const Source &source);
+  static Expected<std::unique_ptr<Workspace>> open(const Source &source,
+                                                   llvm::ArrayRef<std::string> unusualTags);
+
+  /// The tags of operand bundles that it has learnt from bodies, beyond those it was opened with.
+  llvm::SmallVector<llvm::StringRef> learntTags() const;
 
   llvm::Module &module() { return *input; }
   size_t symbolCount() const { return globals.size(); }
@@ -47,6 +51,7 @@ private:
   std::vector<llvm::GlobalValue *> globals;
   llvm::DenseMap<const llvm::GlobalValue *, SymbolId> symbols;
   std::vector<std::unique_ptr<Body>> bodies;
+  size_t initialTags = 0;
   bool forgetsSourceOffsets = false;
 };
 
