@@ -3,8 +3,8 @@ add_library(kerf-internal INTERFACE)
 target_include_directories(kerf-internal INTERFACE .)
 target_compile_options(kerf-internal INTERFACE
   -fno-exceptions -Wall -Wextra -Wno-missing-field-initializers
-  # GCC 12 sees overlapping copies in std::string's operator+ (GCC bug 105329).
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  # GCC 12 sees overlapping and oversized copies in std::string's operator+ (GCC bug 105329).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>)
 
 add_library(kerf-library STATIC
   cache/Cache.cpp

@@ -86,4 +86,25 @@ Error rewriteInstructions(Module &module) {
   return Error::success();
 }
 
+/// InstCombine folds a bitcast into a load, and SPIR-V's readers take a builtin only in its own
+/// type.
+void restoreBuiltinLoads(Module &module) {
+  for (Function &function : module) {
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      auto *load = dyn_cast<LoadInst>(&instruction);
+      auto *builtin =
+          load ? dyn_cast<GlobalVariable>(load->getPointerOperand()->stripPointerCasts()) : nullptr;
+      if (!builtin || !builtin->getName().starts_with("__spirv_BuiltIn") ||
+          load->getType() == builtin->getValueType() ||
+          !CastInst::isBitCastable(builtin->getValueType(), load->getType()))
+        continue;
+      IRBuilder<> builder(load);
+      Value *whole = builder.CreateAlignedLoad(builtin->getValueType(), load->getPointerOperand(),
+                                               load->getAlign());
+      load->replaceAllUsesWith(builder.CreateBitCast(whole, load->getType()));
+      load->eraseFromParent();
+    }
+  }
+}
+
 } // namespace kerf::sycl::esimd

@@ -58,6 +58,7 @@ Error lower(Module &module, const EsimdOptions &options) {
             run("function(sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,dce)"))
       return error;
 
+  restoreBuiltinLoads(module);
   retypeKernelParameters(module, /*makesSurfaces=*/!options.statelessMemory);
   annotateForSpirv(module);
   return run("globaldce");

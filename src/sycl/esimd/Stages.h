@@ -31,6 +31,9 @@ void passVectorsByValue(llvm::Module &module);
 // SharedMemory.cpp
 Error layOutSharedMemory(llvm::Module &module);
 
+// Instructions.cpp: after the clean-up.
+void restoreBuiltinLoads(llvm::Module &module);
+
 // Annotate.cpp
 void retypeKernelParameters(llvm::Module &module, bool makesSurfaces);
 void annotateForSpirv(llvm::Module &module);
