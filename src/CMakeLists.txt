@@ -17,6 +17,7 @@ add_library(kerf-library STATIC
   compile/MergeObjects.cpp
   compile/Messages.cpp
   compile/MetadataNote.cpp
+  compile/Options.cpp
   compile/Schedule.cpp
   compile/Summaries.cpp
   compile/Timeline.cpp

@@ -4,8 +4,12 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Object/BuildID.h"
 #include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -66,8 +70,34 @@ Error Key::addFile(StringRef path) {
   return Error::success();
 }
 
+void Key::addProgram(StringRef path) {
+  auto [known, isNew] = files.try_emplace(path, fileIdentity(path));
+  add(known->second);
+  auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!isNew || !file || !(*file)->getBuffer().starts_with("#!"))
+    return;
+
+  SmallVector<StringRef> words;
+  SplitString((*file)->getBuffer(), words, " \t\r\n\"'`;|&()={}<>!");
+  for (StringRef word : words) {
+    StringRef variable =
+        word.ltrim('$').take_while([](char letter) { return isAlnum(letter) || letter == '_'; });
+    // A script computes paths from its own, and a shell looks up bare names.
+    ErrorOr<std::string> onPath = sys::findProgramByName(word);
+    std::string candidates[] = {
+        word.str(), (sys::path::parent_path(path) + "/" + sys::path::filename(word)).str(),
+        onPath ? *onPath : "", sys::Process::GetEnv(variable).value_or("")};
+    if (!variable.empty() &&
+        (word.starts_with("$") || (*file)->getBuffer().contains("${" + variable.str())))
+      add(candidates[3]);
+    for (const std::string &candidate : candidates)
+      if (sys::fs::can_execute(candidate))
+        addProgram(candidate);
+  }
+}
+
 Key &Key::addTool(StringRef path) {
-  add(files.try_emplace(path, fileIdentity(path)).first->second);
+  addProgram(path);
   addEnvironment({"LD_LIBRARY_PATH=", "LD_PRELOAD="});
   add(fileIdentity("/etc/ld.so.cache"));
   // A library that is added to one of these can hide the one that the tool loaded before.

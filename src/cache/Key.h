@@ -25,8 +25,9 @@ public:
   Key &addList(llvm::ArrayRef<std::string> words);
   /// A file's contents, not its name.
   Error addFile(llvm::StringRef path);
-  /// A program, and what decides which libraries the loader will find for it. The libraries
-  /// themselves are known only once it has run: see `ToolResult`.
+  /// A program; if it is a script, the programs and variables that it names; and what decides which
+  /// libraries the loader will find for it. The libraries themselves are known only once it has
+  /// run: see `ToolResult`.
   Key &addTool(llvm::StringRef path);
   /// Every variable whose name starts with one of `prefixes`.
   Key &addEnvironment(llvm::ArrayRef<llvm::StringRef> prefixes);
@@ -40,6 +41,8 @@ public:
   bool isCurrent() const;
 
 private:
+  void addProgram(llvm::StringRef path);
+
   llvm::BLAKE3 hash;
   /// The identity of each file and tool, by path.
   llvm::StringMap<std::string> files;

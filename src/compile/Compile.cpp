@@ -135,9 +135,15 @@ std::vector<ObjectToMerge> Compilation::objects() const {
 }
 
 void Compilation::reportWarnings() const {
-  for (const UnitResult &result : results)
-    for (const std::string &warning : result.warnings)
-      warn(options.warn, warning);
+  for (auto [result, module] : zip_equal(results, modules.modules)) {
+    for (const std::string &warning : result.warnings) {
+      // LLVM quotes names.
+      SmallVector<StringRef> pieces(split(warning, '\''));
+      for (size_t quoted = 1; quoted < pieces.size(); quoted += 2)
+        pieces[quoted] = module.programName(pieces[quoted]);
+      warn(options.warn, join(pieces, "'"));
+    }
+  }
 }
 
 Expected<std::string> Compilation::makeAMDGPUObject() {

@@ -34,6 +34,12 @@ StringRef withoutPadding(StringRef code, uint64_t lastByte) {
   return code;
 }
 
+/// Call counts and significant addresses, which help a linker to order and fold the sections of
+/// single functions. The former's relocations are AMDGPU's only ones without addends.
+bool isHint(const SectionHeader &header) {
+  return is_contained({SHT_LLVM_CALL_GRAPH_PROFILE, SHT_REL, SHT_LLVM_ADDRSIG}, header.sh_type);
+}
+
 class Merger {
 public:
   explicit Merger(const MergeOptions &options) : options(options) {}
@@ -155,7 +161,8 @@ Error Merger::add(const ObjectToMerge &object, bool keepsPadding) {
 
   sections.assign(headers.size(), {});
   for (auto [header, lastByte, place] : zip_equal(headers, lastBytes, sections))
-    if (!is_contained({SHT_NULL, SHT_SYMTAB, SHT_STRTAB, SHT_RELA, SHT_GROUP}, header.sh_type))
+    if (!is_contained({SHT_NULL, SHT_SYMTAB, SHT_STRTAB, SHT_RELA, SHT_GROUP}, header.sh_type) &&
+        !isHint(header))
       if (Error error = addSection(file, header, lastByte, place))
         return error;
 

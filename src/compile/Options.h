@@ -24,6 +24,10 @@ struct CodegenOptions {
   static std::optional<CodegenOptions> fromRecord(llvm::ArrayRef<std::string> record);
 };
 
+/// Whether an option of LLVM's prints about a compilation or cuts it short, which units cannot
+/// imitate.
+bool reportsOnCompilation(llvm::StringRef option);
+
 struct CompileOptions {
   CodegenOptions codegen;
   /// 0 uses every core.

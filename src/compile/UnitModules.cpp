@@ -207,8 +207,9 @@ void UnitExtractor::finish(uint32_t number, Module &module) {
 
   SmallVector<GlobalValue *> globals;
   SmallVector<std::string> before;
+  bool mayRename = !hasAssembly(module);
   for (GlobalValue &global : module.global_values()) {
-    if (renamable.contains(global.getName())) {
+    if (mayRename && renamable.contains(global.getName())) {
       globals.push_back(&global);
       before.push_back(global.getName().str());
     }

@@ -47,6 +47,8 @@ bool isAssignment(StringRef first, StringRef rest) {
 
 struct Names {
   StringSet<> used, defined, exported;
+  /// Those of `defined` that are not labels, and so can change and be tested.
+  StringSet<> assigned;
 
   void add(StringRef text);
   bool definesLocally(StringRef name) const {
@@ -67,10 +69,11 @@ void Names::add(StringRef text) {
     if (is_contained({".globl", ".global", ".weak"}, first))
       exported.insert_range(wordsOf(rest));
     else if (rest.starts_with("="))
-      defined.insert(first);
+      assigned.insert(first);
     else if (isAssignment(first, rest) || is_contained({".macro", ".comm", ".lcomm"}, first))
-      defined.insert(takeWord(rest));
+      assigned.insert(takeWord(rest));
   }
+  defined.insert_range(assigned.keys());
 }
 
 /// A macro, or a line outside any.
@@ -194,7 +197,7 @@ void AssemblyLinker::linkInlineAssembly() {
     if (any_of(names.defined.keys(), [&](StringRef name) { return names.exported.contains(name); }))
       symbol.neighbours.push_back(id);
     for (StringRef word : names.used.keys()) {
-      if (!names.defined.contains(word))
+      if (!names.defined.contains(word) || names.assigned.contains(word))
         linkWord(id, word);
       if (SymbolId named = find(word); named != noSymbol) {
         index.symbols[named].namedInAssembly = true;

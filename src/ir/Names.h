@@ -7,6 +7,7 @@
 
 namespace llvm {
 class GlobalValue;
+class Module;
 } // namespace llvm
 
 namespace kerf {
@@ -16,5 +17,8 @@ llvm::StringRef withoutNumber(llvm::StringRef name);
 /// Numbers `globals` afresh, so that their names depend only on their own module.
 void renumber(llvm::ArrayRef<llvm::GlobalValue *> globals,
               llvm::function_ref<llvm::StringRef(llvm::StringRef)> stemOf = withoutNumber);
+
+/// Assembly names symbols out of LLVM's sight, so nothing beside it may be renamed.
+bool hasAssembly(const llvm::Module &module);
 
 } // namespace kerf

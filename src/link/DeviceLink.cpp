@@ -80,12 +80,6 @@ Error checkVisibilities(MemoryBufferRef object,
   return Error::success();
 }
 
-/// A script may start any program, and no key can tell when that one changes.
-bool isScript(StringRef program) {
-  auto start = MemoryBuffer::getFileSlice(program, /*MapSize=*/4, /*Offset=*/0);
-  return !start || (*start)->getBuffer() != "\177ELF";
-}
-
 /// Both runs of lld begin with the same warnings about the command line.
 StringRef dropRepeatedLines(StringRef messages, StringRef earlier) {
   while (!messages.empty()) {
@@ -115,6 +109,7 @@ private:
   Error takeTracedInputs(StringRef trace);
   Error optimize();
   Error compile();
+  Error checkLateReferences(StringRef object) const;
   Error checkFailure(StringRef messages) const;
   Error link();
   Error collectSideFiles();
@@ -131,6 +126,7 @@ private:
   std::vector<std::string> objects;
   /// Each copy of an archive's member, and what lld would call the member.
   std::vector<std::pair<std::string, std::string>> copies;
+  StringSet<> taken;
   LinkOutcome outcome;
 };
 
@@ -202,6 +198,7 @@ Error DeviceLinker::takeTracedInputs(StringRef trace) {
 
   SmallVector<StringRef> names;
   SplitString(trace, names, "\n");
+  taken.insert_range(names);
   for (StringRef name : names) {
     auto member = inputs.members.find(name);
     // So it is in no key either.
@@ -260,15 +257,38 @@ Error DeviceLinker::compile() {
     return handleErrors(object.takeError(), [](const UnknownOptionError &error) {
       return make_error<NotServed>(error.problem);
     });
+  if (Error error = checkLateReferences(*object))
+    return error;
   // First, so that its weak symbols win as they did when lld resolved them. This is lld's name for
   // it.
   objects.emplace(objects.begin());
   return scratch.write(outputName + ".lto.o", *object).moveInto(objects.front());
 }
 
+/// Assembly can refer to a symbol that the IR does not. lld would go back to the archives for it.
+Error DeviceLinker::checkLateReferences(StringRef object) const {
+  auto file = cantFail(object::ELF64LEObjectFile::create({object, ""}));
+  for (object::ELFSymbolRef symbol : file.symbols()) {
+    if (symbol.getBinding() != ELF::STB_GLOBAL ||
+        !(cantFail(symbol.getFlags()) & object::SymbolRef::SF_Undefined))
+      continue;
+    StringRef name = cantFail(symbol.getName());
+    for (const auto &member : inputs.members)
+      if (!taken.contains(member.first()) &&
+          any_of(member.second.contents, [&](StringRef bytes) { return bytes.contains(name); }))
+        return make_error<NotServed>("its code needs '" + name + "', which " + member.first() +
+                                     " may define");
+  }
+  return Error::success();
+}
+
 /// Only for a plain undefined symbol is it sure that lld alone would fail, and in the same words.
 Error DeviceLinker::checkFailure(StringRef messages) const {
-  if (messages.contains("error: undefined ") &&
+  // lld's own object has a section for each function, so it may have dropped the user.
+  auto collects = [](const LinkCommand::Argument &argument) {
+    return argument.words.front().ends_with("-gc-sections");
+  };
+  if (messages.contains("error: undefined ") && none_of(command.arguments, collects) &&
       none_of(copies, [&](const auto &copy) { return messages.contains(copy.first); }))
     return Error::success();
   return make_error<NotServed>("it fails with kerf's object in place of the bitcode");
@@ -288,7 +308,12 @@ Error DeviceLinker::link() {
     return checkFailure(run->err);
   outcome.result.out = withUsersNames(std::move(run->out));
   timeline.endPhase("link");
-  return readFile(scratch.path(outputName)).moveInto(outcome.result.output);
+  if (Error error = readFile(scratch.path(outputName)).moveInto(outcome.result.output))
+    return error;
+  // As when a version script names versions and there is no -soname.
+  if (StringRef(outcome.result.output).contains(scratch.folder()))
+    return make_error<NotServed>("its output records its own name");
+  return Error::success();
 }
 
 Error DeviceLinker::collectSideFiles() {
@@ -335,7 +360,7 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   Expected<Key> key = keyOf(command, inputs, options.lld.front());
   if (!key)
     return key.takeError();
-  bool canReplay = !command.hasSideOutputs && !isScript(options.lld.front());
+  bool canReplay = !command.hasSideOutputs;
   if (canReplay) {
     if (std::optional<ToolResult> cached = loadResult(cache, *key)) {
       timeline.hit = true;
@@ -345,7 +370,7 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
 
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
-    return error;
+    return make_error<NotServed>(toString(std::move(error)));
   Expected<LinkOutcome> outcome =
       DeviceLinker(command, inputs, options, *scratch, cache, timeline).run();
   if (outcome && outcome->status == 0 && canReplay)

@@ -35,11 +35,6 @@ constexpr StringLiteral sideSwitches = "M print-map cref print-gc-sections time-
 constexpr StringLiteral otherOptions = "o output m l library L library-path mllvm plugin-opt "
                                        "lto-partitions threads Map time-trace-granularity";
 
-/// LLVM's options that report on a compilation or cut it short, which units cannot imitate.
-constexpr StringLiteral reportingOptions[] = {"print",  "debug-",     "dump",         "view-",
-                                              "stats",  "time-",      "pass-remarks", "stop-",
-                                              "start-", "opt-bisect", "help",         "version"};
-
 class Parser {
 public:
   LinkCommand parse(ArrayRef<const char *> words);
@@ -92,9 +87,8 @@ bool Parser::parseLevel(StringRef name) {
 
 void Parser::parseLlvmOption(StringRef option) {
   auto [name, value] = option.ltrim('-').split('=');
-  if (any_of(reportingOptions, [&](StringRef start) { return name.starts_with(start); }) ||
-      name.contains("-print") || name.contains("-dump") || option.starts_with("@") ||
-      sys::fs::is_regular_file(value) || sys::fs::is_regular_file(option))
+  if (reportsOnCompilation(option) || option.starts_with("@") || sys::fs::is_regular_file(value) ||
+      sys::fs::is_regular_file(option))
     refuse("'" + option + "' reads a file, or reports on the whole module");
   // It acts between the optimizer and the code generator, where kerf takes over.
   if (name == "lto-embed-bitcode")

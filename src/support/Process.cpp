@@ -19,7 +19,7 @@ using namespace llvm;
 
 namespace kerf {
 
-/// The dynamic loader writes a log for each process, with a line for each library that it starts.
+/// The dynamic loader writes a log for each process, with a line for each file that it starts.
 static std::vector<std::string> readLoaderLogs(const Scratch &scratch) {
   std::set<std::string> libraries;
   std::error_code code;
@@ -29,8 +29,9 @@ static std::vector<std::string> readLoaderLogs(const Scratch &scratch) {
       continue;
     std::string log = expectedToOptional(readFile(entry->path())).value_or("");
     for (StringRef line : split(log, '\n'))
-      if (StringRef library = line.split("calling init: ").second; !library.empty())
-        libraries.insert(library.str());
+      for (StringRef mark : {"calling init: ", "transferring control: "})
+        if (StringRef file = line.split(mark).second; file.starts_with("/"))
+          libraries.insert(file.str());
   }
   return {libraries.begin(), libraries.end()};
 }

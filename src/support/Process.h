@@ -12,7 +12,7 @@ struct ProcessResult {
   /// Not 0 if the program failed or was killed.
   int status = 0;
   std::string out, err;
-  /// The shared libraries that it and its children loaded, at start or later. Ascending.
+  /// The programs and shared libraries that it and its children ran, at start or later. Ascending.
   std::vector<std::string> libraries;
 };
 

@@ -107,7 +107,8 @@ void stabilize(Module &image) {
     if (isAnonymous(*object))
       anonymous.push_back(object);
   }
-  renumber(anonymous, stemOf);
+  if (!hasAssembly(image))
+    renumber(anonymous, stemOf);
   dropRepeatedEntries(image);
 }
 

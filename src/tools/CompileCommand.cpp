@@ -59,6 +59,10 @@ Expected<Settings> settingsOf(const Flags &flags) {
 }
 
 Expected<CodegenOptions> codegenOptionsOf(const Flags &flags) {
+  if (auto option = find_if(flags.llvmOptions, reportsOnCompilation);
+      option != flags.llvmOptions.end())
+    return makeError("'" + *option +
+                     "' reports on the whole module or stops early; use llc for that");
   SmallVector<StringRef> targetId(split(flags.cpu, ':'));
   std::vector<std::string> features(flags.features.begin(), flags.features.end());
   for (StringRef mode : drop_begin(targetId)) {

@@ -41,12 +41,9 @@ constexpr Command commands[] = {
 };
 
 constexpr Command dropIns[] = {
-    {"ld.lld", runLld},
-    {"lld", runLld},
-    {"llvm-split", runLlvmSplit},
-    {"sycl-post-link", runSyclPostLink},
-    {"llvm-spirv", runImageTool},
-    {"opencl-aot", runImageTool},
+    {"ld.lld", runLld},           {"lld", runLld},
+    {"llvm-split", runLlvmSplit}, {"sycl-post-link", runSyclPostLink},
+    {"llvm-spirv", runImageTool}, {"opencl-aot", runImageTool},
     {"ocloc", runImageTool},
 };
 
