@@ -266,7 +266,7 @@ struct ModuleEnd : AsmPrinterHandler {
 
 } // namespace
 
-Error addSummarizingPasses(legacy::PassManager &passes, TargetMachine &generic, Module &module,
+Error addSummarizingPasses(legacy::PassManager &passes, TargetMachine &machine, Module &module,
                            const UnitRequest &request, UnitResult &result,
                            raw_pwrite_stream &object) {
   for (const Summary &callee : request.callees)
@@ -276,9 +276,9 @@ Error addSummarizingPasses(legacy::PassManager &passes, TargetMachine &generic, 
                   *module.getFunction(request.aliases[pair + 1]));
   auto exchange = std::make_unique<Exchange>(module, request, result);
 
-  auto &machine = static_cast<CodeGenTargetMachineImpl &>(generic);
+  auto &backEnd = static_cast<CodeGenTargetMachineImpl &>(machine);
   auto *machineInfo = new MachineModuleInfoWrapperPass(&machine);
-  TargetPassConfig *config = machine.createPassConfig(passes);
+  TargetPassConfig *config = backEnd.createPassConfig(passes);
   config->setDisableVerify(true);
   passes.add(config);
   passes.add(machineInfo);
@@ -290,7 +290,7 @@ Error addSummarizingPasses(legacy::PassManager &passes, TargetMachine &generic, 
   passes.add(new ExchangePass(*exchange, &Exchange::afterMachinePasses));
 
   MCContext &context = machineInfo->getMMI().getContext();
-  auto streamer = machine.createMCStreamer(object, nullptr, CodeGenFileType::ObjectFile, context);
+  auto streamer = backEnd.createMCStreamer(object, nullptr, CodeGenFileType::ObjectFile, context);
   if (!streamer)
     return streamer.takeError();
   AsmPrinter *printer = machine.getTarget().createAsmPrinter(machine, std::move(*streamer));

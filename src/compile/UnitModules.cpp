@@ -140,8 +140,8 @@ PartLayout UnitExtractor::layOut(uint32_t number) {
     append_range(part.omittedMetadata, objectMetadata);
   }
 
-  for (size_t next = 0; next < part.members.size(); ++next) {
-    if (Member member = part.members[next]; member.isDefined()) {
+  for (size_t next = 0; next < part.members.size();) {
+    if (Member member = part.members[next++]; member.isDefined()) {
       const Symbol &symbol = index[member.symbol];
       for (SymbolId callee : symbol.calls)
         add(index.resolve(callee));

@@ -37,7 +37,7 @@ constexpr StringLiteral otherOptions = "o output m l library L library-path mllv
 
 class Parser {
 public:
-  LinkCommand parse(ArrayRef<const char *> words);
+  LinkCommand parse(ArrayRef<const char *> given);
 
 private:
   void refuse(const Twine &reason);

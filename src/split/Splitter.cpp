@@ -124,7 +124,7 @@ Split planByKernel(Input &input, ArrayRef<StringRef> attributes, const SplitOpti
         return function.getFnAttribute(name).getValueAsString().str();
     if (!attributes.empty())
       return "";
-    return function.hasName() ? function.getName().str() : "@" + utostr(unnamed++);
+    return function.hasName() ? function.getName().str() : ("@" + Twine(unnamed++)).str();
   };
   return planByCategory(input, categorize, options);
 }

@@ -131,8 +131,8 @@ PartLayout ContentsFinder::find(const Group &entryPoints) {
     add(root);
   if (options.split == SplitMode::None || entryPoints.empty())
     addUnsplitRoots();
-  for (size_t next = 0; next < contents.members.size(); ++next)
-    if (Member member = contents.members[next]; member.isDefined())
+  for (size_t next = 0; next < contents.members.size();)
+    if (Member member = contents.members[next++]; member.isDefined())
       addReferences(member.symbol);
   llvm::sort(contents.members);
   return std::move(contents);

@@ -111,9 +111,10 @@ std::string mangle(const Type &type) {
   if (auto *record = dyn_cast<StructType>(&type))
     return record->hasName() ? record->getName().str() : "";
   if (type.isArrayTy())
-    return "A" + utostr(type.getArrayNumElements()) + "_" + mangle(*type.getContainedType(0));
+    return ("A" + Twine(type.getArrayNumElements()) + "_" + mangle(*type.getContainedType(0)))
+        .str();
   if (auto *vector = dyn_cast<FixedVectorType>(&type))
-    return "Dv" + utostr(vector->getNumElements()) + "_" + mangle(*type.getContainedType(0));
+    return ("Dv" + Twine(vector->getNumElements()) + "_" + mangle(*type.getContainedType(0))).str();
   if (type.isFloatingPointTy())
     return type.isFloatTy() ? "f" : type.isDoubleTy() ? "d" : type.isHalfTy() ? "Dh" : "DF16b";
   unsigned bits = type.getScalarSizeInBits();
