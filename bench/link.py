@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,12 +21,14 @@ LINK_FLAGS = (
 )
 LLC = ["llc", "-O3", "-mcpu=gfx90a", "-relocation-model=pic", "-filetype=obj", "-o", "out.o"]
 PARTITIONS = (1, 2, 8)
+ROUNDS = 2
+COLD, EDITED, UNCHANGED = "cold", "one kernel edited", "unchanged"
 SIMULATED_WORKERS = (16, 64)
 TABLE_FUNCTIONS = 300
 TABLE_STEPS = 80
 METHOD = (
     "The drop-in beside `ld.lld`, on the bitcode that the driver would give them. The edit adds an "
-    "instruction to one kernel. Only the unchanged link is repeated; the rest run once. CPU time "
+    "instruction to one kernel. Each link is the faster of two rounds; llc runs once. CPU time "
     "includes kerf's workers and its runs of lld; peak memory is the largest process's.\n\n"
     "Simulated rows are critical paths, not runs. kerf's is its measured serial phases, plus its "
     "measured unit times scheduled on that many workers, callees first. lld's is the measured time "
@@ -143,42 +145,66 @@ def simulate(
             section.rows.append(["", what, f"{seconds:.2f} s", "", ""])
 
 
-def race(runner: Runner, section: Section, case: Case, module: Path) -> None:
+@dataclass(frozen=True)
+class Link:
+    usage: Usage
+    stats: Stats
+
+
+def fastest(links: Iterable[Link]) -> Link:
+    return min(links, key=lambda link: link.usage.wall_seconds)
+
+
+def link_through_kerf(runner: Runner, arguments: Command, outcome: str) -> Link:
+    tools = Path(subprocess.check_output(["kerf", "tools"], text=True).rstrip("\n"))
+    cache, report = runner.scratch / "cache", runner.scratch / "stats.json"
+    report.unlink(missing_ok=True)
+    settings = ["KERF_NO_CACHE=0", f"KERF_CACHE_DIR={cache}", f"KERF_STATS={report}"]
+    usage = once(runner, ["env", *settings, tools / "ld.lld", *arguments])
+    stats: Stats = json.loads(report.read_text()) if report.exists() else {}
+    if stats.get("cache") != outcome:
+        sys.exit(f"bench: kerf did not serve the link as a {outcome}")
+    return Link(usage, stats)
+
+
+def run_round(runner: Runner, case: Case, module: Path) -> dict[int | str, Link]:
+    """lld's links by their partitions, and kerf's by their state."""
     original, *others = sorted(module.with_suffix(".inputs").glob("*.bc"))
-    edited, cache, report = (runner.scratch / name for name in ("edited.bc", "cache", "stats.json"))
+    edited = runner.scratch / "edited.bc"
     # Before the edit too, so that the edit is the only difference.
     write_input(original, edited)
     arguments: Command = [*f"{LINK_FLAGS} {case.flags}".split(), edited, *others, "-o", "out"]
-    lld = {n: once(runner, ["ld.lld", *arguments, f"--lto-partitions={n}"]) for n in PARTITIONS}
-    for count, usage in lld.items():
-        add_row(section, case.module * (count == 1), f"lld, `--lto-partitions={count}`", usage)
-    best = min(usage.wall_seconds for usage in lld.values())
-
-    tools = Path(subprocess.check_output(["kerf", "tools"], text=True).rstrip("\n"))
-    settings = ["KERF_NO_CACHE=0", f"KERF_CACHE_DIR={cache}", f"KERF_STATS={report}"]
-    kerf: Command = ["env", *settings, tools / "ld.lld", *arguments]
-
-    def measure(what: str, wanted: float, is_hit: bool = False) -> tuple[Usage, Stats]:
-        report.unlink(missing_ok=True)
-        usage = runner.compare(kerf)[0] if is_hit else once(runner, kerf)
-        stats: Stats = json.loads(report.read_text()) if report.exists() else {}
-        if stats.get("cache") != ("hit" if is_hit else "miss"):
-            sys.exit(f"bench: kerf did not serve the link of {case.module} as {what}")
-        compiled = "" if is_hit else f" ({stats['misses']} of {len(stats['units'])} units compiled)"
-        add_row(section, "", f"kerf, {what}{compiled}", usage)
-        label = f"{case.module}, {what}: speed over lld's best"
-        section.targets.append(Target(label, best / usage.wall_seconds, "at least", wanted))
-        return usage, stats
-
-    shutil.rmtree(cache, ignore_errors=True)
-    cold, stats = measure("cold", case.speedups[0])
-    kernels = kernels_of(runner.output / "out")
+    links: dict[int | str, Link] = {}
+    for count in reversed(PARTITIONS):
+        links[count] = Link(once(runner, ["ld.lld", *arguments, f"--lto-partitions={count}"]), {})
+    shutil.rmtree(runner.scratch / "cache", ignore_errors=True)
+    links[COLD] = link_through_kerf(runner, arguments, "miss")
     write_input(original, edited, '  call void asm sideeffect "s_nop 1", ""()\n')
-    measure("one kernel edited", case.speedups[1])
-    measure("unchanged", case.speedups[2], is_hit=True)
+    links[EDITED] = link_through_kerf(runner, arguments, "miss")
+    links[UNCHANGED] = link_through_kerf(runner, arguments, "hit")
+    return links
+
+
+def race(runner: Runner, section: Section, case: Case, module: Path) -> None:
+    rounds = [run_round(runner, case, module) for _ in range(ROUNDS)]
+    links = {key: fastest(each[key] for each in rounds) for key in rounds[0]}
+    for count in PARTITIONS:
+        what = f"lld, `--lto-partitions={count}`"
+        add_row(section, case.module * (count == 1), what, links[count].usage)
+    best = fastest(links[count] for count in PARTITIONS).usage
+
+    for state, wanted in zip((COLD, EDITED, UNCHANGED), case.speedups, strict=True):
+        usage, stats = links[state].usage, links[state].stats
+        units = len(stats["units"])
+        compiled = f" ({stats['misses']} of {units} units compiled)" if units else ""
+        add_row(section, "", f"kerf, {state}{compiled}", usage)
+        label = f"{case.module}, {state}: speed over lld's best"
+        speedup = best.wall_seconds / usage.wall_seconds
+        section.targets.append(Target(label, speedup, "at least", wanted))
     label = f"{case.module}, cold: CPU time over unsplit lld's"
-    section.targets.append(Target(label, cold.cpu_seconds / lld[1].cpu_seconds, "at most", 1.25))
-    simulate(runner, section, module, stats, kernels)
+    cpu = links[COLD].usage.cpu_seconds / links[1].usage.cpu_seconds
+    section.targets.append(Target(label, cpu, "at most", 1.25))
+    simulate(runner, section, module, links[COLD].stats, kernels_of(runner.output / "out"))
 
 
 def function_table(count: int) -> Iterator[str]:
