@@ -2,6 +2,7 @@
 
 #include "ir/Names.h"
 #include "sycl/Annotations.h"
+#include "sycl/SpecConstants.h"
 #include "target/Target.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -12,14 +13,29 @@ using namespace llvm;
 
 namespace kerf::sycl {
 
+/// Their names go into those of the builtins that make them.
+static SetVector<Type *> specConstantTypes(const Module &program) {
+  SetVector<Type *> types;
+  for (const Function &function : program) {
+    if (!readsSpecConstant(function, SpecConstantMode::Native))
+      continue;
+    Type *stored = function.getAttributes().getParamStructRetType(0);
+    types.insert(stored ? stored : function.getReturnType());
+  }
+  for (size_t next = 0; next < types.size();)
+    types.insert_range(types[next++]->subtypes());
+  return types;
+}
+
 void forgetTypeNames(Module &program) {
+  SetVector<Type *> kept = specConstantTypes(program);
   // The SPIR-V translator knows these by name.
   static constexpr StringLiteral known[] = {"spirv", "opencl.", "half", "bfloat16", "tf32"};
   for (StructType *type : program.getIdentifiedStructTypes()) {
     StringRef name = type->getName();
     bool isFromSource =
         name.starts_with("class.") || name.starts_with("struct.") || name.starts_with("union.");
-    if (isFromSource && !type->isOpaque() &&
+    if (isFromSource && !kept.contains(type) && !type->isOpaque() &&
         none_of(known, [&](StringRef part) { return name.contains(part); }))
       type->setName("");
   }

@@ -40,10 +40,11 @@ def load_whole_vector(match):
     )
 
 
-def normalize(image):
+def normalize(image, same_code):
     """The image as text, in a form that is common to both tools and that ocloc can read."""
-    # Stock InstCombine rewrites GEPs to byte offsets, and Intel's does not.
-    passes = COMBINE
+    # Stock InstCombine rewrites GEPs to byte offsets, and Intel's does not. It can also retype the
+    # load of a builtin, which ocloc cannot read, so it runs only where the code is to be compared.
+    passes = COMBINE if same_code else "verify"
     if "@llvm.masked" in run("llvm-dis", image, "-o", "-"):
         # ocloc's SPIR-V reader knows no vectors of pointers.
         passes += f",scalarize-masked-mem-intrin,{COMBINE},scalarizer,dce"
@@ -52,9 +53,9 @@ def normalize(image):
     return BUILTIN_LOAD.sub(load_whole_vector, text)
 
 
-def gpu_code(image, entries, translate, igc):
+def gpu_code(image, entries, translate, igc, same_code):
     """The code and kernel descriptions that the image compiles to."""
-    text = normalize(image)
+    text = normalize(image, same_code)
     source, module, spirv, binary = (f"{image}.{end}" for end in ("ll", "bc", "spv", "bin"))
     run(*translate, image, "-o", spirv)  # As the driver does, with any debug info.
     Path(source).write_text(text)
@@ -117,12 +118,12 @@ def compare(tools, arguments, igc, same_code, scratch):
         raise Mismatch(f"ESIMD images {found}, expected {wanted}")
     for (entries, theirs), (_, ours) in zip(expected, actual, strict=True):
         try:
-            code = gpu_code(theirs, entries, translate, igc)
+            code = gpu_code(theirs, entries, translate, igc, same_code)
         except Mismatch as problem:
             yield entries, "skipped", f"Intel's image: {problem}"
             continue
         try:
-            if gpu_code(ours, entries, translate, igc) != code and same_code:
+            if gpu_code(ours, entries, translate, igc, same_code) != code and same_code:
                 raise Mismatch("the GPU code differs")
             yield entries, "passed", ""
         except Mismatch as problem:
