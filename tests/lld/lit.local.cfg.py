@@ -1,9 +1,13 @@
 """`%{enter}` goes to a new folder with the test's own files, and a.bc and b.bc from Inputs."""
 
 import shutil
+from pathlib import Path
 
 if shutil.which("clang-14"):
     config.available_features.add("clang-14")
+# Linked statically, kerf lacks the options of the LLVM libraries that it does not use.
+if "KERF_STATIC_LLVM:BOOL=ON" in Path(lit_config.params["build"], "CMakeCache.txt").read_text():
+    config.available_features.add("static-llvm")
 
 config.substitutions[:0] = [
     (
