@@ -14,6 +14,7 @@ add_library(kerf-library STATIC
   compile/Compile.cpp
   compile/Cuda.cpp
   compile/ElfWriter.cpp
+  compile/Input.cpp
   compile/MergeObjects.cpp
   compile/Messages.cpp
   compile/MetadataNote.cpp
@@ -36,6 +37,7 @@ add_library(kerf-library STATIC
   ir/Source.cpp
   ir/SymbolMap.cpp
   ir/Workspace.cpp
+  link/CodeObject.cpp
   link/DeviceLink.cpp
   link/LinkCommand.cpp
   link/LinkInputs.cpp

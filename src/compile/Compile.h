@@ -23,12 +23,10 @@ struct UnknownOptionError : llvm::ErrorInfo<UnknownOptionError> {
 Expected<std::string> compileAMDGPU(llvm::MemoryBufferRef input, const CompileOptions &options,
                                     Cache &cache, Timeline &timeline);
 
-/// Gives the path of a real tool, by name.
-using ToolFinder = llvm::function_ref<Expected<std::string>(llvm::StringRef name)>;
-
-/// Turns an optimized AMDGPU or NVPTX module into a linked code object. Warnings are not reported
-/// but returned, as `err`.
-Expected<ToolResult> compileAndLink(llvm::MemoryBufferRef input, const CompileOptions &options,
-                                    ToolFinder findTool, Cache &cache, Timeline &timeline);
+/// The same for an NVPTX module. Gives relocatable cubins, for nvlink.
+Expected<std::vector<std::string>> compileNVPTX(llvm::MemoryBufferRef input,
+                                                const std::string &ptxas,
+                                                const CompileOptions &options, Cache &cache,
+                                                Timeline &timeline);
 
 } // namespace kerf

@@ -69,16 +69,26 @@ std::optional<UnitResult> UnitResult::fromRecord(Record record) {
 }
 
 Record CodegenOptions::toRecord() const {
-  return {triple,           cpu, features, utostr(level), packFlag(featuresApplyToFunctions),
+  return {triple,
+          cpu,
+          features,
+          utostr(level),
+          utostr(optimizerLevel),
+          packFlag(featuresApplyToFunctions),
           pack(llvmOptions)};
 }
 
 std::optional<CodegenOptions> CodegenOptions::fromRecord(ArrayRef<std::string> record) {
-  unsigned level = 0;
-  if (record.size() != 6 || !to_integer(record[3], level))
+  unsigned level = 0, optimizerLevel = 0;
+  if (record.size() != 7 || !to_integer(record[3], level) || !to_integer(record[4], optimizerLevel))
     return std::nullopt;
-  return CodegenOptions{record[0], record[1],          record[2],
-                        level,     !record[4].empty(), unpackList(record[5])};
+  return CodegenOptions{record[0],
+                        record[1],
+                        record[2],
+                        level,
+                        optimizerLevel,
+                        !record[5].empty(),
+                        unpackList(record[6])};
 }
 
 } // namespace kerf

@@ -15,6 +15,8 @@ struct CodegenOptions {
   /// Such as "+xnack,-sramecc".
   std::string features;
   unsigned level = 2;
+  /// For the units that are optimized first.
+  unsigned optimizerLevel = 2;
   /// As llc does, add `features` to each function's own. In LTO a function's own replace them.
   bool featuresApplyToFunctions = false;
   /// What `-mllvm` passes on.
@@ -28,8 +30,12 @@ struct CodegenOptions {
 /// imitate.
 bool reportsOnCompilation(llvm::StringRef option);
 
+/// How much of a program the link-time optimizer sees at once.
+enum class Optimization : uint8_t { None, Whole, Parts };
+
 struct CompileOptions {
   CodegenOptions codegen;
+  Optimization optimization = Optimization::None;
   /// 0 uses every core.
   unsigned threads = 0;
   /// Starts a process that calls `serveUnits`.

@@ -195,6 +195,7 @@ LinkCommand Parser::parse(ArrayRef<const char *> given) {
     refuse("it is not -shared");
   // lld generates code at -O2 or more unless it is told otherwise.
   command.codegen.level = codegenLevel.value_or(std::max(level, 2U));
+  command.codegen.optimizerLevel = level;
   return std::move(command);
 }
 

@@ -1,7 +1,7 @@
 // kerf compile
 
-#include "compile/Compile.h"
 #include "ir/Source.h"
+#include "link/CodeObject.h"
 #include "tools/RealTool.h"
 #include "tools/Settings.h"
 #include "tools/Tool.h"
@@ -25,7 +25,13 @@ struct Flags {
   cl::list<std::string> features{"mattr", cl::CommaSeparated, cl::value_desc("+a,-b"),
                                  cl::desc("Target features")};
   cl::opt<unsigned> level{"O", cl::Prefix, cl::init(2), cl::value_desc("0..3"),
-                          cl::desc("How hard the code generator optimizes (default 2)")};
+                          cl::desc("How hard to optimize (default 2)")};
+  cl::opt<Optimization> optimization{
+      "optimize", cl::init(Optimization::None), cl::desc("Run the link-time optimizer first"),
+      cl::values(clEnumValN(Optimization::None, "none", "The input is optimized already (default)"),
+                 clEnumValN(Optimization::Whole, "whole", "On the whole module"),
+                 clEnumValN(Optimization::Parts, "parts",
+                            "On independent groups of kernels, in parallel and cached"))};
   cl::list<std::string> llvmOptions{"mllvm", cl::value_desc("option"),
                                     cl::desc("An option for LLVM's code generator")};
   cl::opt<unsigned> threads{"j", cl::Prefix, cl::value_desc("N"),
@@ -76,6 +82,7 @@ Expected<CodegenOptions> codegenOptionsOf(const Flags &flags) {
   return CodegenOptions{.cpu = targetId.front().str(),
                         .features = join(features, ","),
                         .level = flags.level,
+                        .optimizerLevel = flags.level,
                         .featuresApplyToFunctions = true,
                         .llvmOptions = {flags.llvmOptions.begin(), flags.llvmOptions.end()}};
 }
@@ -99,6 +106,7 @@ Error runCompile(Tool &tool) {
   if (!settings)
     return settings.takeError();
   CompileOptions options = settings->compileOptions();
+  options.optimization = flags.optimization;
   if (Error error = codegenOptionsOf(flags).moveInto(options.codegen))
     return error;
   Expected<std::unique_ptr<MemoryBuffer>> input = readInput(flags.input);

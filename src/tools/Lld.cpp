@@ -48,6 +48,7 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
 
   Cache cache(settings->cache);
   DeviceLinkOptions options{asElfLinker(lld), KERF_LLD_VENDOR, settings->compileOptions()};
+  options.compile.optimization = settings->linkOptimization;
   Expected<LinkOutcome> outcome = linkDeviceCode(command, inputs, options, cache, timeline);
   cache.trim();
   if (!outcome)

@@ -37,6 +37,11 @@ Expected<Settings> Settings::fromEnvironment() {
   if (Error error = threadsFromEnvironment().moveInto(settings.threads))
     return error;
 
+  if (std::string mode = variable("KERF_OPTIMIZE"); mode == "parts")
+    settings.linkOptimization = Optimization::Parts;
+  else if (!mode.empty() && mode != "whole")
+    return makeError("KERF_OPTIMIZE must be whole or parts, not '" + mode + "'");
+
   settings.cache.folder = variable("KERF_CACHE_DIR");
   if (SmallString<128> home; settings.cache.folder.empty() && sys::path::cache_directory(home))
     settings.cache.folder = (home + "/kerf").str();

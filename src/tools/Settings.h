@@ -11,6 +11,8 @@ struct Settings {
   /// 0 uses every core.
   unsigned threads = 0;
   std::string statsFile, traceFile;
+  /// For the drop-in, whose input is never optimized yet.
+  Optimization linkOptimization = Optimization::Whole;
 
   static Expected<Settings> fromEnvironment();
 
