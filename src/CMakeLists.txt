@@ -8,7 +8,9 @@ target_compile_options(kerf-internal INTERFACE
 
 add_library(kerf-library STATIC
   cache/Cache.cpp
+  cache/Fingerprint.cpp
   cache/Key.cpp
+  compile/Batch.cpp
   compile/Channel.cpp
   compile/CodeGenerator.cpp
   compile/Compile.cpp
@@ -25,6 +27,7 @@ add_library(kerf-library STATIC
   compile/UnitCompiler.cpp
   compile/UnitModules.cpp
   compile/Units.cpp
+  compile/WorkerPool.cpp
   compile/WorkerProcess.cpp
   ir/Assembly.cpp
   ir/Body.cpp
@@ -37,6 +40,9 @@ add_library(kerf-library STATIC
   ir/Source.cpp
   ir/SymbolMap.cpp
   ir/Workspace.cpp
+  jobs/Jobserver.cpp
+  jobs/Launcher.cpp
+  jobs/Memory.cpp
   link/CodeObject.cpp
   link/DeviceLink.cpp
   link/LinkCommand.cpp
@@ -114,6 +120,7 @@ add_executable(kerf
   tools/CompileCommand.cpp
   tools/ImageCall.cpp
   tools/ImageTools.cpp
+  tools/Interruption.cpp
   tools/Lld.cpp
   tools/LlvmSplit.cpp
   tools/Main.cpp

@@ -5,6 +5,9 @@
 // It is written under another name and renamed, so a reader never sees half of one. Nothing is
 // locked or synced: after a crash the hash tells a damaged entry, which is then written again. The
 // prefix is the one that LLVM's pruning looks for.
+//
+// FOLDER/v1/fingerprints has entries of the same form, from the identities of a tool's files on one
+// machine to a hash of their contents.
 
 #include "cache/Cache.h"
 
@@ -23,7 +26,8 @@ namespace fs = llvm::sys::fs;
 
 namespace kerf {
 
-constexpr StringLiteral header = "kerf-cache 1\n", prefix = "llvmcache-";
+constexpr StringLiteral header = "kerf-cache 1\n", prefix = "llvmcache-",
+                        fingerprints = "/fingerprints";
 
 static std::string checksum(StringRef digest, StringRef payload) {
   return Key(digest).add(payload).digest();
@@ -35,15 +39,36 @@ static bool mayWrite(uint64_t size) {
   return ::getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
 }
 
-Cache::Cache(const CacheOptions &options)
-    : folder(options.folder.empty() ? "" : options.folder + "/v1"), sizeLimit(options.sizeLimit) {}
+/// In a folder that is set up for a group, what one member makes is the others' too, whatever the
+/// umask. They have to write to an entry to mark it as used.
+static void shareWithGroup(const std::string &path) {
+  constexpr fs::perms forGroup = fs::set_gid_on_exe | fs::group_write;
+  ErrorOr<fs::perms> parent = fs::getPermissions(sys::path::parent_path(path));
+  fs::file_status own;
+  if (parent && (*parent & forGroup) == forGroup && !fs::status(path, own))
+    std::ignore = fs::setPermissions(
+        path, own.permissions() |
+                  (fs::is_directory(own) ? fs::group_all : fs::group_read | fs::group_write));
+}
 
-std::string Cache::pathOf(StringRef digest) const { return (folder + "/" + prefix + digest).str(); }
+static bool createFolder(const std::string &folder) {
+  if (fs::is_directory(folder))
+    return true;
+  if (StringRef parent = sys::path::parent_path(folder);
+      !parent.empty() && !createFolder(parent.str()))
+    return false;
+  if (fs::create_directory(folder, /*IgnoreExisting=*/true, fs::all_all))
+    return false;
+  shareWithGroup(folder);
+  return true;
+}
 
-std::optional<Record> Cache::load(const Key &key) const {
-  if (!isEnabled())
-    return std::nullopt;
-  std::string digest = key.digest(), path = pathOf(digest);
+static std::string pathOf(StringRef folder, StringRef digest) {
+  return (folder + "/" + prefix + digest).str();
+}
+
+static std::optional<Record> readEntry(StringRef folder, StringRef digest) {
+  std::string path = pathOf(folder, digest);
   auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false,
                                     /*IsVolatile=*/true);
   StringRef bytes = file ? (*file)->getBuffer() : "";
@@ -52,50 +77,57 @@ std::optional<Record> Cache::load(const Key &key) const {
   StringRef payload = bytes.substr(digest.size());
   if (!bytes.starts_with(checksum(digest, payload)))
     return std::nullopt;
-  // Eviction goes by this, and file systems do not all keep it.
+  // Eviction goes by this, and file systems do not all keep it. With no time given, a file server
+  // uses its own clock, so the machines' clocks need not agree.
   ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   return unpack(payload);
 }
 
-void Cache::store(const Key &key, const Record &record) {
-  if (!isEnabled() || !key.isCurrent() || fs::create_directories(folder, true, fs::all_all))
-    return;
-  std::string digest = key.digest(), payload = pack(record);
-  if (!mayWrite(header.size() + digest.size() + payload.size()))
-    return;
+/// Returns the bytes that it wrote.
+static uint64_t writeEntry(const std::string &folder, StringRef digest, const Record &record) {
+  std::string payload = pack(record);
+  if (!createFolder(folder) || !mayWrite(header.size() + digest.size() + payload.size()))
+    return 0;
   // What a killed writer leaves behind has the prefix too, and so is evicted in its turn.
   SmallString<32> unique;
   fs::createUniquePath("new-%%%%%%%%%%%%%%%%", unique, /*MakeAbsolute=*/false);
-  std::string temporary = pathOf(unique);
+  std::string temporary = pathOf(folder, unique);
   std::error_code code;
   raw_fd_ostream stream(temporary, code, fs::CD_CreateNew);
   if (code)
-    return;
+    return 0;
   stream << header << checksum(digest, payload) << payload;
   stream.close();
-  if (stream.has_error() || fs::rename(temporary, pathOf(digest)))
+  shareWithGroup(temporary);
+  if (stream.has_error() || fs::rename(temporary, pathOf(folder, digest)))
     std::ignore = fs::remove(temporary);
   stream.clear_error();
-  bytesStored += payload.size();
+  return payload.size();
 }
 
-void Cache::trim() {
-  uint64_t stored = bytesStored.exchange(0);
-  if (!isEnabled() || stored == 0)
-    return;
-  // This lists the whole folder, and a SYCL link stores one small entry from each of many
-  // processes.
-  bool isNegligible = stored < sizeLimit / 1000;
+/// Where LLVM's pruning notes that it ran.
+static std::string stampOf(const std::string &folder) { return folder + "/llvmcache.timestamp"; }
+
+static void evict(const std::string &folder, uint64_t bytes, uint64_t entries) {
   CachePruningPolicy policy;
-  policy.Interval = std::chrono::seconds(isNegligible ? 30 : 0);
+  policy.Interval = std::chrono::seconds(0);
   policy.Expiration = std::chrono::seconds(0);
   policy.MaxSizePercentageOfAvailableSpace = 0;
-  policy.MaxSizeFiles = 0;
-  policy.MaxSizeBytes = std::max<uint64_t>(sizeLimit, 1);
+  policy.MaxSizeFiles = entries;
+  policy.MaxSizeBytes = bytes;
   pruneCache(folder, policy);
+  shareWithGroup(stampOf(folder));
 }
 
-std::vector<std::string> Cache::listFiles() const {
+/// Not LLVM's own interval: with that, a stamp from a clock that is ahead stops all eviction.
+static bool wasJustTrimmed(const std::string &folder) {
+  using namespace std::chrono;
+  fs::file_status stamp;
+  return !fs::status(stampOf(folder), stamp) &&
+         abs(system_clock::now() - stamp.getLastModificationTime()) < 30s;
+}
+
+static std::vector<std::string> listEntries(const std::string &folder) {
   std::vector<std::string> paths;
   std::error_code code;
   for (fs::directory_iterator entry(folder, code), end; entry != end && !code;
@@ -105,9 +137,51 @@ std::vector<std::string> Cache::listFiles() const {
   return paths;
 }
 
+Cache::Cache(const CacheOptions &options)
+    : folder(options.folder.empty() ? "" : options.folder + "/v1"), sizeLimit(options.sizeLimit) {}
+
+std::string Cache::fingerprintOf(ArrayRef<std::string> paths) const {
+  constexpr uint64_t mostRemembered = 4096;
+  if (!isEnabled() || paths.empty())
+    return fingerprint(paths);
+  std::string known = (folder + fingerprints).str(), identity = localIdentity(paths);
+  if (std::optional<Record> record = readEntry(known, identity); record && record->size() == 1)
+    return record->front();
+  std::string contents = fingerprint(paths);
+  if (localIdentity(paths) == identity && writeEntry(known, identity, {contents}) &&
+      !wasJustTrimmed(known))
+    evict(known, /*bytes=*/0, mostRemembered);
+  return contents;
+}
+
+std::string Cache::digestOf(const Key &key) const {
+  return key.digest([&](ArrayRef<std::string> paths) { return fingerprintOf(paths); });
+}
+
+std::optional<Record> Cache::load(const Key &key) const {
+  return isEnabled() ? readEntry(folder, digestOf(key)) : std::nullopt;
+}
+
+void Cache::store(const Key &key, const Record &record) {
+  if (!isEnabled())
+    return;
+  if (std::string digest = digestOf(key); key.isCurrent())
+    bytesStored += writeEntry(folder, digest, record);
+}
+
+void Cache::trim() {
+  uint64_t stored = bytesStored.exchange(0);
+  if (!isEnabled() || stored == 0)
+    return;
+  // This lists the whole folder, and a SYCL link stores one small entry from each of many
+  // processes.
+  if (stored >= sizeLimit / 1000 || !wasJustTrimmed(folder))
+    evict(folder, std::max<uint64_t>(sizeLimit, 1), /*entries=*/0);
+}
+
 Cache::Usage Cache::usage() const {
   Usage usage;
-  for (const std::string &path : listFiles()) {
+  for (const std::string &path : listEntries(folder)) {
     if (uint64_t size = 0; !fs::file_size(path, size)) {
       ++usage.entries;
       usage.bytes += size;
@@ -117,29 +191,34 @@ Cache::Usage Cache::usage() const {
 }
 
 Error Cache::clear() {
-  for (const std::string &path : listFiles())
-    if (std::error_code code = fs::remove(path))
-      return fileError(path, "cannot remove: " + code.message());
+  for (const std::string &place : {folder, (folder + fingerprints).str()})
+    for (const std::string &path : listEntries(place))
+      if (std::error_code code = fs::remove(path))
+        return fileError(path, "cannot remove: " + code.message());
   return Error::success();
 }
 
-std::optional<ToolResult> loadResult(const Cache &cache, const Key &key) {
-  std::optional<Record> record = cache.load(key);
-  if (!record || record->size() < 3)
-    return std::nullopt;
-  ToolResult result{std::move((*record)[0]), (*record)[1], (*record)[2], {}};
-  for (size_t field = 3; field + 1 < record->size(); field += 2) {
-    result.dependencies.push_back((*record)[field]);
-    if (fileIdentity(result.dependencies.back()) != (*record)[field + 1])
-      return std::nullopt;
+/// A result that was made with other libraries is left in place, since another machine may have
+/// those. What this one has in their stead is added to `key`, which leads to its own entry.
+static std::optional<ToolResult> findResult(const Cache &cache, Key &key) {
+  constexpr size_t fixedFields = 4;
+  for (Record record; (record = cache.load(key).value_or(Record())).size() >= fixedFields;) {
+    std::vector<std::string> dependencies(record.begin() + fixedFields, record.end());
+    std::string contents = cache.fingerprintOf(dependencies);
+    if (contents == record[3])
+      return ToolResult{std::move(record[0]), record[1], record[2], std::move(dependencies)};
+    key.addList(dependencies).add(contents);
   }
-  return result;
+  return std::nullopt;
 }
 
-void storeResult(Cache &cache, const Key &key, const ToolResult &result) {
-  Record record = {result.output, result.out, result.err};
-  for (const std::string &path : result.dependencies)
-    record.insert(record.end(), {path, fileIdentity(path)});
+std::optional<ToolResult> loadResult(const Cache &cache, Key key) { return findResult(cache, key); }
+
+void storeResult(Cache &cache, Key key, const ToolResult &result) {
+  if (!cache.isEnabled() || findResult(cache, key))
+    return;
+  Record record = {result.output, result.out, result.err, cache.fingerprintOf(result.dependencies)};
+  append_range(record, result.dependencies);
   cache.store(key, record);
 }
 

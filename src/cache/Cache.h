@@ -13,7 +13,7 @@ struct CacheOptions {
   uint64_t sizeLimit = uint64_t{5} << 30;
 };
 
-/// Records by key, in a folder that any number of threads and processes may share.
+/// Records by key, in a folder that any number of threads, processes and machines may share.
 ///
 /// The cache never fails a build: what cannot be read is a miss, and what cannot be written is
 /// lost.
@@ -24,6 +24,11 @@ public:
   bool isEnabled() const { return !folder.empty(); }
   /// Not while other threads use it.
   void disable() { folder.clear(); }
+
+  /// `fingerprint(paths)`, which each machine works out only once for as long as they stay the
+  /// same.
+  std::string fingerprintOf(llvm::ArrayRef<std::string> paths) const;
+  std::string digestOf(const Key &key) const;
 
   std::optional<Record> load(const Key &key) const;
   /// Does nothing if a file in `key` has changed since it was hashed.
@@ -39,9 +44,6 @@ public:
   Error clear();
 
 private:
-  std::string pathOf(llvm::StringRef digest) const;
-  std::vector<std::string> listFiles() const;
-
   std::string folder;
   uint64_t sizeLimit;
   std::atomic<uint64_t> bytesStored = 0;
@@ -55,8 +57,8 @@ struct ToolResult {
   std::vector<std::string> dependencies;
 };
 
-/// A miss if one of the dependencies has changed.
-std::optional<ToolResult> loadResult(const Cache &cache, const Key &key);
-void storeResult(Cache &cache, const Key &key, const ToolResult &result);
+/// Only a result whose dependencies had the contents that they have here and now.
+std::optional<ToolResult> loadResult(const Cache &cache, Key key);
+void storeResult(Cache &cache, Key key, const ToolResult &result);
 
 } // namespace kerf

@@ -5,7 +5,6 @@
 #include "llvm/Object/BuildID.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -13,21 +12,11 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 using namespace llvm;
 
 namespace kerf {
-
-std::string fileIdentity(StringRef path) {
-  struct stat status{};
-  if (::stat(path.str().c_str(), &status) != 0)
-    return "absent";
-  // The change time too: installers and `cp -p` set the other one.
-  return formatv("{0} {1} {2}.{3} {4}.{5}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                 status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-}
 
 /// Of the program or library that has the code at `address`.
 static std::string identityOfCode(const void *address) {
@@ -70,12 +59,17 @@ Error Key::addFile(StringRef path) {
   return Error::success();
 }
 
-void Key::addProgram(StringRef path) {
-  auto [known, isNew] = files.try_emplace(path, fileIdentity(path));
-  add(known->second);
+Key &Key::addInstalled(StringRef path) {
+  installed.push_back(path.str());
+  return add("installed");
+}
+
+Key &Key::addProgram(StringRef path) {
+  addInstalled(path);
+  bool isNew = files.try_emplace(path, fileIdentity(path)).second;
   auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!isNew || !file || !(*file)->getBuffer().starts_with("#!"))
-    return;
+    return *this;
 
   SmallVector<StringRef> words;
   SplitString((*file)->getBuffer(), words, " \t\r\n\"'`;|&()={}<>!");
@@ -94,16 +88,24 @@ void Key::addProgram(StringRef path) {
       if (sys::fs::can_execute(candidate))
         addProgram(candidate);
   }
+  return *this;
 }
 
 Key &Key::addTool(StringRef path) {
+  size_t first = installed.size();
   addProgram(path);
+  // A program finds libraries from its own place, so a copy elsewhere may load other ones.
+  for (const std::string &program : drop_begin(installed, first)) {
+    SmallString<128> real;
+    std::ignore = sys::fs::real_path(program, real);
+    add(real);
+  }
   addEnvironment({"LD_LIBRARY_PATH=", "LD_PRELOAD="});
-  add(fileIdentity("/etc/ld.so.cache"));
+  addInstalled("/etc/ld.so.cache");
   // A library that is added to one of these can hide the one that the tool loaded before.
   const char *searchPath = std::getenv("LD_LIBRARY_PATH");
   for (StringRef folder : split(searchPath ? searchPath : "", ':'))
-    add(fileIdentity(folder));
+    addInstalled(folder);
   return *this;
 }
 
@@ -117,11 +119,11 @@ Key &Key::addEnvironment(ArrayRef<StringRef> prefixes) {
   return addList(variables);
 }
 
-std::string Key::digest() const { return toHex(BLAKE3(hash).final(), /*LowerCase=*/true); }
-
-bool Key::covers(StringRef path) const {
-  std::string identity = fileIdentity(path);
-  return any_of(files, [&](const auto &file) { return file.second == identity; });
+std::string Key::digest(function_ref<std::string(ArrayRef<std::string>)> read) const {
+  BLAKE3 whole = hash;
+  if (!installed.empty())
+    whole.update(read(installed));
+  return toHex(whole.final(), /*LowerCase=*/true);
 }
 
 bool Key::isCurrent() const {

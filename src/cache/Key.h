@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cache/Fingerprint.h"
 #include "support/Error.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -8,9 +9,6 @@
 #include <string>
 
 namespace kerf {
-
-/// Changes whenever the file at `path` is written, replaced, created or removed.
-std::string fileIdentity(llvm::StringRef path);
 
 /// Names this build of kerf and of the LLVM in it.
 std::string buildIdentity();
@@ -25,27 +23,28 @@ public:
   Key &addList(llvm::ArrayRef<std::string> words);
   /// A file's contents, not its name.
   Error addFile(llvm::StringRef path);
-  /// A program; if it is a script, the programs and variables that it names; and what decides which
-  /// libraries the loader will find for it. The libraries themselves are known only once it has
-  /// run: see `ToolResult`.
+  /// As `fingerprint` sees it: for a file or folder that is installed, and seldom changes.
+  Key &addInstalled(llvm::StringRef path);
+  /// A program; and if it is a script, the programs and variables that it names.
+  Key &addProgram(llvm::StringRef path);
+  /// The same, and what decides which libraries the loader will find for it. The libraries
+  /// themselves are known only once it has run: see `ToolResult`.
   Key &addTool(llvm::StringRef path);
   /// Every variable whose name starts with one of `prefixes`.
   Key &addEnvironment(llvm::ArrayRef<llvm::StringRef> prefixes);
 
-  /// In hexadecimal.
-  std::string digest() const;
+  /// In hexadecimal. Installed files are read only now, by `read`.
+  std::string
+  digest(llvm::function_ref<std::string(llvm::ArrayRef<std::string>)> read = fingerprint) const;
 
-  /// Whether `path` was given to `addFile`.
-  bool covers(llvm::StringRef path) const;
   /// False if a file or tool has changed since it was added, so that a result may not match it.
   bool isCurrent() const;
 
 private:
-  void addProgram(llvm::StringRef path);
-
   llvm::BLAKE3 hash;
   /// The identity of each file and tool, by path.
   llvm::StringMap<std::string> files;
+  std::vector<std::string> installed;
 };
 
 } // namespace kerf

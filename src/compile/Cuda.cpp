@@ -29,7 +29,7 @@ static std::vector<std::string> debugFlags(StringRef ptx) {
   return {};
 }
 
-static Error assemble(const std::string &ptxas, const CodegenOptions &options, UnitResult &unit) {
+Error assemble(const std::string &ptxas, const CodegenOptions &options, UnitResult &unit) {
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
@@ -51,9 +51,12 @@ static Error assemble(const std::string &ptxas, const CodegenOptions &options, U
   return readFile(scratch->path("unit.cubin")).moveInto(unit.code);
 }
 
-Assembler ptxAssembler(const std::string &ptxas, const CodegenOptions &options) {
-  return {Key("ptxas").addTool(ptxas).addEnvironment({"PTXAS_"}).digest(),
-          [=](UnitResult &unit) { return assemble(ptxas, options, unit); }};
+Key assemblerKey(const Assembler &assembler) {
+  Key key("assembler");
+  // ptxas loads only the system's libraries, so any copy of it on any machine will do.
+  if (!assembler.ptxas.empty())
+    key.addProgram(assembler.ptxas).addEnvironment({"PTXAS_"});
+  return key;
 }
 
 } // namespace kerf

@@ -2,6 +2,8 @@
 
 #include "cache/Cache.h"
 #include "compile/Timeline.h"
+#include "jobs/Jobserver.h"
+#include "jobs/Launcher.h"
 
 #include "llvm/IR/GlobalValue.h"
 
@@ -30,6 +32,12 @@ struct CodegenOptions {
 /// imitate.
 bool reportsOnCompilation(llvm::StringRef option);
 
+/// A step that follows code generation, and is cached with it.
+struct Assembler {
+  /// Its path; or empty, if there is no such step.
+  std::string ptxas;
+};
+
 /// How much of a program the link-time optimizer sees at once.
 enum class Optimization : uint8_t { None, Whole, Parts };
 
@@ -38,8 +46,14 @@ struct CompileOptions {
   Optimization optimization = Optimization::None;
   /// 0 uses every core.
   unsigned threads = 0;
-  /// Starts a process that calls `serveUnits`.
+  /// The bytes that this machine's workers may use together. 0 is what is available.
+  uint64_t memory = 0;
+  /// Starts the other end of a `WorkerProcess`; or, given a path, one that calls `serveBatch`.
   std::vector<std::string> workerCommand;
+  /// Limits this machine's workers further. May be null.
+  std::shared_ptr<Jobserver> jobserver;
+  /// Compiles the units elsewhere. May be null.
+  std::shared_ptr<Launcher> launcher;
   /// Symbols that the linker has given a narrower visibility than their IR has.
   llvm::StringMap<llvm::GlobalValue::VisibilityTypes> visibilities;
   /// Gets the back end's warnings, whether they come from the cache or not, in the units' order.

@@ -4,10 +4,19 @@
 
 namespace kerf {
 
-/// Runs `work` once for each unit, on `threads` threads, after the units that it waits for. Of
-/// those that are ready, the one with the longest path of work after it goes first. Stops at an
-/// error.
-Error runUnits(llvm::ArrayRef<Unit> units, unsigned threads,
-               llvm::function_ref<Error(uint32_t unit, unsigned worker)> work);
+/// What is to be done for the units. Each is called from several threads, and told which.
+struct UnitSteps {
+  /// Once for each unit, after those that it waits for. True if that was all it needs.
+  llvm::function_ref<bool(uint32_t unit, unsigned thread)> lookUp;
+  /// For the other units.
+  llvm::function_ref<Error(llvm::ArrayRef<uint32_t> batch, unsigned thread)> generate;
+  /// A thread has nothing to do, for now or for good.
+  llvm::function_ref<void()> rest;
+};
+
+/// Of the units that are ready, the one with the longest path of work after it goes first. Without
+/// `inBatches`, a batch is one unit. Stops at an error.
+Error runUnits(llvm::ArrayRef<Unit> units, unsigned threads, bool inBatches,
+               const UnitSteps &steps);
 
 } // namespace kerf

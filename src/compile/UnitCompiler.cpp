@@ -1,15 +1,24 @@
 #include "compile/UnitCompiler.h"
 
+#include "compile/Batch.h"
+#include "compile/Cuda.h"
 #include "compile/Schedule.h"
-#include "compile/WorkerProcess.h"
+#include "compile/WorkerPool.h"
 #include "support/Workers.h"
 
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
+
+/// With a launcher, the threads count other machines' cores.
+unsigned mostLocalWorkers(const CompileOptions &options) {
+  unsigned threads = threadCount(options.threads);
+  return options.launcher ? std::min(threads, threadCount(0)) : threads;
+}
 
 class UnitCompiler {
 public:
@@ -17,17 +26,26 @@ public:
                const CompileOptions &options, const Assembler &assembler, Cache &cache,
                Timeline &timeline)
       : units(units), modules(modules), names(names), options(options), assembler(assembler),
-        cache(cache), timeline(timeline), results(units.size()) {
-    commonKey.add(buildIdentity()).addList(options.codegen.toRecord()).add(assembler.identity);
+        cache(cache), timeline(timeline), workers(options, mostLocalWorkers(options)),
+        misses(units.size()), results(units.size()) {
+    // Reads the assembler, unless the cache remembers it.
+    if (cache.isEnabled() || options.launcher)
+      assemblerIdentity = cache.digestOf(assemblerKey(assembler));
+    commonKey.add(buildIdentity()).addList(options.codegen.toRecord()).add(assemblerIdentity);
   }
 
   Expected<std::optional<std::vector<UnitResult>>> run();
 
 private:
   Record takeRequest(uint32_t unit);
-  Expected<UnitResult> generate(uint32_t unit, const Record &request, unsigned worker);
+  Key keyOf(const Record &request) const { return Key(commonKey).addList(request); }
+  Error blame(uint32_t unit, const std::string &problem) const;
   void publish(uint32_t unit, UnitResult result);
-  Error compile(uint32_t unit, unsigned worker);
+  void keep(uint32_t unit, UnitResult result);
+  bool lookUp(uint32_t unit, unsigned thread);
+  Error generateHere(uint32_t unit, unsigned thread);
+  size_t generateElsewhere(ArrayRef<uint32_t> batch, unsigned thread, std::string &reason);
+  Error generate(ArrayRef<uint32_t> batch, unsigned thread);
 
   ArrayRef<Unit> units;
   std::vector<UnitModule> &modules;
@@ -36,8 +54,11 @@ private:
   const Assembler &assembler;
   Cache &cache;
   Timeline &timeline;
+  std::string assemblerIdentity;
   Key commonKey{"unit"};
-  std::deque<WorkerProcess> workers;
+  WorkerPool workers;
+  /// The requests of the units that were looked up in vain, until they are done.
+  std::vector<Record> misses;
   std::vector<UnitResult> results;
 
   std::mutex mutex;
@@ -63,20 +84,13 @@ Record UnitCompiler::takeRequest(uint32_t unit) {
   return request.toRecord();
 }
 
-Expected<UnitResult> UnitCompiler::generate(uint32_t unit, const Record &request, unsigned worker) {
-  Expected<UnitResult> result = workers[worker].compile(request);
-  if (result && result->error.empty() && assembler.run)
-    if (Error error = assembler.run(*result))
-      result->error = toString(std::move(error));
-  if (!result || result->error.empty())
-    return result;
-
+Error UnitCompiler::blame(uint32_t unit, const std::string &problem) const {
   if (!units[unit].functions)
-    return makeError("in the variables or the module's assembly: " + result->error);
+    return makeError("in the variables or the module's assembly: " + problem);
   std::string readable = demangle(names[unit]);
-  return makeError(
-      "in function '" + names[unit] + "'" + (readable == names[unit] ? "" : " (" + readable + ")") +
-      (units[unit].functions > 1 ? " or one compiled with it: " : ": ") + result->error);
+  return makeError("in function '" + names[unit] + "'" +
+                   (readable == names[unit] ? "" : " (" + readable + ")") +
+                   (units[unit].functions > 1 ? " or one compiled with it: " : ": ") + problem);
 }
 
 void UnitCompiler::publish(uint32_t unit, UnitResult result) {
@@ -92,25 +106,93 @@ void UnitCompiler::publish(uint32_t unit, UnitResult result) {
     options.progress(++done, units.size());
 }
 
-Error UnitCompiler::compile(uint32_t unit, unsigned worker) {
+void UnitCompiler::keep(uint32_t unit, UnitResult result) {
+  cache.store(keyOf(std::exchange(misses[unit], {})), result.toRecord());
+  publish(unit, std::move(result));
+}
+
+bool UnitCompiler::lookUp(uint32_t unit, unsigned thread) {
   Timeline::Unit &record = timeline.units[unit];
-  record.worker = worker;
+  record.worker = thread;
   record.start = timeline.now();
   Record request = takeRequest(unit);
   if (needsWholeModule)
-    return Error::success();
+    return true;
 
-  Key key = commonKey;
-  key.addList(request);
-  std::optional<UnitResult> result = UnitResult::fromRecord(cache.load(key).value_or(Record()));
+  std::optional<UnitResult> result =
+      UnitResult::fromRecord(cache.load(keyOf(request)).value_or(Record()));
   record.hit = result.has_value();
-  if (!result) {
-    if (Error error = generate(unit, request, worker).moveInto(result))
-      return error;
-    cache.store(key, result->toRecord());
-  }
-  publish(unit, std::move(*result));
+  if (result)
+    publish(unit, std::move(*result));
+  else
+    misses[unit] = std::move(request);
   record.seconds = timeline.now() - record.start;
+  return record.hit;
+}
+
+Error UnitCompiler::generateHere(uint32_t unit, unsigned thread) {
+  uint64_t bytes = 0;
+  for (const std::string &field : misses[unit])
+    bytes += field.size();
+  uint64_t memory = estimateMemory(units[unit].instructions, bytes, !assembler.ptxas.empty());
+  return workers.run(memory, [&](WorkerProcess &worker) -> Error {
+    Timeline::Unit &record = timeline.units[unit];
+    record.worker = thread;
+    record.start = timeline.now();
+    Expected<UnitResult> result = worker.compile(misses[unit], assembler);
+    if (!result || !result->error.empty()) {
+      // Before the worker is free, or a unit that waits for it would start.
+      workers.cancel();
+      return result ? blame(unit, result->error) : result.takeError();
+    }
+    keep(unit, std::move(*result));
+    record.seconds = timeline.now() - record.start;
+    return Error::success();
+  });
+}
+
+/// Returns how many units, from the first, are done.
+size_t UnitCompiler::generateElsewhere(ArrayRef<uint32_t> batch, unsigned thread,
+                                       std::string &reason) {
+  Batch contents{options.codegen, assembler.ptxas, assemblerIdentity, {}};
+  if (SmallString<128> ptxas(assembler.ptxas); !ptxas.empty() && !sys::fs::make_absolute(ptxas))
+    contents.ptxas = ptxas.str();
+  for (uint32_t unit : batch)
+    contents.requests.push_back(misses[unit]);
+
+  double start = timeline.now();
+  std::vector<Answer> answers = launchBatch(std::move(contents), options, thread, reason);
+  for (auto [answer, unit] : zip_first(answers, batch)) {
+    Timeline::Unit &record = timeline.units[unit];
+    record.worker = thread;
+    record.start = std::exchange(start, start + answer.seconds);
+    record.seconds = answer.seconds;
+    keep(unit, std::move(answer.result));
+  }
+  return answers.size();
+}
+
+Error UnitCompiler::generate(ArrayRef<uint32_t> batch, unsigned thread) {
+  if (needsWholeModule)
+    return Error::success();
+  if (!options.launcher)
+    return generateHere(batch.front(), thread);
+
+  std::string reason;
+  if (options.launcher->isUsable())
+    workers.rest();
+  batch = batch.drop_front(generateElsewhere(batch, thread, reason));
+  if (batch.empty())
+    options.launcher->noteSuccess();
+  for (uint32_t unit : batch) {
+    if (Error error = generateHere(unit, thread)) {
+      options.launcher->cancel();
+      return error;
+    }
+    // Only now is it known that the unit itself was not at fault.
+    if (!reason.empty() && misses[unit].empty())
+      options.launcher->noteFailure(std::exchange(reason, ""));
+  }
   return Error::success();
 }
 
@@ -119,11 +201,16 @@ Expected<std::optional<std::vector<UnitResult>>> UnitCompiler::run() {
   for (auto [unit, name] : zip_equal(units, names))
     timeline.units.push_back(
         {name, unit.functions, unit.instructions, unit.needs, unit.needsMaxima});
-  while (workers.size() < std::min<size_t>(threadCount(options.threads), units.size()))
-    workers.emplace_back(options);
+  unsigned threads = options.launcher ? options.launcher->lanes() : threadCount(options.threads);
 
-  Error error = runUnits(units, workers.size(),
-                         [&](uint32_t unit, unsigned worker) { return compile(unit, worker); });
+  Error error =
+      runUnits(units, std::clamp<size_t>(units.size(), 1, threads), options.launcher != nullptr,
+               {.lookUp = [&](uint32_t unit, unsigned thread) { return lookUp(unit, thread); },
+                .generate = [&](ArrayRef<uint32_t> batch,
+                                unsigned thread) { return generate(batch, thread); },
+                .rest = [&] { workers.rest(); }});
+  if (options.launcher)
+    options.launcher->finish();
   if (options.progress && done < units.size())
     options.progress(units.size(), units.size());
   if (error)

@@ -5,14 +5,6 @@
 
 namespace kerf {
 
-/// A step that follows code generation, and is cached with it.
-struct Assembler {
-  /// Joins each unit's key.
-  std::string identity;
-  /// Replaces the result's code. Called from several threads. May be empty.
-  std::function<Error(UnitResult &)> run;
-};
-
 /// Gets each unit's result from the cache or from a worker. Gives none if the module has to be
 /// compiled as one unit instead.
 Expected<std::optional<std::vector<UnitResult>>>

@@ -2,11 +2,11 @@
 
 #include "compile/Channel.h"
 #include "compile/Compile.h"
+#include "compile/Cuda.h"
 #include "support/Process.h"
 
 #include "llvm/Support/Errno.h"
 
-#include <cstring>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -44,13 +44,10 @@ Error WorkerProcess::start() {
 std::string WorkerProcess::stop() {
   if (socket >= 0)
     ::close(std::exchange(socket, -1));
-  int status = process ? waitFor(std::exchange(process, 0)) : 0;
-  if (status < 0)
-    return std::string("died (") + ::strsignal(-status) + ")";
-  return "exited with " + std::to_string(status);
+  return describeEnd(process ? waitFor(std::exchange(process, 0)) : 0);
 }
 
-Expected<UnitResult> WorkerProcess::compile(const Record &request) {
+Expected<UnitResult> WorkerProcess::generate(const Record &request) {
   if (!process)
     if (Error error = start())
       return error;
@@ -59,6 +56,14 @@ Expected<UnitResult> WorkerProcess::compile(const Record &request) {
       if (std::optional<UnitResult> result = UnitResult::fromRecord(std::move(*answer)))
         return std::move(*result);
   return UnitResult{.error = "the code generator " + stop()};
+}
+
+Expected<UnitResult> WorkerProcess::compile(const Record &request, const Assembler &assembler) {
+  Expected<UnitResult> result = generate(request);
+  if (result && result->error.empty() && !assembler.ptxas.empty())
+    if (Error error = assemble(assembler.ptxas, options.codegen, *result))
+      result->error = toString(std::move(error));
+  return result;
 }
 
 } // namespace kerf

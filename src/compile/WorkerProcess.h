@@ -19,13 +19,16 @@ public:
   WorkerProcess &operator=(const WorkerProcess &) = delete;
   ~WorkerProcess() { stop(); }
 
-  /// A crash is a result with an error, as any other failure of the back end is.
-  Expected<UnitResult> compile(const Record &request);
+  /// A crash is a result with an error, as any other failure of the back end or the assembler is.
+  Expected<UnitResult> compile(const Record &request, const Assembler &assembler);
+
+  bool isRunning() const { return process != 0; }
+  /// Says how the process ended. The next unit starts another.
+  std::string stop();
 
 private:
   Error start();
-  /// Says how the process ended.
-  std::string stop();
+  Expected<UnitResult> generate(const Record &request);
 
   const CompileOptions &options;
   pid_t process = 0;

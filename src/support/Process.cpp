@@ -50,6 +50,12 @@ int waitFor(pid_t process) {
   return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
 }
 
+std::string describeEnd(int status) {
+  if (status < 0)
+    return std::string("died (") + ::strsignal(-status) + ")";
+  return "exited with " + itostr(status);
+}
+
 // Not llvm::sys::ExecuteAndWait, which cannot choose the folder.
 Expected<ProcessResult> runProgram(ArrayRef<std::string> command, StringRef folder) {
   std::unique_ptr<Scratch> scratch;

@@ -30,5 +30,7 @@ std::vector<char *> toArgv(llvm::ArrayRef<std::string> words);
 
 /// Waits for a child to end. Returns its exit status, or minus the signal that killed it.
 int waitFor(pid_t process);
+/// Such a status in words: "exited with 1", or "died (Killed)".
+std::string describeEnd(int status);
 
 } // namespace kerf

@@ -16,18 +16,23 @@ std::string pack(ArrayRef<std::string> record) {
   return bytes;
 }
 
+std::optional<StringRef> takeField(StringRef &bytes) {
+  if (bytes.size() < sizeof(uint64_t))
+    return std::nullopt;
+  uint64_t length = support::endian::read64le(bytes.data());
+  StringRef rest = bytes.drop_front(sizeof length);
+  if (length > rest.size())
+    return std::nullopt;
+  bytes = rest.drop_front(length);
+  return rest.take_front(length);
+}
+
 std::optional<Record> unpack(StringRef bytes) {
   Record record;
-  while (!bytes.empty()) {
-    if (bytes.size() < sizeof(uint64_t))
-      return std::nullopt;
-    uint64_t length = support::endian::read64le(bytes.data());
-    bytes = bytes.drop_front(sizeof length);
-    if (length > bytes.size())
-      return std::nullopt;
-    record.emplace_back(bytes.take_front(length));
-    bytes = bytes.drop_front(length);
-  }
+  while (std::optional<StringRef> field = takeField(bytes))
+    record.emplace_back(*field);
+  if (!bytes.empty())
+    return std::nullopt;
   return record;
 }
 

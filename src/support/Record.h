@@ -15,5 +15,7 @@ using Record = std::vector<std::string>;
 /// Each field after its length, in 8 little-endian bytes.
 std::string pack(llvm::ArrayRef<std::string> record);
 std::optional<Record> unpack(llvm::StringRef bytes);
+/// Removes the first field from `bytes`, if it is whole.
+std::optional<llvm::StringRef> takeField(llvm::StringRef &bytes);
 
 } // namespace kerf

@@ -2,12 +2,23 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
 
 namespace kerf {
 
 /// Whether `word` is in `words`, a list with single spaces.
 inline bool hasWord(llvm::StringRef words, llvm::StringRef word) {
   return llvm::is_contained(llvm::split(words, ' '), word);
+}
+
+/// Splits at spaces, except those in quotes or after a backslash. Expands nothing.
+inline std::vector<std::string> splitWords(llvm::StringRef text) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
 }
 
 } // namespace kerf

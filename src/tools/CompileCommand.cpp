@@ -36,6 +36,14 @@ struct Flags {
                                     cl::desc("An option for LLVM's code generator")};
   cl::opt<unsigned> threads{"j", cl::Prefix, cl::value_desc("N"),
                             cl::desc("Use N workers (default: KERF_JOBS, or all cores)")};
+  cl::opt<std::string> memory{
+      "memory", cl::value_desc("size"),
+      cl::desc("Run only the workers that fit in this, such as 8G (default: what is available)")};
+  cl::opt<std::string> launcher{"launcher", cl::value_desc("command"),
+                                cl::desc("Run the workers through this, such as 'srun -n1'")};
+  cl::opt<std::string> workFolder{
+      "work-dir", cl::value_desc("folder"),
+      cl::desc("A folder that the launcher's machines share (default: beside the output)")};
   cl::opt<bool> noCache{"no-cache", cl::desc("Neither read nor write the cache")};
   cl::opt<std::string> stats{"stats", cl::value_desc("file"),
                              cl::desc("Write each unit's time, hit or miss, as JSON")};
@@ -55,6 +63,13 @@ Expected<Settings> settingsOf(const Flags &flags) {
     return settings;
   if (flags.threads)
     settings->threads = flags.threads;
+  if (flags.memory.getNumOccurrences())
+    if (Error error = parseSize(flags.memory, "--memory").moveInto(settings->memory))
+      return error;
+  if (flags.launcher.getNumOccurrences())
+    settings->launcher = flags.launcher;
+  if (flags.workFolder.getNumOccurrences())
+    settings->workFolder = flags.workFolder;
   if (flags.noCache)
     settings->cache.folder.clear();
   if (!flags.stats.empty())
@@ -105,7 +120,7 @@ Error runCompile(Tool &tool) {
   Expected<Settings> settings = settingsOf(flags);
   if (!settings)
     return settings.takeError();
-  CompileOptions options = settings->compileOptions();
+  CompileOptions options = settings->compileOptions(flags.output, tool.warnings());
   options.optimization = flags.optimization;
   if (Error error = codegenOptionsOf(flags).moveInto(options.codegen))
     return error;

@@ -50,7 +50,7 @@ bool addOpenClSetup(Key &key, StringRef program, const ImageCall &) {
        {variable("OCL_ICD_VENDORS"), variable("OPENCL_VENDOR_PATH"), prefix + "/etc/OpenCL/vendors",
         std::string("/etc/OpenCL/vendors"), std::string("/etc/OpenCL/layers")})
     for (const std::string &path : withContents(folder))
-      key.add(path).add(fileIdentity(path));
+      key.add(path).addInstalled(path);
 
   std::vector<std::string> features;
   for (const auto &feature : sys::getHostCPUFeatures())

@@ -47,7 +47,8 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   tool.setInput(command.output);
 
   Cache cache(settings->cache);
-  DeviceLinkOptions options{asElfLinker(lld), KERF_LLD_VENDOR, settings->compileOptions()};
+  DeviceLinkOptions options{asElfLinker(lld), KERF_LLD_VENDOR,
+                            settings->compileOptions(command.output, tool.warnings())};
   options.compile.optimization = settings->linkOptimization;
   Expected<LinkOutcome> outcome = linkDeviceCode(command, inputs, options, cache, timeline);
   cache.trim();

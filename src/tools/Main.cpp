@@ -84,6 +84,10 @@ int main(int argc, const char **argv) {
   }
   if (arguments.size() == 1 && StringRef(arguments.front()) == "worker")
     runWorker();
+  if (arguments.size() == 2 && StringRef(arguments.front()) == "worker") {
+    Tool tool("kerf worker", argv[0], arguments.drop_front());
+    tool.finish(runBatch(tool));
+  }
   for (const Command &command : commands) {
     if (!arguments.empty() && command.name == arguments.front()) {
       Tool tool("kerf " + command.name.str(), argv[0], arguments.drop_front());

@@ -1,5 +1,8 @@
 #include "tools/Settings.h"
 
+#include "support/Words.h"
+#include "support/Workers.h"
+#include "tools/Interruption.h"
 #include "tools/RealTool.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -13,7 +16,7 @@ namespace kerf {
 
 static std::string variable(StringRef name) { return sys::Process::GetEnv(name).value_or(""); }
 
-static std::optional<uint64_t> parseSize(StringRef text) {
+static std::optional<uint64_t> toBytes(StringRef text) {
   uint64_t number = 0;
   if (text.consumeInteger(10, number) || text.size() > 1)
     return std::nullopt;
@@ -21,6 +24,12 @@ static std::optional<uint64_t> parseSize(StringRef text) {
   if (power == StringRef::npos || number > UINT64_MAX >> 10 * power)
     return std::nullopt;
   return number << 10 * power;
+}
+
+Expected<uint64_t> parseSize(StringRef text, StringRef name) {
+  if (std::optional<uint64_t> bytes = toBytes(text))
+    return *bytes;
+  return makeError(name + " must be a size such as 500M or 20G, not '" + text + "'");
 }
 
 Expected<unsigned> threadsFromEnvironment() {
@@ -33,7 +42,10 @@ Expected<unsigned> threadsFromEnvironment() {
 }
 
 Expected<Settings> Settings::fromEnvironment() {
-  Settings settings{.statsFile = variable("KERF_STATS"), .traceFile = variable("KERF_TIME_TRACE")};
+  Settings settings{.launcher = variable("KERF_LAUNCHER"),
+                    .workFolder = variable("KERF_WORK_DIR"),
+                    .statsFile = variable("KERF_STATS"),
+                    .traceFile = variable("KERF_TIME_TRACE")};
   if (Error error = threadsFromEnvironment().moveInto(settings.threads))
     return error;
 
@@ -47,12 +59,11 @@ Expected<Settings> Settings::fromEnvironment() {
     settings.cache.folder = (home + "/kerf").str();
   if (!is_contained({"", "0"}, variable("KERF_NO_CACHE")))
     settings.cache.folder.clear();
-  if (std::string text = variable("KERF_CACHE_SIZE"); !text.empty()) {
-    std::optional<uint64_t> size = parseSize(text);
-    if (!size)
-      return makeError("KERF_CACHE_SIZE must be a size such as 500M or 20G, not '" + text + "'");
-    settings.cache.sizeLimit = *size;
-  }
+  for (auto [name, size] : {std::pair{"KERF_CACHE_SIZE", &settings.cache.sizeLimit},
+                            std::pair{"KERF_MEMORY", &settings.memory}})
+    if (std::string text = variable(name); !text.empty())
+      if (Error error = parseSize(text, name).moveInto(*size))
+        return error;
   return settings;
 }
 
@@ -70,8 +81,24 @@ static std::function<void(size_t, size_t)> terminalProgress() {
   };
 }
 
-CompileOptions Settings::compileOptions() const {
-  CompileOptions options{.threads = threads, .workerCommand = {ownPath(), "worker"}};
+/// The current folder, if the output is a device or a pipe.
+static std::string folderBeside(StringRef output) {
+  bool isSpecial = output.starts_with("/dev/fd/") || sys::path::parent_path(output) == "/dev";
+  return isSpecial ? "" : sys::path::parent_path(output).str();
+}
+
+CompileOptions Settings::compileOptions(StringRef output, WarningHandler warn) const {
+  CompileOptions options{.threads = threads,
+                         .memory = memory,
+                         .workerCommand = {ownPath(), "worker"},
+                         .jobserver = Jobserver::connect(variable("MAKEFLAGS"))};
+  if (std::vector<std::string> words = splitWords(launcher); !words.empty())
+    options.launcher = std::make_shared<Launcher>(
+        LauncherOptions{.command = std::move(words),
+                        .workFolder = workFolder.empty() ? folderBeside(output) : workFolder,
+                        .lanes = threadCount(threads),
+                        .warn = std::move(warn)});
+  cleanUpIfInterrupted(options);
   if (sys::Process::StandardErrIsDisplayed() && variable("TERM") != "dumb")
     options.progress = terminalProgress();
   return options;

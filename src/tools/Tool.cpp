@@ -1,5 +1,7 @@
 #include "tools/Tool.h"
 
+#include "tools/Interruption.h"
+
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Process.h"
@@ -60,6 +62,7 @@ void Tool::fail(const Twine &message) {
 
 void Tool::exit(int status) {
   files.discard();
+  cleanUpJobs();
   // Other threads may still be running if LLVM gave up.
   sys::Process::Exit(status, /*NoCleanup=*/true);
 }

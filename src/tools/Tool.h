@@ -65,6 +65,8 @@ Error runLlvmSplit(Tool &tool);
 Error runSyclPostLink(Tool &tool);
 /// llvm-spirv, opencl-aot or ocloc, by the name that it was invoked as.
 Error runImageTool(Tool &tool);
+/// `kerf worker BATCH`, which a launcher runs.
+Error runBatch(Tool &tool);
 /// Takes no `Tool`, as it needs LLVM's own options.
 [[noreturn]] void runWorker();
 

@@ -1,7 +1,10 @@
-// The other end of a `WorkerProcess`. Not for users: its protocol is that of one build.
+// The other end of a `WorkerProcess`, or of a launcher. Not for users: the protocols are those of
+// one build.
 
+#include "compile/Batch.h"
 #include "compile/Channel.h"
 #include "compile/CodeGenerator.h"
+#include "tools/RealTool.h"
 #include "tools/Tool.h"
 
 #include "llvm/Support/Errno.h"
@@ -52,6 +55,10 @@ void runWorker() {
     answer = (*generator)->compile(*request).toRecord();
   }
   sys::Process::Exit(0, /*NoCleanup=*/true);
+}
+
+Error runBatch(Tool &tool) {
+  return serveBatch(tool.rawArguments().front(), {ownPath(), "worker"});
 }
 
 } // namespace kerf

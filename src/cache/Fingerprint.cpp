@@ -1,0 +1,75 @@
+#include "cache/Fingerprint.h"
+
+#include "cache/Key.h"
+#include "support/Scratch.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+#include <sys/stat.h>
+#include <sys/utsname.h>
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+
+namespace kerf {
+
+std::string fileIdentity(StringRef path) {
+  struct stat status{};
+  if (::stat(path.str().c_str(), &status) != 0)
+    return "absent";
+  // The change time too: installers and `cp -p` set the other one.
+  return formatv("{0} {1} {2}.{3} {4}.{5}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                 status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+std::string localIdentity(ArrayRef<std::string> paths) {
+  // Machines that are cloned from one image may share a name, but not a boot.
+  utsname machine{};
+  std::optional<std::string> boot = expectedToOptional(readFile("/proc/sys/kernel/random/boot_id"));
+  if (!boot)
+    ::uname(&machine);
+  Key key(boot.value_or(machine.nodename));
+  for (const std::string &path : paths)
+    key.add(path).add(fileIdentity(path));
+  return key.digest();
+}
+
+static std::vector<std::string> namesIn(StringRef folder, std::error_code &code) {
+  std::vector<std::string> names;
+  for (fs::directory_iterator entry(folder, code), end; entry != end && !code;
+       entry.increment(code))
+    names.push_back(sys::path::filename(entry->path()).str());
+  llvm::sort(names);
+  return names;
+}
+
+static std::string fingerprintOne(const std::string &path) {
+  fs::file_type type = fs::get_file_type(path);
+  if (type == fs::file_type::directory_file) {
+    std::error_code code;
+    if (std::vector<std::string> names = namesIn(path, code); !code)
+      return Key("folder").addList(names).digest();
+  } else if (type == fs::file_type::regular_file) {
+    // Several times as fast as BLAKE3, and a toolchain is hundreds of megabytes.
+    if (auto file =
+            MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false)) {
+      StringRef bytes = (*file)->getBuffer();
+      XXH128_hash_t hash = xxh3_128bits({bytes.bytes_begin(), bytes.size()});
+      return formatv("{0} {1} {2}", bytes.size(), hash.high64, hash.low64);
+    }
+  }
+  return fs::exists(path) ? localIdentity(path) : "absent";
+}
+
+std::string fingerprint(ArrayRef<std::string> paths) {
+  Key key("contents");
+  for (const std::string &path : paths)
+    key.add(fingerprintOne(path));
+  return key.digest();
+}
+
+} // namespace kerf

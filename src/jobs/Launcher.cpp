@@ -1,0 +1,145 @@
+#include "jobs/Launcher.h"
+
+#include "support/OutputFiles.h"
+#include "support/Process.h"
+#include "support/Scratch.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <csignal>
+#include <dirent.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+
+namespace kerf {
+
+Launcher::Launcher(LauncherOptions given) : options(std::move(given)), processes(options.lanes) {
+  SmallString<32> name;
+  fs::createUniquePath(".kerf-work-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+  SmallString<128> path(options.workFolder);
+  sys::path::append(path, name);
+  std::ignore = fs::make_absolute(path);
+  folder = path.str();
+}
+
+Expected<std::string> Launcher::newPath() {
+  std::scoped_lock lock(creating);
+  if (!hasFolder.exchange(true)) {
+    if (std::error_code code = fs::create_directories(folder, true, fs::all_all)) {
+      hasFolder = false;
+      return make_error<WriteError>(sys::path::parent_path(folder), code);
+    }
+  }
+  return folder + "/" + utostr(++paths);
+}
+
+static std::string lastLines(int log) {
+  constexpr size_t most = 5;
+  std::string text = expectedToOptional(readFile("/proc/self/fd/" + itostr(log))).value_or("");
+  SmallVector<StringRef> lines;
+  SplitString(text, lines, "\r\n");
+  std::string quoted;
+  for (StringRef line : ArrayRef(lines).take_back(most))
+    (quoted += "\n>>> ") += line;
+  return quoted;
+}
+
+Error Launcher::run(ArrayRef<std::string> words, unsigned lane) {
+  std::vector<std::string> command = options.command;
+  append_range(command, words);
+  std::string name = "'" + command.front() + "'";
+  // Engines chatter about queues and jobs, which matters only if they fail.
+  int log = ::memfd_create("launcher", MFD_CLOEXEC);
+  if (log < 0)
+    return makeError("cannot run " + name + ": " + sys::StrError());
+
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO);
+  ::posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
+  ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  pid_t process = 0;
+  int problem = ::posix_spawnp(&process, command.front().c_str(), &actions, nullptr,
+                               toArgv(command).data(), environ);
+  ::posix_spawn_file_actions_destroy(&actions);
+
+  std::string failure;
+  if (problem) {
+    failure = "cannot run " + name + ": " + sys::StrError(problem);
+  } else {
+    processes[lane] = process;
+    if (cancelled)
+      ::kill(process, SIGTERM);
+    // Not reaped yet, so that `cancel` cannot signal another process of the same number.
+    siginfo_t ignored;
+    sys::RetryAfterSignal(-1, ::waitid, P_PID, process, &ignored, WEXITED | WNOWAIT);
+    processes[lane] = 0;
+    if (int status = waitFor(process))
+      failure = name + " " + describeEnd(status) + lastLines(log);
+  }
+  ::close(log);
+  return failure.empty() ? Error::success() : makeError(failure);
+}
+
+void Launcher::noteFailure(const Twine &reason) {
+  if (cancelled)
+    return;
+  ++failuresInARow;
+  if (!hasWarned.exchange(true))
+    warn(options.warn, "compiling here what the launcher did not: " + reason);
+}
+
+void Launcher::cancel() {
+  cancelled = true;
+  for (pid_t process : processes)
+    if (process)
+      ::kill(process, SIGTERM);
+}
+
+/// LLVM's `remove_directories` allocates, which a signal handler must not.
+static void removeFilesIn(const char *path) {
+  int folder = ::open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0)
+    return;
+  alignas(dirent64) char entries[4096];
+  for (ssize_t size = 0; (size = ::getdents64(folder, entries, sizeof entries)) > 0;) {
+    for (ssize_t at = 0; at < size;) {
+      auto *entry = reinterpret_cast<dirent64 *>(entries + at);
+      ::unlinkat(folder, entry->d_name, 0);
+      at += entry->d_reclen;
+    }
+  }
+  ::close(folder);
+}
+
+void Launcher::removeFolder() {
+  // A command that is being ended may yet create a file.
+  for (unsigned attempt = 0; hasFolder && attempt < 10; ++attempt) {
+    removeFilesIn(folder.c_str());
+    if (::rmdir(folder.c_str()) == 0 || errno != ENOTEMPTY)
+      break;
+  }
+}
+
+void Launcher::finish() {
+  removeFolder();
+  hasFolder = false;
+  cancelled = false;
+}
+
+void Launcher::abandon() {
+  cancel();
+  removeFolder();
+}
+
+} // namespace kerf
