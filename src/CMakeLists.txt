@@ -20,6 +20,7 @@ add_library(kerf-library STATIC
   compile/MergeObjects.cpp
   compile/Messages.cpp
   compile/MetadataNote.cpp
+  compile/Optimizer.cpp
   compile/Options.cpp
   compile/Schedule.cpp
   compile/Summaries.cpp
@@ -34,6 +35,7 @@ add_library(kerf-library STATIC
   ir/Extract.cpp
   ir/Index.cpp
   ir/Names.cpp
+  ir/Order.cpp
   ir/PartBuilder.cpp
   ir/PartMetadata.cpp
   ir/Program.cpp
@@ -47,6 +49,9 @@ add_library(kerf-library STATIC
   link/DeviceLink.cpp
   link/LinkCommand.cpp
   link/LinkInputs.cpp
+  optimize/ByParts.cpp
+  optimize/GroupModules.cpp
+  optimize/Groups.cpp
   plan/Balance.cpp
   plan/Clusters.cpp
   plan/Graph.cpp

@@ -42,7 +42,7 @@ static bool mayWrite(uint64_t size) {
 /// In a folder that is set up for a group, what one member makes is the others' too, whatever the
 /// umask. They have to write to an entry to mark it as used.
 static void shareWithGroup(const std::string &path) {
-  constexpr fs::perms forGroup = fs::set_gid_on_exe | fs::group_write;
+  fs::perms forGroup = fs::set_gid_on_exe | fs::group_write;
   ErrorOr<fs::perms> parent = fs::getPermissions(sys::path::parent_path(path));
   fs::file_status own;
   if (parent && (*parent & forGroup) == forGroup && !fs::status(path, own))

@@ -1,6 +1,9 @@
 #include "compile/CodeGenerator.h"
 
+#include "compile/MergeObjects.h"
+#include "compile/Optimizer.h"
 #include "compile/Summaries.h"
+#include "ir/Source.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -133,24 +136,42 @@ CodeGenerator::CodeGenerator(const CodegenOptions &options, std::unique_ptr<Targ
 CodeGenerator::~CodeGenerator() = default;
 
 Error CodeGenerator::emit(Module &module, const UnitRequest &request, UnitResult &result) {
-  module.setDataLayout(machine->createDataLayout());
-  if (options.featuresApplyToFunctions)
-    codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), module);
   resetFunctionOptions(*machine, module);
-
   SmallString<0> code;
   raw_svector_ostream stream(code);
   legacy::PassManager passes;
   passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
-  if (module.getTargetTriple().isAMDGPU()) {
+  bool isAMDGPU = module.getTargetTriple().isAMDGPU();
+  if (isAMDGPU && request.work == Work::Generate) {
     if (Error error = addSummarizingPasses(passes, *machine, module, request, result, stream))
       return error;
-  } else if (machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile)) {
-    return makeError("the target cannot emit assembly");
+  } else if (machine->addPassesToEmitFile(passes, stream, nullptr,
+                                          isAMDGPU ? CodeGenFileType::ObjectFile
+                                                   : CodeGenFileType::AssemblyFile)) {
+    return makeError("the target cannot emit code");
   }
   passes.run(module);
   result.code = code.str();
   return Error::success();
+}
+
+Error CodeGenerator::serve(Module &module, const UnitRequest &request, UnitResult &result) {
+  module.setDataLayout(machine->createDataLayout());
+  if (options.featuresApplyToFunctions)
+    codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), module);
+  if (request.work == Work::Generate)
+    return emit(module, request, result);
+
+  resetFunctionOptions(*machine, module);
+  optimize(module, *machine, options.optimizerLevel);
+  if (request.work == Work::Optimize) {
+    raw_string_ostream stream(result.code);
+    writeModule(module, /*asText=*/false, stream);
+    return Error::success();
+  }
+  for (GlobalObject &object : module.global_objects())
+    leaveComdat(object, /*willBeMerged=*/module.getTargetTriple().isAMDGPU());
+  return emit(module, request, result);
 }
 
 UnitResult CodeGenerator::compile(const UnitRequest &request) {
@@ -160,7 +181,7 @@ UnitResult CodeGenerator::compile(const UnitRequest &request) {
   context.setDiagnosticHandler(std::make_unique<DiagnosticCollector>(result),
                                /*RespectFilters=*/true);
   Expected<std::unique_ptr<Module>> module = parseBitcodeFile({request.bitcode, ""}, context);
-  if (Error error = module ? emit(**module, request, result) : module.takeError())
+  if (Error error = module ? serve(**module, request, result) : module.takeError())
     result.error = toString(std::move(error));
   else if (leavesTraces(**module))
     machine = createMachine(machine->getTarget(), options);

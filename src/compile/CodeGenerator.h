@@ -23,6 +23,7 @@ public:
 private:
   CodeGenerator(const CodegenOptions &options, std::unique_ptr<llvm::TargetMachine> machine);
 
+  Error serve(llvm::Module &module, const UnitRequest &request, UnitResult &result);
   Error emit(llvm::Module &module, const UnitRequest &request, UnitResult &result);
 
   CodegenOptions options;

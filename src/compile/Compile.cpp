@@ -4,12 +4,9 @@
 
 #include "compile/Compile.h"
 
-#include "compile/Cuda.h"
 #include "compile/Input.h"
 #include "compile/MergeObjects.h"
 #include "compile/UnitCompiler.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -41,7 +38,6 @@ private:
   Expected<bool> compile(bool whole, const Assembler &assembler);
   std::vector<ObjectToMerge> objects() const;
   void reportWarnings() const;
-  Error blame(Error error) const;
 
   MemoryBufferRef input;
   CompileOptions options;
@@ -54,12 +50,6 @@ private:
   UnitModules modules;
   std::vector<UnitResult> results;
 };
-
-Error Compilation::blame(Error error) const {
-  if (error.isA<UnknownOptionError>())
-    return error;
-  return fileError(input.getBufferIdentifier(), toString(std::move(error)));
-}
 
 Error Compilation::read() {
   if (Error error = readProgram(input, options, cache).moveInto(program))
@@ -90,14 +80,14 @@ Expected<bool> Compilation::compile(bool whole, const Assembler &assembler) {
   std::vector<std::string> names;
   for (const Unit &unit : units)
     names.emplace_back(unit.functions ? program->index()[unit.symbols.front()].name()
-                                      : "(variables)");
+                                      : variablesName);
   if (Error error = extractUnits(*program, *target, units, triple().isAMDGPU()).moveInto(modules))
-    return blame(std::move(error));
+    return blameInput(input, std::move(error));
   timeline.endPhase("cut");
 
   auto compiled = compileUnits(units, modules.modules, names, options, assembler, cache, timeline);
   if (!compiled)
-    return blame(compiled.takeError());
+    return blameInput(input, compiled.takeError());
   timeline.endPhase("compile");
   results = compiled->value_or(std::vector<UnitResult>());
   return compiled->has_value();
@@ -111,15 +101,9 @@ std::vector<ObjectToMerge> Compilation::objects() const {
 }
 
 void Compilation::reportWarnings() const {
-  for (auto [result, module] : zip_equal(results, modules.modules)) {
-    for (const std::string &warning : result.warnings) {
-      // LLVM quotes names.
-      SmallVector<StringRef> pieces(split(warning, '\''));
-      for (size_t quoted = 1; quoted < pieces.size(); quoted += 2)
-        pieces[quoted] = module.programName(pieces[quoted]);
-      warn(options.warn, join(pieces, "'"));
-    }
-  }
+  for (auto [result, module] : zip_equal(results, modules.modules))
+    for (const std::string &warning : result.warnings)
+      warn(options.warn, module.withProgramNames(warning));
 }
 
 Expected<std::string> Compilation::makeAMDGPUObject() {
@@ -135,13 +119,13 @@ Expected<std::string> Compilation::makeAMDGPUObject() {
 
   Expected<std::string> object = mergeObjects(objects(), {modules.locals, options.visibilities});
   if (!object)
-    return blame(object.takeError());
+    return blameInput(input, object.takeError());
   timeline.endPhase("merge");
   return object;
 }
 
 Expected<std::vector<std::string>> Compilation::makeCubins(const std::string &ptxas) {
-  if (Error error = compile(/*whole=*/false, ptxAssembler(ptxas, options.codegen)).takeError())
+  if (Error error = compile(/*whole=*/false, {ptxas}).takeError())
     return error;
   reportWarnings();
   std::vector<std::string> cubins;
@@ -151,6 +135,12 @@ Expected<std::vector<std::string>> Compilation::makeCubins(const std::string &pt
 }
 
 } // namespace
+
+Error blameInput(MemoryBufferRef input, Error error) {
+  if (error.isA<UnknownOptionError>())
+    return error;
+  return fileError(input.getBufferIdentifier(), toString(std::move(error)));
+}
 
 Expected<std::string> compileAMDGPU(MemoryBufferRef input, const CompileOptions &options,
                                     Cache &cache, Timeline &timeline) {

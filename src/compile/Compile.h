@@ -17,6 +17,9 @@ struct UnknownOptionError : llvm::ErrorInfo<UnknownOptionError> {
   std::string problem;
 };
 
+/// Puts the input's name before `error`, unless the options are at fault.
+Error blameInput(llvm::MemoryBufferRef input, Error error);
+
 /// Turns an optimized AMDGPU module into the one relocatable object that llc would make of it,
 /// less its comdat groups. Adds its phases and units to `timeline`. Disables `cache` if the result
 /// depends on files that no key covers.

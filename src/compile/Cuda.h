@@ -9,8 +9,6 @@ inline bool isCudaProcessor(llvm::StringRef cpu) { return cpu.starts_with("sm_")
 /// The newest PTX version that a function asks for, as a feature such as "+ptx87"; or empty.
 std::string ptxFeatureOf(const Index &index);
 
-inline Assembler ptxAssembler(const std::string &ptxas, const CodegenOptions &) { return {ptxas}; }
-
 /// All that the step depends on, besides the unit and the options.
 Key assemblerKey(const Assembler &assembler);
 

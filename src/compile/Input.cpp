@@ -31,7 +31,8 @@ Expected<std::unique_ptr<Program>> readProgram(MemoryBufferRef input, CompileOpt
     return source.takeError();
   std::unique_ptr<Program> program;
   if (Error error =
-          Program::load(std::move(*source), options.threads, options.warn).moveInto(program))
+          Program::load(std::move(*source), options.threads, options.warn, Vocabulary::Gpu)
+              .moveInto(program))
     return error;
 
   CodegenOptions &codegen = options.codegen;

@@ -3,13 +3,21 @@
 #include "support/Error.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/IR/GlobalValue.h"
+#include "llvm/IR/Function.h"
 
 namespace kerf {
 
 /// For the functions that llc would give a section each. They are laid out as lld lays those out,
 /// so that the code object is the one that llc and lld make, gaps included.
 constexpr llvm::StringLiteral comdatCodeSection = ".text.comdat";
+
+/// The link has chosen among comdats already, and one that two objects had would lose a half.
+inline void leaveComdat(llvm::GlobalObject &object, bool willBeMerged) {
+  if (willBeMerged && llvm::isa<llvm::Function>(object) && object.hasComdat() &&
+      !object.hasSection())
+    object.setSection(comdatCodeSection);
+  object.setComdat(nullptr);
+}
 
 struct ObjectToMerge {
   llvm::StringRef bytes;

@@ -40,16 +40,25 @@ std::string packFlag(bool flag) { return flag ? "1" : ""; }
 } // namespace
 
 Record UnitRequest::toRecord() const {
-  return {bitcode, packSummaries(callees), pack(aliases), pack(savingNothing),
-          maxima ? packMaxima(*maxima) : ""};
+  return {bitcode,
+          packSummaries(callees),
+          pack(aliases),
+          pack(savingNothing),
+          maxima ? packMaxima(*maxima) : "",
+          utostr(to_underlying(work))};
 }
 
 std::optional<UnitRequest> UnitRequest::fromRecord(Record record) {
-  if (record.size() != 5)
+  uint8_t work = 0;
+  if (record.size() != 6 || !to_integer(record[5], work) ||
+      work > to_underlying(Work::OptimizeAndGenerate))
     return std::nullopt;
-  return UnitRequest{std::move(record[0]), unpackSummaries(record[1]), unpackList(record[2]),
+  return UnitRequest{std::move(record[0]),
+                     unpackSummaries(record[1]),
+                     unpackList(record[2]),
                      unpackList(record[3]),
-                     record[4].empty() ? std::nullopt : std::optional(unpackMaxima(record[4]))};
+                     record[4].empty() ? std::nullopt : std::optional(unpackMaxima(record[4])),
+                     static_cast<Work>(work)};
 }
 
 Record UnitResult::toRecord() const {
@@ -80,7 +89,8 @@ Record CodegenOptions::toRecord() const {
 
 std::optional<CodegenOptions> CodegenOptions::fromRecord(ArrayRef<std::string> record) {
   unsigned level = 0, optimizerLevel = 0;
-  if (record.size() != 7 || !to_integer(record[3], level) || !to_integer(record[4], optimizerLevel))
+  if (record.size() != 7 || !to_integer(record[3], level) ||
+      !to_integer(record[4], optimizerLevel) || optimizerLevel > 3)
     return std::nullopt;
   return CodegenOptions{record[0],
                         record[1],

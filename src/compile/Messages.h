@@ -21,6 +21,15 @@ struct Summary {
   std::string contents;
 };
 
+enum class Work : uint8_t {
+  /// Code for a module that is optimized already, against its callees' summaries.
+  Generate,
+  /// The result is bitcode.
+  Optimize,
+  /// For a module that has all its callees.
+  OptimizeAndGenerate,
+};
+
 struct UnitRequest {
   std::string bitcode;
   /// Of the functions in other units that this one calls.
@@ -31,13 +40,14 @@ struct UnitRequest {
   std::vector<std::string> savingNothing;
   /// Given if one of its kernels can reach an indirect call.
   std::optional<Maxima> maxima;
+  Work work = Work::Generate;
 
   Record toRecord() const;
   static std::optional<UnitRequest> fromRecord(Record record);
 };
 
 struct UnitResult {
-  /// An ELF object, or PTX.
+  /// An ELF object, PTX or bitcode.
   std::string code;
   std::vector<Summary> summaries;
   /// Over its own functions.

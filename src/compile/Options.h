@@ -44,6 +44,8 @@ enum class Optimization : uint8_t { None, Whole, Parts };
 struct CompileOptions {
   CodegenOptions codegen;
   Optimization optimization = Optimization::None;
+  /// A linker has already made local all that it does not export.
+  bool isInternalized = false;
   /// 0 uses every core.
   unsigned threads = 0;
   /// The bytes that this machine's workers may use together. 0 is what is available.

@@ -28,6 +28,7 @@ void Timeline::writeStats(raw_ostream &stream) const {
                                     {"instructions", unit.instructions},
                                     {"needs", unit.needs},
                                     {"waitsForAllFunctions", unit.waitsForAllFunctions},
+                                    {"optimizes", unit.optimizes},
                                     {"cache", outcome(unit.hit)},
                                     {"worker", unit.worker},
                                     {"start", unit.start},

@@ -25,6 +25,8 @@ struct Timeline {
     std::vector<uint32_t> needs;
     /// And all that have a function other than a kernel, if it makes an indirect call.
     bool waitsForAllFunctions = false;
+    /// It is a group, whose time includes the optimizer's.
+    bool optimizes = false;
     bool hit = false;
     unsigned worker = 0;
     double start = 0, seconds = 0;

@@ -37,6 +37,7 @@ public:
   Expected<std::optional<std::vector<UnitResult>>> run();
 
 private:
+  Timeline::Unit &recordOf(uint32_t unit) { return timeline.units[firstRecord + unit]; }
   Record takeRequest(uint32_t unit);
   Key keyOf(const Record &request) const { return Key(commonKey).addList(request); }
   Error blame(uint32_t unit, const std::string &problem) const;
@@ -54,6 +55,8 @@ private:
   const Assembler &assembler;
   Cache &cache;
   Timeline &timeline;
+  /// One link may compile several modules.
+  uint32_t firstRecord = timeline.units.size();
   std::string assemblerIdentity;
   Key commonKey{"unit"};
   WorkerPool workers;
@@ -112,7 +115,7 @@ void UnitCompiler::keep(uint32_t unit, UnitResult result) {
 }
 
 bool UnitCompiler::lookUp(uint32_t unit, unsigned thread) {
-  Timeline::Unit &record = timeline.units[unit];
+  Timeline::Unit &record = recordOf(unit);
   record.worker = thread;
   record.start = timeline.now();
   Record request = takeRequest(unit);
@@ -136,7 +139,7 @@ Error UnitCompiler::generateHere(uint32_t unit, unsigned thread) {
     bytes += field.size();
   uint64_t memory = estimateMemory(units[unit].instructions, bytes, !assembler.ptxas.empty());
   return workers.run(memory, [&](WorkerProcess &worker) -> Error {
-    Timeline::Unit &record = timeline.units[unit];
+    Timeline::Unit &record = recordOf(unit);
     record.worker = thread;
     record.start = timeline.now();
     Expected<UnitResult> result = worker.compile(misses[unit], assembler);
@@ -163,7 +166,7 @@ size_t UnitCompiler::generateElsewhere(ArrayRef<uint32_t> batch, unsigned thread
   double start = timeline.now();
   std::vector<Answer> answers = launchBatch(std::move(contents), options, thread, reason);
   for (auto [answer, unit] : zip_first(answers, batch)) {
-    Timeline::Unit &record = timeline.units[unit];
+    Timeline::Unit &record = recordOf(unit);
     record.worker = thread;
     record.start = std::exchange(start, start + answer.seconds);
     record.seconds = answer.seconds;
@@ -197,10 +200,12 @@ Error UnitCompiler::generate(ArrayRef<uint32_t> batch, unsigned thread) {
 }
 
 Expected<std::optional<std::vector<UnitResult>>> UnitCompiler::run() {
-  timeline.units.clear();
-  for (auto [unit, name] : zip_equal(units, names))
-    timeline.units.push_back(
-        {name, unit.functions, unit.instructions, unit.needs, unit.needsMaxima});
+  for (auto [unit, name, module] : zip_equal(units, names, modules)) {
+    timeline.units.push_back({name, unit.functions, unit.instructions, unit.needs, unit.needsMaxima,
+                              module.request.work != Work::Generate});
+    for (uint32_t &needed : timeline.units.back().needs)
+      needed += firstRecord;
+  }
   unsigned threads = options.launcher ? options.launcher->lanes() : threadCount(options.threads);
 
   Error error =

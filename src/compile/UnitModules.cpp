@@ -3,8 +3,8 @@
 #include "compile/MergeObjects.h"
 #include "ir/Extract.h"
 #include "ir/Names.h"
+#include "ir/Order.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -14,18 +14,6 @@ namespace kerf {
 namespace {
 
 constexpr uint32_t noUnit = UINT32_MAX;
-
-/// What the object as a whole says, once.
-constexpr StringLiteral objectMetadata[] = {"llvm.ident", "llvm.commandline", "llvm.linker.options",
-                                            "llvm.dependent-libraries", "llvm.embedded.objects"};
-
-/// A link repeats some entries for each input, and how many inputs there are is not in the code.
-void removeRepeatedEntries(NamedMDNode &list) {
-  SmallSetVector<MDNode *, 8> entries(list.op_begin(), list.op_end());
-  list.clearOperands();
-  for (MDNode *entry : entries)
-    list.addOperand(entry);
-}
 
 class UnitExtractor {
 public:
@@ -192,11 +180,8 @@ void UnitExtractor::finish(uint32_t number, Module &module) {
   for (const std::string &name : reverse(functionOrders[number]))
     module.getFunctionList().splice(module.begin(), module.getFunctionList(),
                                     module.getFunction(name)->getIterator());
-  for (GlobalObject &object : module.global_objects()) {
-    if (isa<Function>(object) && object.hasComdat() && !object.hasSection() && willBeMerged)
-      object.setSection(comdatCodeSection);
-    object.setComdat(nullptr);
-  }
+  for (GlobalObject &object : module.global_objects())
+    leaveComdat(object, willBeMerged);
   for (NamedMDNode &list : module.named_metadata()) {
     // A kernel needs to know that there is a printf table, but not what is in it.
     if (list.getName() == target.uniqueMetadataName && !units[number].hasData)
@@ -205,21 +190,11 @@ void UnitExtractor::finish(uint32_t number, Module &module) {
       removeRepeatedEntries(list);
   }
 
-  SmallVector<GlobalValue *> globals;
-  SmallVector<std::string> before;
-  bool mayRename = !hasAssembly(module);
-  for (GlobalValue &global : module.global_values()) {
-    if (mayRename && renamable.contains(global.getName())) {
-      globals.push_back(&global);
-      before.push_back(global.getName().str());
-    }
-  }
-  renumber(globals);
+  unit.renumber(module,
+                [&](const GlobalValue &global) { return renamable.contains(global.getName()); });
   StringMap<StringRef> after;
-  for (auto [global, name] : zip_equal(globals, before)) {
-    after[name] = global->getName();
-    unit.programNames[global->getName()] = name;
-  }
+  for (const auto &[ours, programs] : unit.programNames)
+    after[programs] = ours;
   auto rename = [&](std::string &name) {
     if (auto found = after.find(name); found != after.end())
       name = found->second;
@@ -265,6 +240,30 @@ Expected<UnitModules> UnitExtractor::run() {
 }
 
 } // namespace
+
+void UnitModule::renumber(Module &module, function_ref<bool(const GlobalValue &)> isRenamable) {
+  if (hasAssembly(module))
+    return;
+  SmallVector<GlobalValue *> globals;
+  SmallVector<std::string> before;
+  for (GlobalValue &global : module.global_values()) {
+    if (isRenamable(global)) {
+      globals.push_back(&global);
+      before.push_back(global.getName().str());
+    }
+  }
+  kerf::renumber(globals);
+  for (auto [global, name] : zip_equal(globals, before))
+    programNames[global->getName()] = name;
+}
+
+std::string UnitModule::withProgramNames(StringRef message) const {
+  // LLVM quotes names.
+  SmallVector<StringRef> pieces(split(message, '\''));
+  for (size_t quoted = 1; quoted < pieces.size(); quoted += 2)
+    pieces[quoted] = programName(pieces[quoted]);
+  return join(pieces, "'");
+}
 
 Expected<UnitModules> extractUnits(Program &program, const Target &target, ArrayRef<Unit> units,
                                    bool willBeMerged) {

@@ -5,6 +5,7 @@
 #include "compile/Cuda.h"
 #include "support/Process.h"
 
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/Errno.h"
 
 #include <spawn.h>
@@ -60,7 +61,8 @@ Expected<UnitResult> WorkerProcess::generate(const Record &request) {
 
 Expected<UnitResult> WorkerProcess::compile(const Record &request, const Assembler &assembler) {
   Expected<UnitResult> result = generate(request);
-  if (result && result->error.empty() && !assembler.ptxas.empty())
+  if (result && result->error.empty() && !assembler.ptxas.empty() &&
+      identify_magic(result->code) != file_magic::bitcode)
     if (Error error = assemble(assembler.ptxas, options.codegen, *result))
       result->error = toString(std::move(error));
   return result;

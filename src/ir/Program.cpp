@@ -11,8 +11,9 @@ using namespace llvm;
 namespace kerf {
 
 Expected<std::unique_ptr<Program>> Program::load(Source source, unsigned threads,
-                                                 const WarningHandler &warnings) {
-  std::unique_ptr<Program> program(new Program(std::move(source)));
+                                                 const WarningHandler &warnings,
+                                                 Vocabulary vocabulary) {
+  std::unique_ptr<Program> program(new Program(std::move(source), vocabulary));
   Expected<bool> valid = program->read(threadCount(threads));
   if (!valid)
     return valid.takeError();
@@ -25,7 +26,7 @@ Expected<std::unique_ptr<Program>> Program::load(Source source, unsigned threads
   Expected<Source> mended = program->input.rewrite(warnings);
   if (!mended)
     return mended.takeError();
-  return load(std::move(*mended), threads, warnings);
+  return load(std::move(*mended), threads, warnings, vocabulary);
 }
 
 Error Program::rewrite(std::unique_ptr<Program> &program, const WarningHandler &warnings,
@@ -34,8 +35,9 @@ Error Program::rewrite(std::unique_ptr<Program> &program, const WarningHandler &
   if (!edited)
     return edited.takeError();
   unsigned threads = program->workers();
+  Vocabulary vocabulary = program->vocabulary;
   program.reset();
-  return load(std::move(*edited), threads, warnings).moveInto(program);
+  return load(std::move(*edited), threads, warnings, vocabulary).moveInto(program);
 }
 
 Expected<bool> Program::read(unsigned threads, ArrayRef<std::string> unusualTags) {
@@ -45,7 +47,7 @@ Expected<bool> Program::read(unsigned threads, ArrayRef<std::string> unusualTags
   std::atomic<bool> valid = true;
 
   Error error = runWorkers(threads, [&](unsigned worker) -> Error {
-    if (Error error = Workspace::open(input, unusualTags).moveInto(workspaces[worker]))
+    if (Error error = Workspace::open(input, vocabulary, unusualTags).moveInto(workspaces[worker]))
       return error;
     Workspace &workspace = *workspaces[worker];
     for (SymbolId symbol = next++; symbol < workspace.symbolCount(); symbol = next++) {
@@ -119,6 +121,11 @@ void Program::forgetBuildNumbers() {
     workspace(worker).forgetBuildNumbers();
     return Error::success();
   }));
+}
+
+void Program::forgetTypeNames() {
+  for (const std::unique_ptr<Workspace> &workspace : workspaces)
+    workspace->forgetTypeNames();
 }
 
 } // namespace kerf

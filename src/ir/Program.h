@@ -8,7 +8,8 @@ namespace kerf {
 class Program {
 public:
   static Expected<std::unique_ptr<Program>> load(Source source, unsigned threads,
-                                                 const WarningHandler &warnings);
+                                                 const WarningHandler &warnings,
+                                                 Vocabulary vocabulary = Vocabulary::Plain);
 
   /// Replaces `program` with what `edit` makes of the whole module. That reads it twice more.
   static Error rewrite(std::unique_ptr<Program> &program, const WarningHandler &warnings,
@@ -35,16 +36,19 @@ public:
   /// depend on which one builds them.
   void shareMetadataKinds(const llvm::LLVMContext &context);
 
-  /// See `Workspace::forgetBuildNumbers`.
+  /// See `Workspace` for these.
   void forgetBuildNumbers();
+  void forgetTypeNames();
 
 private:
-  explicit Program(Source source) : input(std::move(source)) {}
+  Program(Source source, Vocabulary vocabulary)
+      : input(std::move(source)), vocabulary(vocabulary) {}
 
   /// False if the verifier objects.
   Expected<bool> read(unsigned threads, llvm::ArrayRef<std::string> unusualTags = {});
 
   Source input;
+  Vocabulary vocabulary;
   std::vector<std::unique_ptr<Workspace>> workspaces;
   /// The functions that each worker read.
   std::vector<std::vector<SymbolId>> shares;

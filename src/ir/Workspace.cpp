@@ -14,9 +14,24 @@ constexpr StringLiteral bundleTags[] = {
     "ExplicitUse", "align",   "cold",    "dereferenceable", "dereferenceable_or_null",
     "ignore",      "nonnull", "noundef", "separate_storage"};
 
-Expected<std::unique_ptr<Workspace>> Workspace::open(const Source &source,
+/// Bitcode also lists these, in the order that the link came upon them.
+static void learnGpuVocabulary(LLVMContext &context) {
+  for (StringRef kind :
+       {"amdgpu.ignore.denormal.mode", "amdgpu.last.use", "amdgpu.no.fine.grained.memory",
+        "amdgpu.no.remote.memory", "amdgpu.noclobber", "amdgpu.uniform", "heapallocsite",
+        "PGOFuncName", "reqd_work_group_size", "srcloc", "work_group_size_hint"})
+    context.getMDKindID(kind);
+  for (StringRef scope :
+       {"agent", "agent-one-as", "block", "cluster", "device", "one-as", "singlethread-one-as",
+        "wavefront", "wavefront-one-as", "workgroup", "workgroup-one-as"})
+    context.getOrInsertSyncScopeID(scope);
+}
+
+Expected<std::unique_ptr<Workspace>> Workspace::open(const Source &source, Vocabulary vocabulary,
                                                      ArrayRef<std::string> unusualTags) {
   std::unique_ptr<Workspace> workspace(new Workspace(source));
+  if (vocabulary == Vocabulary::Gpu)
+    learnGpuVocabulary(workspace->context);
   for (StringRef tag : bundleTags)
     workspace->context.getOrInsertBundleTag(tag);
   for (StringRef tag : unusualTags)
@@ -74,6 +89,11 @@ void Workspace::forgetBuildNumbers() {
         withoutNumber(name) != name)
       type->setName("");
   }
+}
+
+void Workspace::forgetTypeNames() {
+  for (StructType *type : input->getIdentifiedStructTypes())
+    type->setName("");
 }
 
 const Body &Workspace::body(SymbolId function) {

@@ -16,11 +16,15 @@ namespace kerf {
 using SymbolId = uint32_t;
 constexpr SymbolId noSymbol = UINT32_MAX;
 
+/// The names of metadata and of scopes that a context knows before it reads. With `Gpu`, a part has
+/// the same bytes in programs whose other parts use others of them.
+enum class Vocabulary : uint8_t { Plain, Gpu };
+
 /// One thread's copy of the input. An LLVMContext serves one thread at a time, so each worker reads
 /// the same bitcode into its own, and only the bodies that it needs.
 class Workspace {
 public:
-  static Expected<std::unique_ptr<Workspace>> open(const Source &source,
+  static Expected<std::unique_ptr<Workspace>> open(const Source &source, Vocabulary vocabulary,
                                                    llvm::ArrayRef<std::string> unusualTags);
 
   /// The tags of operand bundles that it has learnt from bodies, beyond those it was opened with.
@@ -41,6 +45,8 @@ public:
   /// Removes numbering that shifts when other code is edited, and that no back end needs: offsets
   /// into source files, and the names of types that have a suffix, such as `%class.anon.12`.
   void forgetBuildNumbers();
+  /// Of types with one layout, a link keeps the name that it comes upon first.
+  void forgetTypeNames();
 
 private:
   explicit Workspace(const Source &source) : source(source) {}

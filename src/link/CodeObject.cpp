@@ -2,8 +2,8 @@
 
 #include "link/CodeObject.h"
 
-#include "compile/Compile.h"
 #include "compile/Cuda.h"
+#include "optimize/ByParts.h"
 #include "support/Process.h"
 #include "support/Scratch.h"
 
@@ -37,7 +37,7 @@ Expected<ToolResult> link(std::vector<std::string> command, ArrayRef<std::string
 
 Expected<ToolResult> linkAMDGPU(MemoryBufferRef input, const std::string &lld,
                                 const CompileOptions &options, Cache &cache, Timeline &timeline) {
-  Expected<std::string> object = compileAMDGPU(input, options, cache, timeline);
+  Expected<std::string> object = buildAMDGPU(input, options, cache, timeline);
   if (!object)
     return object.takeError();
   return link({lld, "-flavor", "gnu", "-shared", "--no-undefined"}, *object, ".o");
@@ -46,7 +46,7 @@ Expected<ToolResult> linkAMDGPU(MemoryBufferRef input, const std::string &lld,
 Expected<ToolResult> linkNVPTX(MemoryBufferRef input, const std::string &ptxas,
                                const std::string &nvlink, const CompileOptions &options,
                                Cache &cache, Timeline &timeline) {
-  Expected<std::vector<std::string>> cubins = compileNVPTX(input, ptxas, options, cache, timeline);
+  Expected<std::vector<std::string>> cubins = buildNVPTX(input, ptxas, options, cache, timeline);
   if (!cubins)
     return cubins.takeError();
   return link({nvlink, "-arch=" + options.codegen.cpu}, *cubins, ".cubin");

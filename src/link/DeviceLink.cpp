@@ -1,12 +1,14 @@
 // Replaces lld's code generation, and nothing else:
 //
 //   lld ARGUMENTS --lto-emit-llvm --trace     resolves and optimizes; says which inputs it took
-//   compileAMDGPU                             the optimized module becomes one object
+//   buildAMDGPU                               the optimized module becomes one object
 //   lld ARGUMENTS, with that for the bitcode  links, and reports undefined symbols
+//
+// To optimize by parts, the first run is given no passes, and only resolves and internalizes.
 
 #include "link/DeviceLink.h"
 
-#include "compile/Compile.h"
+#include "optimize/ByParts.h"
 #include "support/Process.h"
 #include "support/Scratch.h"
 
@@ -29,9 +31,11 @@ using ArgumentKind = LinkCommand::Argument::Kind;
 /// Both runs of lld write to this name in the scratch folder, and name their side files after it.
 constexpr StringLiteral outputName = "linked";
 
-Expected<Key> keyOf(const LinkCommand &command, const LinkInputs &inputs, StringRef lld) {
+Expected<Key> keyOf(const LinkCommand &command, const LinkInputs &inputs,
+                    const DeviceLinkOptions &options) {
   Key key("link");
-  key.add(buildIdentity()).addTool(lld).addEnvironment({"LLD_"});
+  key.add(buildIdentity()).addTool(options.lld.front()).addEnvironment({"LLD_"});
+  key.add(utostr(to_underlying(options.compile.optimization)));
   for (auto [argument, source] : zip_equal(command.arguments, inputs.sources)) {
     // Compilers give their inputs random names.
     bool isLocation =
@@ -107,6 +111,7 @@ private:
   std::string withUsersNames(std::string text) const;
   Error takeObject(StringRef name, StringRef bytes);
   Error takeTracedInputs(StringRef trace);
+  Error chooseOptimizer();
   Error optimize();
   Error compile();
   Error checkLateReferences(StringRef object) const;
@@ -225,15 +230,33 @@ Error DeviceLinker::takeTracedInputs(StringRef trace) {
   return Error::success();
 }
 
+/// Leaves it to lld, unless it is to be done by parts.
+Error DeviceLinker::chooseOptimizer() {
+  bool byParts =
+      options.compile.optimization == Optimization::Parts && command.codegen.optimizerLevel > 0;
+  if (byParts && !command.optionForOptimizer.empty()) {
+    outcome.result.err += "kerf: note: optimizing the whole module, as '" +
+                          command.optionForOptimizer + "' needs lld's own optimizer\n";
+    byParts = false;
+  }
+  compileOptions.optimization = byParts ? Optimization::Parts : Optimization::None;
+  compileOptions.isInternalized = true;
+  return Error::success();
+}
+
 Error DeviceLinker::optimize() {
   std::vector<std::string> arguments;
   for (const LinkCommand::Argument &argument : command.arguments)
     append_range(arguments, argument.words);
   arguments.insert(arguments.end(), {"--lto-partitions=1", "--lto-emit-llvm", "--trace"});
+  bool onlyResolves = compileOptions.optimization == Optimization::Parts;
+  // kerf verifies what it reads, on all cores.
+  if (onlyResolves)
+    arguments.insert(arguments.end(), {"--lto-newpm-passes=no-op-module", "--disable-verify"});
   Expected<ProcessResult> run = runLld(std::move(arguments));
   if (!run || run->status != 0)
     return run.takeError();
-  timeline.endPhase("optimize");
+  timeline.endPhase(onlyResolves ? "resolve" : "optimize");
   if (!sys::fs::exists(scratch.path(outputName)))
     return make_error<NotServed>("it needs none of its bitcode");
   return takeTracedInputs(run->out);
@@ -252,7 +275,7 @@ Error DeviceLinker::compile() {
         (sys::path::filename(options.lld.front()) + ": warning: " + warning + "\n").str();
   };
   Expected<std::string> object =
-      compileAMDGPU({*bitcode, command.output}, compileOptions, cache, timeline);
+      buildAMDGPU({*bitcode, command.output}, compileOptions, cache, timeline);
   if (!object)
     return handleErrors(object.takeError(), [](const UnknownOptionError &error) {
       return make_error<NotServed>(error.problem);
@@ -336,8 +359,9 @@ Error DeviceLinker::collectSideFiles() {
 }
 
 Expected<LinkOutcome> DeviceLinker::run() {
-  for (auto step : {&DeviceLinker::checkLld, &DeviceLinker::optimize, &DeviceLinker::compile,
-                    &DeviceLinker::link, &DeviceLinker::collectSideFiles}) {
+  for (auto step :
+       {&DeviceLinker::checkLld, &DeviceLinker::chooseOptimizer, &DeviceLinker::optimize,
+        &DeviceLinker::compile, &DeviceLinker::link, &DeviceLinker::collectSideFiles}) {
     if (Error error = (this->*step)())
       return error;
     if (outcome.status != 0)
@@ -357,7 +381,7 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   if (!inputs.hasDeviceBitcode)
     return make_error<NotServed>("it has no bitcode to compile");
 
-  Expected<Key> key = keyOf(command, inputs, options.lld.front());
+  Expected<Key> key = keyOf(command, inputs, options);
   if (!key)
     return key.takeError();
   bool canReplay = !command.hasSideOutputs;

@@ -28,7 +28,7 @@ struct DeviceLinkOptions {
   std::vector<std::string> lld;
   /// What the lld of kerf's own LLVM says before "LLD" in its version, such as "AMD ".
   std::string vendor;
-  /// Its `codegen`, `visibilities` and `warn` are ignored.
+  /// Its `codegen`, `isInternalized`, `visibilities` and `warn` are ignored.
   CompileOptions compile;
 };
 

@@ -68,7 +68,10 @@ void Parser::refuse(const Twine &reason) {
 
 void Parser::addSideOutput(StringRef name) {
   command.hasSideOutputs = true;
-  command.savesTemps |= name == "save-temps";
+  if (name == "save-temps") {
+    command.savesTemps = true;
+    command.optionForOptimizer = words.front();
+  }
   add(Kind::Neutral);
 }
 
@@ -137,6 +140,8 @@ void Parser::parseOption(StringRef name, StringRef value) {
   } else if (hasWord(plainOptions, name) || hasWord(plainSuffixed, name)) {
     if (name == "build-id" && value == "uuid")
       command.hasSideOutputs = true;
+    if (hasWord("lto-newpm-passes lto-aa-pipeline", name))
+      command.optionForOptimizer = words.front();
     add(Kind::Plain);
   } else if (hasWord("Map time-trace time-trace-granularity save-temps", name)) {
     if (name == "Map")

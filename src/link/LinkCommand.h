@@ -35,6 +35,8 @@ struct LinkCommand {
   /// It writes or prints more than its output, so its result cannot be replayed.
   bool hasSideOutputs = false;
   bool savesTemps = false;
+  /// One of the arguments that only lld's own optimizer can honour, if there is any.
+  std::string optionForOptimizer;
   /// What `-Map` names, if anything.
   std::string mapFile;
   /// Why kerf cannot take the link over; empty if nothing here prevents it.

@@ -1,13 +1,13 @@
 #include "sycl/StableBytes.h"
 
 #include "ir/Names.h"
+#include "ir/Order.h"
 #include "sycl/Annotations.h"
 #include "sycl/SpecConstants.h"
 #include "target/Target.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -50,47 +50,6 @@ static bool isAnonymous(const GlobalObject &object) {
   return !isKernel(cast<Function>(object));
 }
 
-/// What the outside can name, then the rest as that first refers to it. The input's order will not
-/// do: a shared function or string comes where the first kernel of the program needed it.
-static std::vector<GlobalObject *> inOrderOfUse(Module &image) {
-  SmallVector<GlobalObject *> all(
-      make_pointer_range(concat<GlobalObject>(image.functions(), image.globals())));
-  SetVector<Constant *> reached;
-  auto reachOperands = [&](User &user) {
-    for (Value *operand : user.operands())
-      if (auto *constant = dyn_cast_or_null<Constant>(operand);
-          constant && !isa<ConstantData>(constant))
-        reached.insert(constant);
-  };
-  for (GlobalObject *object : all)
-    if (!object->isDeclaration() && !isAnonymous(*object))
-      reached.insert(object);
-  for (size_t next = 0; next < reached.size();) {
-    Constant *user = reached[next++];
-    reachOperands(*user);
-    if (auto *function = dyn_cast<Function>(user))
-      for (Instruction &instruction : instructions(*function))
-        reachOperands(instruction);
-  }
-  reached.insert_range(all);
-
-  std::vector<GlobalObject *> order;
-  for (Constant *constant : reached)
-    if (isa<Function, GlobalVariable>(constant))
-      order.push_back(cast<GlobalObject>(constant));
-  return order;
-}
-
-static void moveToEnd(GlobalObject &object, Module &image) {
-  if (auto *variable = dyn_cast<GlobalVariable>(&object)) {
-    image.removeGlobalVariable(variable);
-    image.insertGlobalVariable(variable);
-  } else {
-    Module::FunctionListType &functions = image.getFunctionList();
-    functions.splice(functions.end(), functions, cast<Function>(object).getIterator());
-  }
-}
-
 /// The names that the compiler makes up for constants have counters within, as in `.str.3._AS2`,
 /// or that of a lambda.
 static StringRef stemOf(StringRef name) {
@@ -109,20 +68,15 @@ static void dropRepeatedEntries(Module &image) {
     if (!is_contained({"llvm.ident", "spirv.Source", "spirv.Generator", "sycl_aspects"}, name) &&
         !(name.starts_with("opencl.") && name != "opencl.kernels"))
       continue;
-    SetVector<MDNode *> entries(list.op_begin(), list.op_end());
-    list.clearOperands();
-    for (MDNode *entry : entries)
-      list.addOperand(entry);
+    removeRepeatedEntries(list);
   }
 }
 
 void stabilize(Module &image) {
   SmallVector<GlobalValue *> anonymous;
-  for (GlobalObject *object : inOrderOfUse(image)) {
-    moveToEnd(*object, image);
+  for (GlobalObject *object : sortByFirstUse(image, isAnonymous))
     if (isAnonymous(*object))
       anonymous.push_back(object);
-  }
   if (!hasAssembly(image))
     renumber(anonymous, stemOf);
   dropRepeatedEntries(image);

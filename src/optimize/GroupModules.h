@@ -1,0 +1,47 @@
+#pragma once
+
+#include "compile/UnitModules.h"
+#include "ir/Layout.h"
+#include "optimize/Groups.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace kerf {
+
+/// Makes a module of each group, in a form that depends on nothing outside it.
+class GroupExtractor {
+public:
+  /// With `willBeMerged`, the objects go through `mergeObjects`, which can rename symbols.
+  GroupExtractor(Program &program, const Target &target, const Grouping &grouping,
+                 bool willBeMerged);
+
+  /// A group that is `inInputOrder` is optimized more nearly as the whole program would be, but its
+  /// key depends on the order of the link.
+  Expected<std::vector<UnitModule>>
+  extractGroups(llvm::function_ref<bool(const Group &)> inInputOrder);
+  /// Of the `Sharing::OnDemand` constants, it has those that are `needed`, by name.
+  Expected<UnitModule> extractVariables(llvm::ArrayRef<std::string> needed);
+
+  /// Those constants, which are hidden in the groups, with their names in an object.
+  const llvm::StringMap<std::string> &locals() const { return promotedLocals; }
+
+private:
+  PartLayout layOut(const Group &group, llvm::ArrayRef<SymbolId> demanded = {});
+  UnitModule finish(llvm::Module &module, const Group &group, bool inInputOrder) const;
+
+  Program &program;
+  const Index &index;
+  const Target &target;
+  const Grouping &grouping;
+  bool willBeMerged;
+
+  Layout layout;
+  llvm::StringMap<std::string> promotedLocals;
+  /// By name, since symbols cannot be looked at during extraction.
+  llvm::StringSet<> renamable;
+  /// By symbol.
+  std::vector<const Group *> homes, addedTo;
+  std::vector<bool> usedElsewhere;
+};
+
+} // namespace kerf
