@@ -51,6 +51,7 @@ substitute("support", support)
 substitute("split-check", sys.executable, support / "split_check.py", "split", "kerf")
 substitute("compile-check", sys.executable, support / "split_check.py", "compile", "kerf")
 substitute("nvptx-check", sys.executable, support / "nvptx_check.py", "kerf")
+substitute("parts-check", sys.executable, support / "parts_check.py", build / "libexec/kerf")
 if " " in f"{tests}{build}":
     # lit pastes its own paths unquoted.
     config.substitutions += [(rf"%{name}\b", f"'%{name}'") for name in "sStp"]

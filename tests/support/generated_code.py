@@ -8,13 +8,9 @@ added. The seed also picks the processor and the level. A seed that fails leaves
 FOLDER.
 """
 
-import random
 import re
-import sys
-import tempfile
-from pathlib import Path
 
-from checking import Mismatch
+from checking import check_seeds
 from generated_resources import generate_module
 from split_check import check_compile
 
@@ -61,25 +57,11 @@ def generate_program(rng):
     return text + "\n".join(added) + "\n"
 
 
-def main(kerf, folder, first, count):
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    failed = 0
-    for seed in range(int(first), int(first) + int(count)):
-        module = Path(folder, f"{seed}.ll")
-        module.write_text(generate_program(random.Random(seed)))
-        cpu, level = CPUS[seed % len(CPUS)], LEVELS[seed % len(LEVELS)]
-        with tempfile.TemporaryDirectory() as scratch:
-            try:
-                check_compile(kerf, module, Path(scratch), cpu, level)
-                module.unlink()
-            except Mismatch as problem:
-                print(f"FAIL seed {seed} ({cpu}, -O{level}): {problem}", flush=True)
-                failed += 1
-    print(f"{int(count) - failed} passed, {failed} failed")
-    sys.exit(1 if failed else 0)
+def check_seed(kerf, rng, folder, seed):
+    module = folder / "program.ll"
+    module.write_text(generate_program(rng))
+    check_compile(kerf, module, folder, CPUS[seed % len(CPUS)], LEVELS[seed % len(LEVELS)])
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 5:
-        sys.exit(__doc__)
-    main(*sys.argv[1:])
+    check_seeds(__doc__, check_seed)

@@ -7,12 +7,7 @@ The functions differ in linkage, registers, scratch and LDS, and in how they are
 fails leaves its module in FOLDER.
 """
 
-import random
-import sys
-import tempfile
-from pathlib import Path
-
-from checking import Mismatch
+from checking import check_seeds
 from split_check import check
 
 LINKAGES = ["internal"] * 4 + ["private", "protected", "hidden", "linkonce_odr hidden", "weak", ""]
@@ -62,24 +57,11 @@ def generate_module(rng):
     return "\n".join(lines) + "\n"
 
 
-def main(kerf, folder, first, count):
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    failed = 0
-    for seed in range(int(first), int(first) + int(count)):
-        module = Path(folder, f"{seed}.ll")
-        module.write_text(generate_module(random.Random(seed)))
-        with tempfile.TemporaryDirectory() as scratch:
-            try:
-                check(kerf, module, Path(scratch))
-                module.unlink()
-            except Mismatch as problem:
-                print(f"FAIL seed {seed}: {problem}", flush=True)
-                failed += 1
-    print(f"{int(count) - failed} passed, {failed} failed")
-    sys.exit(1 if failed else 0)
+def check_seed(kerf, rng, folder, _):
+    module = folder / "program.ll"
+    module.write_text(generate_module(rng))
+    check(kerf, module, folder)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 5:
-        sys.exit(__doc__)
-    main(*sys.argv[1:])
+    check_seeds(__doc__, check_seed)

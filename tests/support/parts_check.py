@@ -5,8 +5,8 @@ usage: parts_check.py TOOLS INPUT... [--flag=LLD-FLAG]... [--growth RATIO] [--ex
 
 An input is bitcode, text or a folder of bitcode. The drop-in in TOOLS links them, and so does
 ld.lld. Both results must export the same symbols and have the same printf tables and constructors.
-No variable may be defined twice. Every kernel must have the same LDS, no more scratch, and room for
-as many waves. With --exact it must have the same registers too, unless it makes an indirect call.
+No variable may be defined twice. Every kernel must have no more LDS or scratch, and room for as many
+waves. With --exact all its figures must be the same, but for the registers of an indirect call.
 """
 
 import argparse
@@ -37,7 +37,9 @@ def compare_kernels(expected, actual):
     lds, scratch = "group_segment_fixed_size", "private_segment_fixed_size"
     for name, theirs in wanted.items():
         ours = found[name]
-        if ours[lds] != theirs[lds] or int(ours[scratch]) > int(theirs[scratch]):
+        # In a whole module, a kernel with inline assembly gets the LDS of every indirect target.
+        lacks_lds = ours["uses_dynamic_stack"] == "true" and ours[lds] != theirs[lds]
+        if lacks_lds or any(int(ours[kind]) > int(theirs[kind]) for kind in (lds, scratch)):
             raise Mismatch(f"{name} has other memory: {ours}, expected {theirs}")
         if waves(ours) < waves(theirs):
             raise Mismatch(f"{name} loses occupancy: {ours}, expected {theirs}")

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Edit a generated AMDGPU program at random, and check the cache after each edit.
 
-usage: random_edits.py KERF FOLDER SEED ROUNDS
+usage: random_edits.py KERF FOLDER SEED ROUNDS [FLAG...]
 
 Each round makes every kind of edit once. The warm result must be the cold one, byte for byte, with
 one worker or three. An edit that no caller can notice must compile no more than it touches.
@@ -126,19 +126,19 @@ def build(kerf, program, folder, *flags):
     return output.read_bytes(), stats["misses"]
 
 
-def main(kerf, folder, seed, rounds):
+def main(kerf, folder, seed, rounds, *flags):
     folder, rng = Path(folder), random.Random(int(seed))
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     os.environ["KERF_CACHE_DIR"] = str(folder / "cache")
     program = Program(rng)
-    build(kerf, program, folder)
+    build(kerf, program, folder, *flags)
     edits = [edit for _ in range(int(rounds)) for edit in rng.sample(EDITS, len(EDITS))]
     for step, edit in enumerate(edits):
         allowed = edit(program)
         warm_jobs, cold_jobs = rng.sample(["-j1", "-j3"], 2)
-        warm, compiled = build(kerf, program, folder, warm_jobs)
-        if warm != build(kerf, program, folder, cold_jobs, "--no-cache")[0]:
+        warm, compiled = build(kerf, program, folder, warm_jobs, *flags)
+        if warm != build(kerf, program, folder, cold_jobs, "--no-cache", *flags)[0]:
             sys.exit(f"FAIL step {step}, {edit.__name__}: the warm result is not the cold one")
         if allowed is not None and compiled > allowed:
             sys.exit(f"FAIL step {step}, {edit.__name__}: {compiled} units were compiled")
@@ -146,6 +146,6 @@ def main(kerf, folder, seed, rounds):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 5:
+    if len(sys.argv) < 5:
         sys.exit(__doc__)
     main(*sys.argv[1:])
