@@ -35,6 +35,7 @@ add_library(kerf-library STATIC
   ir/Extract.cpp
   ir/Index.cpp
   ir/Names.cpp
+  ir/Nesting.cpp
   ir/Order.cpp
   ir/PartBuilder.cpp
   ir/PartMetadata.cpp
@@ -47,6 +48,7 @@ add_library(kerf-library STATIC
   jobs/Memory.cpp
   link/CodeObject.cpp
   link/DeviceLink.cpp
+  link/InputCheck.cpp
   link/LinkCommand.cpp
   link/LinkInputs.cpp
   optimize/ByParts.cpp
@@ -69,6 +71,7 @@ add_library(kerf-library STATIC
   split/Splitter.cpp
   split/Ties.cpp
   split/Variables.cpp
+  support/Journal.cpp
   support/OutputFiles.cpp
   support/Process.cpp
   support/Record.cpp
@@ -125,14 +128,15 @@ add_executable(kerf
   tools/CompileCommand.cpp
   tools/ImageCall.cpp
   tools/ImageTools.cpp
-  tools/Interruption.cpp
   tools/Lld.cpp
   tools/LlvmSplit.cpp
   tools/Main.cpp
+  tools/ProcessTable.cpp
   tools/RealTool.cpp
   tools/SearchFlags.cpp
   tools/Settings.cpp
   tools/SplitCommand.cpp
+  tools/Supervisor.cpp
   tools/SyclFlags.cpp
   tools/SyclPostLink.cpp
   tools/Tool.cpp

@@ -84,7 +84,8 @@ static std::optional<Record> readEntry(StringRef folder, StringRef digest) {
 }
 
 /// Returns the bytes that it wrote.
-static uint64_t writeEntry(const std::string &folder, StringRef digest, const Record &record) {
+static uint64_t writeEntry(const std::string &folder, StringRef digest, const Record &record,
+                           const Journal &journal) {
   std::string payload = pack(record);
   if (!createFolder(folder) || !mayWrite(header.size() + digest.size() + payload.size()))
     return 0;
@@ -92,6 +93,7 @@ static uint64_t writeEntry(const std::string &folder, StringRef digest, const Re
   SmallString<32> unique;
   fs::createUniquePath("new-%%%%%%%%%%%%%%%%", unique, /*MakeAbsolute=*/false);
   std::string temporary = pathOf(folder, unique);
+  journal.addTemporary(temporary);
   std::error_code code;
   raw_fd_ostream stream(temporary, code, fs::CD_CreateNew);
   if (code)
@@ -138,7 +140,8 @@ static std::vector<std::string> listEntries(const std::string &folder) {
 }
 
 Cache::Cache(const CacheOptions &options)
-    : folder(options.folder.empty() ? "" : options.folder + "/v1"), sizeLimit(options.sizeLimit) {}
+    : folder(options.folder.empty() ? "" : options.folder + "/v1"), sizeLimit(options.sizeLimit),
+      journal(options.journal) {}
 
 std::string Cache::fingerprintOf(ArrayRef<std::string> paths) const {
   constexpr uint64_t mostRemembered = 4096;
@@ -148,7 +151,7 @@ std::string Cache::fingerprintOf(ArrayRef<std::string> paths) const {
   if (std::optional<Record> record = readEntry(known, identity); record && record->size() == 1)
     return record->front();
   std::string contents = fingerprint(paths);
-  if (localIdentity(paths) == identity && writeEntry(known, identity, {contents}) &&
+  if (localIdentity(paths) == identity && writeEntry(known, identity, {contents}, journal) &&
       !wasJustTrimmed(known))
     evict(known, /*bytes=*/0, mostRemembered);
   return contents;
@@ -166,7 +169,7 @@ void Cache::store(const Key &key, const Record &record) {
   if (!isEnabled())
     return;
   if (std::string digest = digestOf(key); key.isCurrent())
-    bytesStored += writeEntry(folder, digest, record);
+    bytesStored += writeEntry(folder, digest, record, journal);
 }
 
 void Cache::trim() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cache/Key.h"
+#include "support/Journal.h"
 #include "support/Record.h"
 
 #include <atomic>
@@ -11,6 +12,7 @@ struct CacheOptions {
   /// Empty turns the cache off.
   std::string folder;
   uint64_t sizeLimit = uint64_t{5} << 30;
+  Journal journal;
 };
 
 /// Records by key, in a folder that any number of threads, processes and machines may share.
@@ -46,6 +48,7 @@ public:
 private:
   std::string folder;
   uint64_t sizeLimit;
+  Journal journal;
   std::atomic<uint64_t> bytesStored = 0;
 };
 

@@ -81,7 +81,8 @@ Key &Key::addProgram(StringRef path) {
     std::string candidates[] = {
         word.str(), (sys::path::parent_path(path) + "/" + sys::path::filename(word)).str(),
         onPath ? *onPath : "", sys::Process::GetEnv(variable).value_or("")};
-    if (!variable.empty() &&
+    // Each run has a temporary folder of its own.
+    if (!variable.empty() && variable != "TMPDIR" &&
         (word.starts_with("$") || (*file)->getBuffer().contains("${" + variable.str())))
       add(candidates[3]);
     for (const std::string &candidate : candidates)

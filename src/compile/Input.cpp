@@ -26,7 +26,8 @@ static bool readsOtherFiles(const Program &program, const CodegenOptions &option
 
 Expected<std::unique_ptr<Program>> readProgram(MemoryBufferRef input, CompileOptions &options,
                                                Cache &cache) {
-  Expected<Source> source = Source::fromBuffer(input, options.warn, defaultDataLayout);
+  Expected<Source> source =
+      Source::fromBuffer(input, options.warn, defaultDataLayout, options.journal);
   if (!source)
     return source.takeError();
   std::unique_ptr<Program> program;

@@ -53,9 +53,10 @@ struct CompileOptions {
   /// Starts the other end of a `WorkerProcess`; or, given a path, one that calls `serveBatch`.
   std::vector<std::string> workerCommand;
   /// Limits this machine's workers further. May be null.
-  std::shared_ptr<Jobserver> jobserver;
+  Jobserver *jobserver = nullptr;
   /// Compiles the units elsewhere. May be null.
   std::shared_ptr<Launcher> launcher;
+  Journal journal;
   /// Symbols that the linker has given a narrower visibility than their IR has.
   llvm::StringMap<llvm::GlobalValue::VisibilityTypes> visibilities;
   /// Gets the back end's warnings, whether they come from the cache or not, in the units' order.

@@ -1,5 +1,7 @@
 #include "ir/Program.h"
 
+#include "ir/Nesting.h"
+#include "support/Limits.h"
 #include "support/Workers.h"
 
 #include "llvm/IR/Verifier.h"
@@ -13,6 +15,8 @@ namespace kerf {
 Expected<std::unique_ptr<Program>> Program::load(Source source, unsigned threads,
                                                  const WarningHandler &warnings,
                                                  Vocabulary vocabulary) {
+  Journal::Reading reading(source.journal(),
+                           {source.name().str(), source.bytes().size(), threadCount(threads)});
   std::unique_ptr<Program> program(new Program(std::move(source), vocabulary));
   Expected<bool> valid = program->read(threadCount(threads));
   if (!valid)
@@ -45,17 +49,26 @@ Expected<bool> Program::read(unsigned threads, ArrayRef<std::string> unusualTags
   shares.assign(threads, {});
   std::atomic<SymbolId> next = 0;
   std::atomic<bool> valid = true;
+  auto tooDeep = [&] {
+    return fileError(input.name(),
+                     "types or constants are nested deeper than the limit of " + Twine(maxNesting));
+  };
 
   Error error = runWorkers(threads, [&](unsigned worker) -> Error {
     if (Error error = Workspace::open(input, vocabulary, unusualTags).moveInto(workspaces[worker]))
       return error;
     Workspace &workspace = *workspaces[worker];
+    NestingCheck nesting;
+    if (worker == 0 && !nesting.accepts(workspace.module()))
+      return tooDeep();
     for (SymbolId symbol = next++; symbol < workspace.symbolCount(); symbol = next++) {
       if (!isa<Function>(workspace.global(symbol)) || workspace.global(symbol).isDeclaration())
         continue;
       shares[worker].push_back(symbol);
       if (Error error = workspace.read(symbol))
         return error;
+      if (!nesting.accepts(cast<Function>(workspace.global(symbol))))
+        return tooDeep();
     }
     // Once for all the bodies: each run of the verifier walks all the debug info again.
     bool hasWork = worker == 0 || !shares[worker].empty();

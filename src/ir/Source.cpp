@@ -1,5 +1,7 @@
 #include "ir/Source.h"
 
+#include "support/Limits.h"
+
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -9,6 +11,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -66,6 +69,30 @@ Error parseText(MemoryBufferRef buffer, Module &module, Source::DataLayoutOf def
                    problem.getMessage());
 }
 
+Error tooLarge(StringRef name) {
+  return fileError(name, "larger than the limit of " + Twine(maxInputBytes >> 30) + " GiB");
+}
+
+/// A pipe or a device may never end.
+Expected<std::unique_ptr<MemoryBuffer>> readStream(sys::fs::file_t file, StringRef name) {
+  std::vector<std::string> chunks;
+  uint64_t size = 0;
+  for (char chunk[1 << 16]; size <= maxInputBytes;) {
+    Expected<size_t> count = sys::fs::readNativeFile(file, chunk);
+    if (!count)
+      return fileError(name, "cannot read: " + toString(count.takeError()));
+    if (*count == 0) {
+      auto buffer = WritableMemoryBuffer::getNewUninitMemBuffer(size, name);
+      char *end = buffer->getBufferStart();
+      for (const std::string &piece : chunks)
+        end = llvm::copy(piece, end);
+      return buffer;
+    }
+    size += chunks.emplace_back(chunk, *count).size();
+  }
+  return tooLarge(name);
+}
+
 } // namespace
 
 std::optional<unsigned> llvmVersionOf(StringRef producer) {
@@ -76,8 +103,11 @@ std::optional<unsigned> llvmVersionOf(StringRef producer) {
 }
 
 Expected<Source> Source::fromBuffer(MemoryBufferRef buffer, const WarningHandler &warnings,
-                                    DataLayoutOf defaultLayout) {
+                                    DataLayoutOf defaultLayout, const Journal &journal) {
   StringRef name = buffer.getBufferIdentifier(), bytes = buffer.getBuffer();
+  if (bytes.size() > maxInputBytes)
+    return tooLarge(name);
+  Journal::Reading reading(journal, {name.str(), bytes.size()});
   if (bytes.empty())
     return fileError(name, "the input is empty");
 
@@ -94,6 +124,7 @@ Expected<Source> Source::fromBuffer(MemoryBufferRef buffer, const WarningHandler
   }
 
   Source source(name, bytes);
+  source.readers = journal;
   Expected<std::string> producer = getBitcodeProducerString(buffer);
   if (!producer)
     return source.readError(producer.takeError());
@@ -169,8 +200,19 @@ Expected<Source> Source::rewrite(const WarningHandler &warnings,
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {
-  auto buffer =
-      MemoryBuffer::getFileOrSTDIN(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (path == "-")
+    return readStream(sys::fs::getStdinHandle(), "<stdin>");
+  if (bool isOther = false; !sys::fs::is_other(path, isOther) && isOther) {
+    Expected<sys::fs::file_t> file = sys::fs::openNativeFileForRead(path);
+    if (!file)
+      return fileError(path, "cannot read: " + toString(file.takeError()));
+    auto buffer = readStream(*file, path);
+    std::ignore = sys::fs::closeFile(*file);
+    return buffer;
+  }
+  if (uint64_t size = 0; !sys::fs::file_size(path, size) && size > maxInputBytes)
+    return tooLarge(path);
+  auto buffer = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!buffer)
     return fileError(path, "cannot read: " + buffer.getError().message());
   return std::move(*buffer);

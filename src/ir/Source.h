@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/Error.h"
+#include "support/Journal.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -24,7 +25,8 @@ public:
 
   /// Bitcode or text. `buffer` must outlive the result. `defaultLayout` serves text that has none.
   static Expected<Source> fromBuffer(llvm::MemoryBufferRef buffer, const WarningHandler &warnings,
-                                     DataLayoutOf defaultLayout = nullptr);
+                                     DataLayoutOf defaultLayout = nullptr,
+                                     const Journal &journal = {});
   static Expected<Source> fromModule(const llvm::Module &module, const WarningHandler &warnings);
 
   /// Reads everything but the functions' bodies.
@@ -39,6 +41,8 @@ public:
   /// What wrote the input, such as "LLVM21.1.8". Empty unless that was bitcode.
   llvm::StringRef producer() const { return producedBy; }
   bool isVerified() const { return owned != nullptr; }
+  /// To be told when the bytes are read, unless they are known to be sound.
+  const Journal &journal() const { return readers; }
   /// Puts the name of the input before an error of LLVM's bitcode reader.
   Error readError(Error error) const;
 
@@ -48,13 +52,14 @@ private:
 
   std::string displayName, producedBy;
   llvm::StringRef bitcode;
+  Journal readers;
   std::unique_ptr<llvm::MemoryBuffer> owned;
 };
 
 /// The major version in a producer such as "LLVM21.1.8". Vendors' strings do not tell.
 std::optional<unsigned> llvmVersionOf(llvm::StringRef producer);
 
-/// Reads a file, or standard input for "-".
+/// Reads a file, or standard input for "-". Refuses more than `maxInputBytes`.
 Expected<std::unique_ptr<llvm::MemoryBuffer>> readInput(llvm::StringRef path);
 
 void writeBitcode(const llvm::Module &module, llvm::SmallVectorImpl<char> &buffer);

@@ -5,6 +5,7 @@
 #include "llvm/Support/Errno.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,6 +38,13 @@ static std::string pathOfPipe(StringRef address) {
   return pipe && pipe == pipeAt(out, O_RDONLY) ? "/proc/self/fd/" + itostr(in) : "";
 }
 
+std::unique_ptr<Jobserver> Jobserver::create(int pipe) {
+  void *memory =
+      ::mmap(nullptr, sizeof(Counts), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  return std::unique_ptr<Jobserver>(
+      memory == MAP_FAILED ? nullptr : new Jobserver(pipe, *static_cast<Counts *>(memory)));
+}
+
 std::unique_ptr<Jobserver> Jobserver::connect(StringRef makeFlags) {
   std::string address;
   bool isSerial = false;
@@ -52,16 +60,17 @@ std::unique_ptr<Jobserver> Jobserver::connect(StringRef makeFlags) {
   }
   // With no token to share, make starts no server.
   if (address.empty())
-    return std::unique_ptr<Jobserver>(isSerial ? new Jobserver(-1) : nullptr);
+    return isSerial ? create(-1) : nullptr;
 
   // Opened anew, since O_NONBLOCK on an inherited descriptor would change it for the whole build.
   // For writing too, so that a server that has gone causes neither an end of file nor SIGPIPE.
   int pipe = ::open(pathOfPipe(address).c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
-  return std::unique_ptr<Jobserver>(pipe >= 0 ? new Jobserver(pipe) : nullptr);
+  return pipe >= 0 ? create(pipe) : nullptr;
 }
 
 Jobserver::~Jobserver() {
-  abandon();
+  giveAllBack();
+  ::munmap(held, sizeof held);
   if (pipe >= 0)
     ::close(pipe);
 }
@@ -71,10 +80,7 @@ bool Jobserver::tryTake() {
   if (descriptor() < 0 || ::read(pipe, &token, 1) != 1)
     return false;
   ++held[token];
-  if (!abandoned)
-    return true;
-  giveBack(token);
-  return false;
+  return true;
 }
 
 bool Jobserver::giveBack(unsigned char token) {
@@ -88,14 +94,13 @@ bool Jobserver::giveBack(unsigned char token) {
 }
 
 void Jobserver::giveBack() {
-  for (size_t token = 0; token < held.size(); ++token)
+  for (size_t token = 0; token < std::size(held); ++token)
     if (giveBack(token))
       return;
 }
 
-void Jobserver::abandon() {
-  abandoned = true;
-  for (size_t token = 0; token < held.size();)
+void Jobserver::giveAllBack() {
+  for (size_t token = 0; token < std::size(held);)
     if (!giveBack(token))
       ++token;
 }

@@ -2,7 +2,6 @@
 
 #include "llvm/ADT/StringRef.h"
 
-#include <array>
 #include <atomic>
 #include <memory>
 
@@ -23,20 +22,23 @@ public:
   /// Does nothing if no token is held.
   void giveBack();
   /// Is readable when there may be a token. Negative if there never will be.
-  int descriptor() const { return abandoned ? -1 : pipe; }
+  int descriptor() const { return pipe; }
 
-  /// Gives all tokens back, and takes no more. Safe in a signal handler.
-  void abandon();
+  /// Those that a process forked from this one has taken, too.
+  void giveAllBack();
 
 private:
-  explicit Jobserver(int pipe) : pipe(pipe) {}
+  /// How many of each byte were taken: the server wants the same ones back.
+  using Counts = std::atomic<unsigned>[256];
+
+  Jobserver(int pipe, Counts &held) : pipe(pipe), held(held) {}
+  static std::unique_ptr<Jobserver> create(int pipe);
 
   bool giveBack(unsigned char token);
 
   int pipe;
-  /// How many of each byte were taken: the server wants the same ones back.
-  std::array<std::atomic<unsigned>, 256> held = {};
-  std::atomic<bool> abandoned = false;
+  /// In memory that a fork shares.
+  Counts &held;
 };
 
 } // namespace kerf

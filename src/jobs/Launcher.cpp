@@ -11,7 +11,6 @@
 #include "llvm/Support/Path.h"
 
 #include <csignal>
-#include <dirent.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -35,6 +34,7 @@ Launcher::Launcher(LauncherOptions given) : options(std::move(given)), processes
 Expected<std::string> Launcher::newPath() {
   std::scoped_lock lock(creating);
   if (!hasFolder.exchange(true)) {
+    options.journal.addTemporary(folder);
     if (std::error_code code = fs::create_directories(folder, true, fs::all_all)) {
       hasFolder = false;
       return make_error<WriteError>(sys::path::parent_path(folder), code);
@@ -70,7 +70,7 @@ Error Launcher::run(ArrayRef<std::string> words, unsigned lane) {
   ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   pid_t process = 0;
   int problem = ::posix_spawnp(&process, command.front().c_str(), &actions, nullptr,
-                               toArgv(command).data(), environ);
+                               toArgv(command).data(), toArgv(options.environment).data());
   ::posix_spawn_file_actions_destroy(&actions);
 
   std::string failure;
@@ -106,40 +106,10 @@ void Launcher::cancel() {
       ::kill(process, SIGTERM);
 }
 
-/// LLVM's `remove_directories` allocates, which a signal handler must not.
-static void removeFilesIn(const char *path) {
-  int folder = ::open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0)
-    return;
-  alignas(dirent64) char entries[4096];
-  for (ssize_t size = 0; (size = ::getdents64(folder, entries, sizeof entries)) > 0;) {
-    for (ssize_t at = 0; at < size;) {
-      auto *entry = reinterpret_cast<dirent64 *>(entries + at);
-      ::unlinkat(folder, entry->d_name, 0);
-      at += entry->d_reclen;
-    }
-  }
-  ::close(folder);
-}
-
-void Launcher::removeFolder() {
-  // A command that is being ended may yet create a file.
-  for (unsigned attempt = 0; hasFolder && attempt < 10; ++attempt) {
-    removeFilesIn(folder.c_str());
-    if (::rmdir(folder.c_str()) == 0 || errno != ENOTEMPTY)
-      break;
-  }
-}
-
 void Launcher::finish() {
-  removeFolder();
-  hasFolder = false;
+  if (hasFolder.exchange(false))
+    std::ignore = fs::remove_directories(folder);
   cancelled = false;
-}
-
-void Launcher::abandon() {
-  cancel();
-  removeFolder();
 }
 
 } // namespace kerf

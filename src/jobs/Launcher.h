@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/Error.h"
+#include "support/Journal.h"
 
 #include <atomic>
 #include <mutex>
@@ -12,12 +13,15 @@ namespace kerf {
 struct LauncherOptions {
   /// Such as {"srun", "-n1"}: runs the words that follow it elsewhere, and waits for them.
   std::vector<std::string> command;
+  /// The command's variables, as NAME=VALUE.
+  std::vector<std::string> environment;
   /// A folder that the other machines see under the same path.
   std::string workFolder;
   /// How many commands may run at once.
   unsigned lanes = 1;
   /// Hears of failures. They are no part of a result, and so must not be cached with it.
   WarningHandler warn;
+  Journal journal;
 };
 
 /// Runs commands on other machines, through the user's own engine. They exchange files with this
@@ -27,7 +31,7 @@ public:
   explicit Launcher(LauncherOptions options);
   Launcher(const Launcher &) = delete;
   Launcher &operator=(const Launcher &) = delete;
-  ~Launcher() { abandon(); }
+  ~Launcher() { finish(); }
 
   unsigned lanes() const { return options.lanes; }
 
@@ -48,12 +52,8 @@ public:
   void cancel();
   /// Once no command runs: removes the folder, and is ready for more.
   void finish();
-  /// Cancels, and removes the folder. Safe in a signal handler.
-  void abandon();
 
 private:
-  void removeFolder();
-
   LauncherOptions options;
   std::string folder;
   std::mutex creating;

@@ -8,6 +8,7 @@
 
 #include "link/DeviceLink.h"
 
+#include "link/InputCheck.h"
 #include "optimize/ByParts.h"
 #include "support/Process.h"
 #include "support/Scratch.h"
@@ -107,6 +108,7 @@ public:
 
 private:
   Error checkLld();
+  Error checkInputs();
   Expected<ProcessResult> runLld(std::vector<std::string> arguments);
   std::string withUsersNames(std::string text) const;
   Error takeObject(StringRef name, StringRef bytes);
@@ -148,6 +150,12 @@ Error DeviceLinker::checkLld() {
     return make_error<NotServed>(options.lld.front() + " is '" + theirs +
                                  "', and kerf is built for '" + ours + "'");
   return Error::success();
+}
+
+Error DeviceLinker::checkInputs() {
+  Error error = checkBitcode(inputs, compileOptions, cache);
+  timeline.endPhase("check");
+  return error;
 }
 
 std::string DeviceLinker::withUsersNames(std::string text) const {
@@ -359,9 +367,9 @@ Error DeviceLinker::collectSideFiles() {
 }
 
 Expected<LinkOutcome> DeviceLinker::run() {
-  for (auto step :
-       {&DeviceLinker::checkLld, &DeviceLinker::chooseOptimizer, &DeviceLinker::optimize,
-        &DeviceLinker::compile, &DeviceLinker::link, &DeviceLinker::collectSideFiles}) {
+  for (auto step : {&DeviceLinker::checkLld, &DeviceLinker::checkInputs,
+                    &DeviceLinker::chooseOptimizer, &DeviceLinker::optimize, &DeviceLinker::compile,
+                    &DeviceLinker::link, &DeviceLinker::collectSideFiles}) {
     if (Error error = (this->*step)())
       return error;
     if (outcome.status != 0)

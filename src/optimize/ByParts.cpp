@@ -151,7 +151,7 @@ Error Build::run(bool whole) {
     largest = &*std::ranges::max_element(grouping.groups, {}, &Group::instructions);
   GroupExtractor extractor(*program, *target, grouping, /*willBeMerged=*/isAMDGPU());
   locals = extractor.locals();
-  auto modules = extractor.extractGroups([&](const Group &group) { return isLarge(group); });
+  auto modules = extractor.extractGroups();
   if (!modules)
     return blameInput(input, modules.takeError());
   timeline.endPhase("cut");

@@ -32,6 +32,8 @@ GroupExtractor::GroupExtractor(Program &program, const Target &target, const Gro
     if (willBeMerged && symbol.global->hasLocalLinkage() && !symbol.namedInAssembly &&
         !(function && isEntryPoint(*function)) && !symbol.name().starts_with("llvm."))
       renamable.insert(symbol.name());
+    if (grouping.sharing[id] == Sharing::Copied)
+      copied.insert(symbol.name());
     if (grouping.sharing[id] == Sharing::OnDemand) {
       layout.promoted[id] = symbol.name();
       StringRef name = GlobalValue::dropLLVMManglingEscape(symbol.name());
@@ -91,7 +93,7 @@ PartLayout GroupExtractor::layOut(const Group &group, ArrayRef<SymbolId> demande
   return part;
 }
 
-UnitModule GroupExtractor::finish(Module &module, const Group &group, bool inInputOrder) const {
+UnitModule GroupExtractor::finish(Module &module, const Group &group) const {
   module.setSourceFileName("");
   for (NamedMDNode &list : module.named_metadata()) {
     // A kernel needs to know that there is a printf table, but not what is in it.
@@ -104,9 +106,13 @@ UnitModule GroupExtractor::finish(Module &module, const Group &group, bool inInp
   auto isRenamable = [&](const GlobalValue &global) {
     return renamable.contains(global.getName());
   };
-  // The order of a named section's variables is the program's to see.
-  if (!inInputOrder && none_of(module.globals(), std::mem_fn(&GlobalVariable::hasSection)))
-    sortByFirstUse(module, isRenamable);
+  // The order of the group's own functions bears on inlining and on the registers of a cycle, and
+  // that of a named section's variables is the program's to see.
+  auto mayMove = [&](const GlobalObject &object) {
+    return (isa<Function>(object) ? copied : renamable).contains(object.getName()) &&
+           !object.hasSection();
+  };
+  sortByFirstUse(module, mayMove);
   for (GlobalObject &object : module.global_objects())
     if (object.hasLocalLinkage() && object.hasComdat() &&
         object.getComdat()->getUsers().size() == 1)
@@ -119,15 +125,13 @@ UnitModule GroupExtractor::finish(Module &module, const Group &group, bool inInp
   return unit;
 }
 
-Expected<std::vector<UnitModule>>
-GroupExtractor::extractGroups(function_ref<bool(const Group &)> inInputOrder) {
+Expected<std::vector<UnitModule>> GroupExtractor::extractGroups() {
   for (const Group &group : grouping.groups)
     layout.parts.push_back(layOut(group));
   std::vector<UnitModule> modules(layout.parts.size());
   if (Error error =
           extractParts(program, layout, DebugInfo::Used, [&](size_t part, Module &module) {
-            const Group &group = grouping.groups[part];
-            modules[part] = finish(module, group, inInputOrder(group));
+            modules[part] = finish(module, grouping.groups[part]);
             return Error::success();
           }))
     return error;
@@ -145,7 +149,7 @@ Expected<UnitModule> GroupExtractor::extractVariables(ArrayRef<std::string> need
 
   UnitModule unit;
   if (Error error = extractParts(program, layout, DebugInfo::Used, [&](size_t, Module &module) {
-        unit = finish(module, grouping.variables, /*inInputOrder=*/true);
+        unit = finish(module, grouping.variables);
         return Error::success();
       }))
     return error;

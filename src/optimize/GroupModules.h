@@ -15,10 +15,7 @@ public:
   GroupExtractor(Program &program, const Target &target, const Grouping &grouping,
                  bool willBeMerged);
 
-  /// A group that is `inInputOrder` is optimized more nearly as the whole program would be, but its
-  /// key depends on the order of the link.
-  Expected<std::vector<UnitModule>>
-  extractGroups(llvm::function_ref<bool(const Group &)> inInputOrder);
+  Expected<std::vector<UnitModule>> extractGroups();
   /// Of the `Sharing::OnDemand` constants, it has those that are `needed`, by name.
   Expected<UnitModule> extractVariables(llvm::ArrayRef<std::string> needed);
 
@@ -27,7 +24,7 @@ public:
 
 private:
   PartLayout layOut(const Group &group, llvm::ArrayRef<SymbolId> demanded = {});
-  UnitModule finish(llvm::Module &module, const Group &group, bool inInputOrder) const;
+  UnitModule finish(llvm::Module &module, const Group &group) const;
 
   Program &program;
   const Index &index;
@@ -38,7 +35,7 @@ private:
   Layout layout;
   llvm::StringMap<std::string> promotedLocals;
   /// By name, since symbols cannot be looked at during extraction.
-  llvm::StringSet<> renamable;
+  llvm::StringSet<> renamable, copied;
   /// By symbol.
   std::vector<const Group *> homes, addedTo;
   std::vector<bool> usedElsewhere;

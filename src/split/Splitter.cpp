@@ -3,6 +3,7 @@
 #include "split/Images.h"
 #include "split/Linkable.h"
 #include "split/Variables.h"
+#include "support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -32,13 +33,16 @@ Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options, 
   return input;
 }
 
-Expected<Input> loadInput(MemoryBufferRef buffer, const SplitOptions &options) {
-  return loadInput(Source::fromBuffer(buffer, options.warn, defaultDataLayout), options);
+Expected<Input> loadInput(MemoryBufferRef buffer, const SplitOptions &options,
+                          const Journal &journal) {
+  return loadInput(Source::fromBuffer(buffer, options.warn, defaultDataLayout, journal), options);
 }
 
 Error validate(unsigned parts, const SearchOptions &options) {
   if (parts == 0)
     return makeError("the number of parts must be at least 1");
+  if (parts > maxParts)
+    return makeError("the number of parts must be at most " + Twine(maxParts));
   if (options.maxDepth > maxSearchDepth)
     return makeError("a search depth of " + Twine(options.maxDepth) +
                      " is too high; the limit is " + Twine(maxSearchDepth));

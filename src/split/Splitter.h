@@ -21,7 +21,8 @@ struct Input {
 /// `triple`, unless empty, overrides the module's.
 Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options,
                           llvm::StringRef triple = "", llvm::StringRef cpu = "");
-Expected<Input> loadInput(llvm::MemoryBufferRef buffer, const SplitOptions &options);
+Expected<Input> loadInput(llvm::MemoryBufferRef buffer, const SplitOptions &options,
+                          const Journal &journal = {});
 
 /// `plan.parts`, `layout.parts` and `categories` run in step.
 struct Split {

@@ -4,6 +4,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <csignal>
 #include <unistd.h>
 
 using namespace llvm;
@@ -26,6 +27,8 @@ void OutputFiles::discard() {
 Error OutputFiles::createFolder(StringRef folder) {
   for (StringRef at = folder; !at.empty() && !fs::exists(at); at = sys::path::parent_path(at))
     createdFolders.push_back(at.str());
+  for (const std::string &created : reverse(createdFolders))
+    journal.addOutput(created);
   if (std::error_code code = fs::create_directories(folder, true, fs::all_all))
     return cannotWrite(folder, code);
   if (std::error_code code = stagingFolder(folder).getError())
@@ -41,6 +44,7 @@ ErrorOr<std::string> OutputFiles::stagingFolder(StringRef folder) {
   fs::createUniquePath(".kerf-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
   SmallString<128> staging(folder);
   sys::path::append(staging, name);
+  journal.addTemporary(staging);
   if (std::error_code code = fs::create_directory(staging, /*IgnoreExisting=*/false))
     return code;
   return stagingFolders[folder] = staging.str();
@@ -72,10 +76,13 @@ Expected<int> OutputFiles::open(StringRef path) {
   int descriptor = STDOUT_FILENO;
   if (path == "-")
     return descriptor;
-  if (inPlace && !fs::openFileForWrite(path, descriptor, fs::CD_CreateNew)) {
-    std::scoped_lock lock(mutex);
-    createdFiles.push_back(path.str());
-    return descriptor;
+  if (fs::file_status ignored; inPlace && fs::status(path, ignored, /*follow=*/false)) {
+    journal.addOutput(path);
+    if (!fs::openFileForWrite(path, descriptor, fs::CD_CreateNew)) {
+      std::scoped_lock lock(mutex);
+      createdFiles.push_back(path.str());
+      return descriptor;
+    }
   }
   Expected<std::string> staged = stage(path);
   if (!staged)
@@ -101,7 +108,7 @@ Error OutputFiles::write(StringRef path, Writer writer) {
   return code ? cannotWrite(path, code) : Error::success();
 }
 
-Error OutputFiles::commit(ArrayRef<std::string> stale) {
+Error OutputFiles::moveIntoPlace(ArrayRef<std::string> stale) {
   for (const std::string &path : stale)
     if (std::error_code code = fs::remove(path))
       return fileError(path, "cannot remove: " + code.message());
@@ -115,7 +122,18 @@ Error OutputFiles::commit(ArrayRef<std::string> stale) {
   pending.clear();
   createdFiles.clear();
   createdFolders.clear();
+  journal.commitOutputs();
   return Error::success();
+}
+
+Error OutputFiles::commit(ArrayRef<std::string> stale) {
+  // An interrupt waits, rather than leave some of the old files beside some of the new.
+  sigset_t all, before;
+  ::sigfillset(&all);
+  ::pthread_sigmask(SIG_BLOCK, &all, &before);
+  Error error = moveIntoPlace(stale);
+  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return error;
 }
 
 } // namespace kerf

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/Error.h"
+#include "support/Journal.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -36,6 +37,9 @@ public:
   OutputFiles &operator=(const OutputFiles &) = delete;
   ~OutputFiles() { discard(); }
 
+  /// From now on, `to` hears of each file before it is made.
+  void reportTo(const Journal &to) { journal = to; }
+
   /// For output that is found only through a file that is written last. Files that do not exist yet
   /// are then created in place, which halves the file system's work.
   void writeNewFilesInPlace() { inPlace = true; }
@@ -64,8 +68,10 @@ private:
 
   llvm::ErrorOr<std::string> stagingFolder(llvm::StringRef folder);
   Expected<std::string> stage(llvm::StringRef path);
+  Error moveIntoPlace(llvm::ArrayRef<std::string> stale);
   Expected<int> open(llvm::StringRef path);
 
+  Journal journal;
   bool inPlace = false;
   std::mutex mutex;
   llvm::StringMap<std::string> stagingFolders;

@@ -273,8 +273,9 @@ Error PostLinker::run() {
 
 } // namespace
 
-Expected<std::unique_ptr<Program>> loadProgram(MemoryBufferRef input, const Options &options) {
-  Expected<Source> source = Source::fromBuffer(input, options.warn);
+Expected<std::unique_ptr<Program>> loadProgram(MemoryBufferRef input, const Options &options,
+                                               const Journal &journal) {
+  Expected<Source> source = Source::fromBuffer(input, options.warn, nullptr, journal);
   if (!source)
     return source.takeError();
   if (!options.text)

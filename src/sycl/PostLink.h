@@ -8,7 +8,8 @@
 namespace kerf::sycl {
 
 /// Reads a linked SYCL device module, and makes the rewrites that need all of it.
-Expected<std::unique_ptr<Program>> loadProgram(llvm::MemoryBufferRef input, const Options &options);
+Expected<std::unique_ptr<Program>> loadProgram(llvm::MemoryBufferRef input, const Options &options,
+                                               const Journal &journal);
 
 /// Turns it into images, their side files and their tables. The caller commits `output`.
 Error postLink(Program &program, const Options &options, OutputFiles &output);

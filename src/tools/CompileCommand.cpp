@@ -114,13 +114,13 @@ Error runCompile(Tool &tool) {
   Timeline timeline;
   Flags flags;
   tool.parseFlags("Turns an optimized AMDGPU or NVPTX module into a code object.\n");
-  tool.setInput(flags.input);
+  tool.beginWork(flags.input);
   // A file that passes `ulimit -f` is then an error to report, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   Expected<Settings> settings = settingsOf(flags);
   if (!settings)
     return settings.takeError();
-  CompileOptions options = settings->compileOptions(flags.output, tool.warnings());
+  CompileOptions options = settings->compileOptions(tool, flags.output);
   options.optimization = flags.optimization;
   if (Error error = codegenOptionsOf(flags).moveInto(options.codegen))
     return error;
@@ -128,7 +128,7 @@ Error runCompile(Tool &tool) {
   if (!input)
     return input.takeError();
 
-  Cache cache(settings->cache);
+  Cache cache(settings->cacheOptions(tool));
   Expected<ToolResult> result = compileAndLink(**input, options, findTool, cache, timeline);
   cache.trim();
   if (!result)

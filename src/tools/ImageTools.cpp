@@ -170,7 +170,9 @@ void print(StringRef out, StringRef err) {
 }
 
 Error runCached(Tool &tool, ArrayRef<std::string> command, const ImageCall &call, const Key &key,
-                Cache &cache) {
+                const Settings &settings) {
+  tool.beginWork(call.input);
+  Cache cache(settings.cacheOptions(tool));
   std::optional<ToolResult> result = loadResult(cache, key);
   if (!result)
     result = loadResult(cache, withFileNames(key, call));
@@ -212,11 +214,10 @@ Error runImageTool(Tool &tool) {
   Expected<Settings> settings = Settings::fromEnvironment();
   if (!settings)
     return settings.takeError();
-  Cache cache(settings->cache);
-  if (cache.isEnabled())
+  if (!settings->cache.folder.empty())
     if (std::optional<ImageCall> call = recognize(real.syntax, ArrayRef(command).drop_front()))
       if (std::optional<Key> key = keyOf(real, *program, *call))
-        return runCached(tool, command, *call, *key, cache);
+        return runCached(tool, command, *call, *key, *settings);
   return replaceProcess(command);
 }
 

@@ -44,11 +44,11 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   Expected<Settings> settings = Settings::fromEnvironment();
   if (!settings)
     return settings.takeError();
-  tool.setInput(command.output);
+  tool.beginWork(command.output);
 
-  Cache cache(settings->cache);
+  Cache cache(settings->cacheOptions(tool));
   DeviceLinkOptions options{asElfLinker(lld), KERF_LLD_VENDOR,
-                            settings->compileOptions(command.output, tool.warnings())};
+                            settings->compileOptions(tool, command.output)};
   options.compile.optimization = settings->linkOptimization;
   Expected<LinkOutcome> outcome = linkDeviceCode(command, inputs, options, cache, timeline);
   cache.trim();

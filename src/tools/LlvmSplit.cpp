@@ -109,7 +109,7 @@ Error runLlvmSplit(Tool &tool) {
   Flags flags;
   tool.parseFlags("LLVM module splitter, by kerf\n");
   StringRef name = flags.input == "-" ? StringRef("<stdin>") : flags.input;
-  tool.setInput(name);
+  tool.beginWork(name);
   SplitOptions options{.warn = tool.warnings()};
   if (Error error = checkFlags(flags, options.warn))
     return fileError(name, toString(std::move(error)));
@@ -117,8 +117,9 @@ Error runLlvmSplit(Tool &tool) {
   Expected<std::unique_ptr<MemoryBuffer>> buffer = readInput(flags.input);
   if (!buffer)
     return buffer.takeError();
-  Expected<Input> &input = keepUntilExit(
-      loadInput(Source::fromBuffer(**buffer, options.warn), options, flags.triple, flags.cpu));
+  Expected<Input> &input =
+      keepUntilExit(loadInput(Source::fromBuffer(**buffer, options.warn, nullptr, tool.journal()),
+                              options, flags.triple, flags.cpu));
   if (!input)
     return input.takeError();
   Expected<Split> split = flags.byCategory() ? Expected<Split>(planImages(*input, flags, options))

@@ -7,7 +7,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/PrettyStackTrace.h"
 
 using namespace llvm;
 using namespace kerf;
@@ -71,8 +70,6 @@ Error runWithoutCommand(ArrayRef<const char *> arguments) {
 } // namespace
 
 int main(int argc, const char **argv) {
-  InitLLVM init(argc, argv);
-  setBugReportMsg("kerf crashed. Please report it, with the input and what follows.\n");
   ArrayRef<const char *> arguments = ArrayRef(argv, argc).drop_front();
 
   // A prefix, so that a link named llvm-split-22 works too.
@@ -82,8 +79,10 @@ int main(int argc, const char **argv) {
       tool.finish(dropIn.run(tool));
     }
   }
-  if (arguments.size() == 1 && StringRef(arguments.front()) == "worker")
+  if (arguments.size() == 1 && StringRef(arguments.front()) == "worker") {
+    InitLLVM crashReports(argc, argv);
     runWorker();
+  }
   if (arguments.size() == 2 && StringRef(arguments.front()) == "worker") {
     Tool tool("kerf worker", argv[0], arguments.drop_front());
     tool.finish(runBatch(tool));

@@ -2,7 +2,6 @@
 
 #include "support/Words.h"
 #include "support/Workers.h"
-#include "tools/Interruption.h"
 #include "tools/RealTool.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -87,18 +86,20 @@ static std::string folderBeside(StringRef output) {
   return isSpecial ? "" : sys::path::parent_path(output).str();
 }
 
-CompileOptions Settings::compileOptions(StringRef output, WarningHandler warn) const {
+CompileOptions Settings::compileOptions(const Tool &tool, StringRef output) const {
   CompileOptions options{.threads = threads,
                          .memory = memory,
                          .workerCommand = {ownPath(), "worker"},
-                         .jobserver = Jobserver::connect(variable("MAKEFLAGS"))};
+                         .jobserver = tool.jobserver(),
+                         .journal = tool.journal()};
   if (std::vector<std::string> words = splitWords(launcher); !words.empty())
     options.launcher = std::make_shared<Launcher>(
         LauncherOptions{.command = std::move(words),
+                        .environment = tool.environment(),
                         .workFolder = workFolder.empty() ? folderBeside(output) : workFolder,
                         .lanes = threadCount(threads),
-                        .warn = std::move(warn)});
-  cleanUpIfInterrupted(options);
+                        .warn = tool.warnings(),
+                        .journal = tool.journal()});
   if (sys::Process::StandardErrIsDisplayed() && variable("TERM") != "dumb")
     options.progress = terminalProgress();
   return options;

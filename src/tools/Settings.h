@@ -1,7 +1,8 @@
 #pragma once
 
 #include "compile/Options.h"
-#include "support/OutputFiles.h"
+#include "support/Limits.h"
+#include "tools/Tool.h"
 
 namespace kerf {
 
@@ -19,13 +20,14 @@ struct Settings {
 
   static Expected<Settings> fromEnvironment();
 
-  /// With this program as the worker, and progress shown if standard error is a terminal. Call it
-  /// once: it joins the build's jobserver. `warn` gets what must not be cached.
-  CompileOptions compileOptions(llvm::StringRef output, WarningHandler warn) const;
+  /// These two are for a `tool` that has begun its work.
+  CacheOptions cacheOptions(const Tool &tool) const {
+    return {cache.folder, cache.sizeLimit, tool.journal()};
+  }
+  /// With this program as the worker, and progress shown if standard error is a terminal.
+  CompileOptions compileOptions(const Tool &tool, llvm::StringRef output) const;
   Error writeReports(const Timeline &timeline, OutputFiles &output) const;
 };
-
-constexpr unsigned maxThreads = 1024;
 
 /// Bytes, or a number with K, M, G or T. An error speaks of `name`.
 Expected<uint64_t> parseSize(llvm::StringRef text, llvm::StringRef name);

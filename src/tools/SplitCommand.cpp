@@ -140,7 +140,7 @@ Error runSplit(Tool &tool) {
   Flags flags;
   tool.parseFlags("Splits an LLVM module into linkable parts or self-contained images.\n");
   StringRef name = flags.input == "-" ? StringRef("<stdin>") : flags.input;
-  tool.setInput(name);
+  tool.beginWork(name);
   if (Error error = checkFlags(flags))
     return fileError(name, toString(std::move(error)));
   SplitOptions options{flags.threads, flags.debugInfo, flags.strategy, flags.search.searchOptions(),
@@ -152,7 +152,7 @@ Error runSplit(Tool &tool) {
   OutputFiles &output = tool.output();
   if (Error error = output.createFolder(flags.folder))
     return error;
-  Expected<Input> &input = keepUntilExit(loadInput(**buffer, options));
+  Expected<Input> &input = keepUntilExit(loadInput(**buffer, options, tool.journal()));
   if (!input)
     return input.takeError();
   Expected<Split> split = plan(*input, flags, options);

@@ -9,12 +9,16 @@ using namespace llvm;
 
 namespace kerf {
 
-static Error run(const SyclFlags &flags, const sycl::Options &options, OutputFiles &output) {
-  auto buffer = MemoryBuffer::getFileOrSTDIN(flags.input(), /*IsText=*/false,
-                                             /*RequiresNullTerminator=*/false);
+static Error run(const SyclFlags &flags, const sycl::Options &options, Tool &tool) {
+  OutputFiles &output = tool.output();
+  Expected<std::unique_ptr<MemoryBuffer>> buffer = readInput(flags.input());
   if (!buffer)
-    return fileError(flags.input(), "Could not open input file: " + buffer.getError().message());
-  auto &program = keepUntilExit(sycl::loadProgram(**buffer, options));
+    return handleErrors(buffer.takeError(), [](const LocatedError &error) {
+      StringRef cause = error.cause;
+      cause.consume_front("cannot read: ");
+      return fileError(error.location, "Could not open input file: " + cause);
+    });
+  auto &program = keepUntilExit(sycl::loadProgram(**buffer, options, tool.journal()));
   if (!program)
     return program.takeError();
   if (!options.irOnly)
@@ -27,7 +31,7 @@ static Error run(const SyclFlags &flags, const sycl::Options &options, OutputFil
 Error runSyclPostLink(Tool &tool) {
   SyclFlags flags;
   tool.parseFlags("Turns linked SYCL device code into images, by kerf\n");
-  tool.setInput(flags.input());
+  tool.beginWork(flags.input());
   Expected<sycl::Options> options =
       flags.options([](std::string_view message) { errs() << "warning: " << message << '\n'; });
   if (!options)
@@ -37,7 +41,7 @@ Error runSyclPostLink(Tool &tool) {
   };
 
   handleAllErrors(
-      run(flags, *options, tool.output()),
+      run(flags, *options, tool),
       [&](const LocatedError &error) {
         tool.fail(tool.invokedAs() + ": " + error.location + ": error: " + error.cause);
       },

@@ -1,11 +1,14 @@
 #include "tools/Tool.h"
 
-#include "tools/Interruption.h"
+#include "tools/Supervisor.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
+
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -36,6 +39,19 @@ void Tool::parseFlags(StringRef overview) {
   cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), overview);
 }
 
+void Tool::beginWork(StringRef file) {
+  input = file == "-" ? "<stdin>" : file;
+  for (char **variable = environ; *variable; ++variable)
+    variables.emplace_back(*variable);
+  server = Jobserver::connect(sys::Process::GetEnv("MAKEFLAGS").value_or(""));
+  if (sys::Process::GetEnv("KERF_SUPERVISE") == "0")
+    sys::PrintStackTraceOnErrorSignal(path);
+  else
+    log = continueSupervised(name, server.get());
+  log.setInput(input);
+  files.reportTo(log);
+}
+
 WarningHandler Tool::warnings() const {
   return [this](std::string_view message) { WithColor::warning(errs(), name) << message << '\n'; };
 }
@@ -62,7 +78,8 @@ void Tool::fail(const Twine &message) {
 
 void Tool::exit(int status) {
   files.discard();
-  cleanUpJobs();
+  if (server)
+    server->giveAllBack();
   // Other threads may still be running if LLVM gave up.
   sys::Process::Exit(status, /*NoCleanup=*/true);
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "jobs/Jobserver.h"
 #include "support/Error.h"
 #include "support/OutputFiles.h"
 
@@ -30,8 +31,14 @@ public:
 
   /// What the command writes. It is removed if the command fails, or if LLVM gives up.
   OutputFiles &output() { return files; }
-  /// Names the file to blame if LLVM gives up.
-  void setInput(llvm::StringRef file) { input = file; }
+  /// Call it before the work starts, and before any thread. From here on the command runs under a
+  /// `Supervisor`, and `file` is blamed if it dies or LLVM gives up.
+  void beginWork(llvm::StringRef file);
+  const Journal &journal() const { return log; }
+  /// The build's, once the work has begun. May be null.
+  Jobserver *jobserver() const { return server.get(); }
+  /// As it was before the work began, with each variable as NAME=VALUE.
+  llvm::ArrayRef<std::string> environment() const { return variables; }
 
   /// Reports `error`, if any, and exits.
   [[noreturn]] void finish(Error error);
@@ -46,6 +53,9 @@ private:
   llvm::ArrayRef<const char *> arguments;
   std::optional<llvm::cl::OptionCategory> category;
   OutputFiles files;
+  Journal log;
+  std::unique_ptr<Jobserver> server;
+  std::vector<std::string> variables;
 };
 
 /// Spares a command the time that it takes to free a module.

@@ -58,6 +58,7 @@ void runWorker() {
 }
 
 Error runBatch(Tool &tool) {
+  tool.beginWork(tool.rawArguments().front());
   return serveBatch(tool.rawArguments().front(), {ownPath(), "worker"});
 }
 

@@ -16,11 +16,24 @@ from parts_check import check
 NAME = re.compile(r"@([fk]\d+(_alias)?)\b")
 
 
+def calling_indirectly(text):
+    """The functions that can reach a call through a pointer. They need every target's LDS.
+
+    The others may have less LDS than in a whole module, where inline assembly counts as such a call.
+    """
+    bodies = dict(re.findall(r"^define .*@(\w+)\(.*\n((?:  .*\n)*)", text, re.M))
+    found = {name for name, body in bodies.items() if "call void %p" in body}
+    for _ in bodies:
+        found |= {name for name, body in bodies.items() if any(f"@{x}(" in body for x in found)}
+    return found
+
+
 def check_seed(tools, rng, folder, _):
     modules = [folder / f"{number}.ll" for number in range(3)]
     for module in modules:
         module.write_text(NAME.sub(rf"@\1_{module.stem}", generate_program(rng)))
-    check(tools, modules, folder)
+    indirect = calling_indirectly("".join(module.read_text() for module in modules))
+    check(tools, modules, folder, need_all_lds=indirect)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ def waves(kernel):
     return min(8, 512 // vector, 800 // max(int(kernel["sgpr_count"]), 1))
 
 
-def compare_kernels(expected, actual):
+def compare_kernels(expected, actual, need_all_lds):
     """Returns the number of kernels, and of those with other resource figures."""
     wanted, found = (kernel_resources(run("llvm-readelf", "--notes", x)) for x in (expected, actual))
     if wanted.keys() != found.keys():
@@ -37,8 +37,7 @@ def compare_kernels(expected, actual):
     lds, scratch = "group_segment_fixed_size", "private_segment_fixed_size"
     for name, theirs in wanted.items():
         ours = found[name]
-        # In a whole module, a kernel with inline assembly gets the LDS of every indirect target.
-        lacks_lds = ours["uses_dynamic_stack"] == "true" and ours[lds] != theirs[lds]
+        lacks_lds = name in need_all_lds and ours[lds] != theirs[lds]
         if lacks_lds or any(int(ours[kind]) > int(theirs[kind]) for kind in (lds, scratch)):
             raise Mismatch(f"{name} has other memory: {ours}, expected {theirs}")
         if waves(ours) < waves(theirs):
@@ -60,7 +59,7 @@ def as_bitcode(given, scratch):
     return [scratch / f"{given.stem}.bc"]
 
 
-def check(tools, inputs, scratch, flags=(), growth=None, exact=False):
+def check(tools, inputs, scratch, flags=(), growth=None, exact=False, need_all_lds=()):
     expected, actual, stats = scratch / "expected", scratch / "actual", scratch / "stats.json"
     arguments = [*LINK, *flags, *(file for given in inputs for file in as_bitcode(given, scratch))]
     run("ld.lld", *arguments, "--lto-partitions=1", "-o", expected)
@@ -69,7 +68,7 @@ def check(tools, inputs, scratch, flags=(), growth=None, exact=False):
     groups = sum(unit["optimizes"] for unit in json.loads(stats.read_text())["units"]) - 1
 
     compare_symbols(expected, actual)
-    kernels, changed = compare_kernels(expected, actual)
+    kernels, changed = compare_kernels(expected, actual, need_all_lds)
     if exact:
         compare_notes(expected, actual, lambda *_: True)
     theirs, ours = CodeObject(expected), CodeObject(actual)

@@ -1,0 +1,73 @@
+#include "tools/ProcessTable.h"
+
+#include "support/Scratch.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+/// Their numbers in proc(5).
+enum class Field : uint8_t { Parent = 4, UserTime = 14, SystemTime = 15, ResidentPages = 24 };
+
+class Status {
+public:
+  explicit Status(const std::string &folder)
+      : text(expectedToOptional(readFile(folder + "/stat")).value_or("")) {}
+
+  /// 0 once the process has gone.
+  uint64_t operator[](Field field) const {
+    // The second field is the program's name, which may hold anything.
+    SmallVector<StringRef> words;
+    SplitString(StringRef(text).rsplit(')').second, words);
+    size_t place = to_underlying(field) - 3;
+    uint64_t value = 0;
+    return place < words.size() && to_integer(words[place], value, 10) ? value : 0;
+  }
+
+private:
+  std::string text;
+};
+
+void forEachNumbered(const std::string &folder, function_ref<void(pid_t, const Status &)> visit) {
+  std::error_code code;
+  for (sys::fs::directory_iterator entry(folder, code), end; entry != end && !code;
+       entry.increment(code))
+    if (pid_t number = 0; to_integer(sys::path::filename(entry->path()), number, 10))
+      visit(number, Status(entry->path()));
+}
+
+} // namespace
+
+std::vector<pid_t> childProcesses() {
+  std::vector<pid_t> children;
+  // The usual answer, without reading the whole table.
+  if (siginfo_t ignored; ::waitid(P_ALL, 0, &ignored, WEXITED | WNOHANG | WNOWAIT) != 0)
+    return children;
+  forEachNumbered("/proc", [&](pid_t process, const Status &status) {
+    if (std::cmp_equal(status[Field::Parent], ::getpid()))
+      children.push_back(process);
+  });
+  return children;
+}
+
+uint64_t residentBytes(pid_t process) {
+  return Status("/proc/" + itostr(process))[Field::ResidentPages] * ::sysconf(_SC_PAGESIZE);
+}
+
+double busiestThreadSeconds(pid_t process) {
+  uint64_t ticks = 0;
+  forEachNumbered("/proc/" + itostr(process) + "/task", [&](pid_t, const Status &status) {
+    ticks = std::max(ticks, status[Field::UserTime] + status[Field::SystemTime]);
+  });
+  return static_cast<double>(ticks) / static_cast<double>(::sysconf(_SC_CLK_TCK));
+}
+
+} // namespace kerf

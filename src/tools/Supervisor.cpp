@@ -1,0 +1,247 @@
+// A process cannot be trusted to clean up after itself. On damaged bitcode LLVM's reader may crash,
+// loop, or ask for terabytes, and an interrupt can come at any time. So a command runs as the child
+// of a process that only waits:
+//
+//   the child reads for too long, or takes too much memory  ->  stop it, name the file, exit 1
+//   the child dies                                          ->  name the file, exit 1
+//   a signal comes                                          ->  pass it on, and end by it too
+//
+// In each case the parent first ends the child's own children, and removes what the child's journal
+// lists. A fork costs less than a millisecond.
+
+#include "tools/Supervisor.h"
+
+#include "support/Limits.h"
+#include "support/Process.h"
+#include "support/Scratch.h"
+#include "tools/ProcessTable.h"
+
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace std::chrono_literals;
+
+namespace kerf {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int interruptions[] = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
+
+/// Less those that the caller has chosen to ignore, as nohup does.
+sigset_t awaitedSignals() {
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  ::sigaddset(&signals, SIGCHLD);
+  for (int signal : interruptions)
+    if (struct sigaction action{};
+        ::sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
+      ::sigaddset(&signals, signal);
+  return signals;
+}
+
+class Supervisor {
+public:
+  Supervisor(StringRef name, Jobserver *jobserver) : name(name), jobserver(jobserver) {}
+
+  Journal start();
+
+private:
+  /// What the child had used when it was first seen in a reading.
+  struct Baseline {
+    unsigned reading = 0;
+    Clock::time_point time;
+    uint64_t memory = 0;
+    double seconds = 0;
+  };
+
+  void becomeChild(pid_t parent, const sigset_t &mask) const;
+  [[noreturn]] void supervise();
+  int awaitSignal() const;
+  int awaitChild();
+  void enforceLimits();
+  void endOrphans() const;
+  void removeLeftovers() const;
+  std::string describeDeath(int signal) const;
+
+  StringRef name;
+  Jobserver *jobserver;
+  sigset_t signals = awaitedSignals();
+  /// A shell can hand its own children on through `exec`, and those are not kerf's to end.
+  std::vector<pid_t> inherited = childProcesses();
+  std::unique_ptr<Scratch> scratch;
+  Journal journal;
+  Journal::State state;
+  Baseline baseline;
+  pid_t child = 0;
+  int interruption = 0;
+  /// Which limit the child was stopped at, if any.
+  std::string excess;
+};
+
+void Supervisor::becomeChild(pid_t parent, const sigset_t &mask) const {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (::getppid() != parent)
+    ::_exit(1);
+  if (rlimit core{}; ::getrlimit(RLIMIT_CORE, &core) == 0) {
+    core.rlim_cur = 0;
+    ::setrlimit(RLIMIT_CORE, &core);
+  }
+  // This catches the temporary files of the tools that it runs, too.
+  if (scratch)
+    ::setenv("TMPDIR", scratch->folder().c_str(), /*overwrite=*/1);
+  ::sigprocmask(SIG_SETMASK, &mask, nullptr);
+}
+
+/// Negative if none has come for a while.
+int Supervisor::awaitSignal() const {
+  constexpr timespec tick = {0, 20'000'000};
+  return ::sigtimedwait(&signals, nullptr, &tick);
+}
+
+void Supervisor::enforceLimits() {
+  journal.update(state);
+  if (!state.reading || !excess.empty())
+    return;
+  if (baseline.reading != state.readings)
+    baseline = {state.readings, Clock::now(), residentBytes(child), busiestThreadSeconds(child)};
+
+  uint64_t memory = maxReadingMemory(state.reading->bytes, state.reading->threads);
+  double seconds = maxReadingSeconds(state.reading->bytes);
+  if (residentBytes(child) > baseline.memory + memory)
+    excess = formatv("needs over {0} MB of memory", memory >> 20);
+  // Not the clock's time, which a busy machine can stretch without end.
+  else if (std::chrono::duration<double>(Clock::now() - baseline.time).count() > seconds &&
+           busiestThreadSeconds(child) > baseline.seconds + seconds)
+    excess = formatv("takes over {0:F0} seconds", seconds);
+  if (!excess.empty())
+    ::kill(child, SIGKILL);
+}
+
+/// Its exit status, or minus the signal that killed it.
+int Supervisor::awaitChild() {
+  int status = 0;
+  while (::waitpid(child, &status, WNOHANG) == 0) {
+    if (int signal = awaitSignal(); signal < 0) {
+      enforceLimits();
+    } else if (signal != SIGCHLD) {
+      interruption = signal;
+      ::kill(child, signal);
+    }
+  }
+  return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+/// The child's children are this process's now. A launcher gets time to cancel its jobs.
+void Supervisor::endOrphans() const {
+  Clock::time_point deadline = Clock::now() + 2s;
+  std::vector<pid_t> asked;
+  for (bool anyLeft = true; anyLeft;) {
+    while (::waitpid(-1, nullptr, WNOHANG) > 0)
+      continue;
+    anyLeft = false;
+    for (pid_t orphan : childProcesses()) {
+      if (is_contained(inherited, orphan))
+        continue;
+      anyLeft = true;
+      if (Clock::now() > deadline)
+        ::kill(orphan, SIGKILL);
+      else if (!is_contained(asked, orphan))
+        ::kill(asked.emplace_back(orphan), SIGTERM);
+    }
+    if (anyLeft)
+      awaitSignal();
+  }
+}
+
+void Supervisor::removeLeftovers() const {
+  for (const std::string &path : state.temporaries)
+    if (::remove(path.c_str()) != 0 && errno != ENOENT)
+      std::ignore = sys::fs::remove_directories(path);
+  for (const std::string &path : reverse(state.outputs))
+    ::remove(path.c_str());
+}
+
+std::string Supervisor::describeDeath(int signal) const {
+  std::string end = describeEnd(-signal);
+  if (!state.reading)
+    return (state.input.empty() ? "" : state.input + ": ") + "kerf " + end +
+           (signal == SIGKILL ? "; the machine may be out of memory"
+                              : "; unless the input is damaged, please report this");
+  if (excess.empty() && signal == SIGKILL)
+    return state.reading->name +
+           ": kerf was killed as it read this; the machine may be out of memory";
+  return state.reading->name + ": damaged, or nested too deeply: LLVM's reader " +
+         (excess.empty() ? end : excess + " (KERF_SUPERVISE=0 lifts the limit)");
+}
+
+void Supervisor::supervise() {
+  int status = awaitChild();
+  journal.update(state);
+  if (status != 0) {
+    endOrphans();
+    removeLeftovers();
+  }
+  if (jobserver)
+    jobserver->giveAllBack();
+  scratch.reset();
+
+  if (is_contained(interruptions, -status))
+    interruption = -status;
+  if (interruption) {
+    ::signal(interruption, SIG_DFL);
+    ::sigprocmask(SIG_UNBLOCK, &signals, nullptr);
+    ::raise(interruption);
+  }
+  if (status < 0)
+    WithColor::error(errs(), name) << describeDeath(-status) << '\n';
+  ::_exit(status < 0 ? 1 : status);
+}
+
+Journal Supervisor::start() {
+  int file = ::memfd_create("journal", MFD_CLOEXEC);
+  if (file < 0)
+    return {};
+  ::fcntl(file, F_SETFL, O_APPEND);
+  journal = Journal(file);
+  // Without one, a command that needs it says so.
+  scratch = expectedToOptional(Scratch::create()).value_or(nullptr);
+
+  sigset_t mask;
+  ::signal(SIGCHLD, SIG_DFL);
+  ::sigprocmask(SIG_BLOCK, &signals, &mask);
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  pid_t parent = ::getpid();
+  child = ::fork();
+  if (child > 0)
+    supervise();
+  if (child < 0) {
+    ::sigprocmask(SIG_SETMASK, &mask, nullptr);
+    return {};
+  }
+  becomeChild(parent, mask);
+  // The parent removes the folder.
+  BuryPointer(std::move(scratch));
+  return journal;
+}
+
+} // namespace
+
+Journal continueSupervised(StringRef name, Jobserver *jobserver) {
+  return Supervisor(name, jobserver).start();
+}
+
+} // namespace kerf
