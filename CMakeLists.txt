@@ -17,6 +17,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 include(cmake/Llvm.cmake)
+include(cmake/Page.cmake)
 add_subdirectory(src)
 if(KERF_BUILD_TESTS)
   enable_testing()

@@ -20,6 +20,7 @@ add_library(kerf-library STATIC
   compile/MergeObjects.cpp
   compile/Messages.cpp
   compile/MetadataNote.cpp
+  compile/Misses.cpp
   compile/Optimizer.cpp
   compile/Options.cpp
   compile/Schedule.cpp
@@ -60,8 +61,12 @@ add_library(kerf-library STATIC
   plan/Placement.cpp
   plan/Plan.cpp
   plan/Search.cpp
+  report/Formats.cpp
+  report/LinkReport.cpp
   report/LlvmReports.cpp
   report/PlanJson.cpp
+  report/SplitReport.cpp
+  report/Why.cpp
   split/CallGraph.cpp
   split/Escapes.cpp
   split/Images.cpp
@@ -71,7 +76,9 @@ add_library(kerf-library STATIC
   split/Splitter.cpp
   split/Ties.cpp
   split/Variables.cpp
+  support/Demangle.cpp
   support/Journal.cpp
+  support/Json.cpp
   support/OutputFiles.cpp
   support/Process.cpp
   support/Record.cpp
@@ -113,6 +120,8 @@ add_library(kerf-library STATIC
   target/CodeSize.cpp
   target/Passes.cpp
   target/Target.cpp
+  verify/Digest.cpp
+  verify/Verifier.cpp
 )
 add_library(kerf::kerf ALIAS kerf-library)
 set_target_properties(kerf-library PROPERTIES OUTPUT_NAME kerf)
@@ -123,16 +132,22 @@ target_precompile_headers(kerf-library PRIVATE
   <algorithm> <functional> <mutex> <llvm/IR/Constants.h> <llvm/IR/DebugInfoMetadata.h>
   <llvm/IR/Instructions.h> <llvm/IR/Module.h> <llvm/Support/CommandLine.h> <llvm/Support/Error.h>)
 
+kerf_embed_page("${CMAKE_CURRENT_SOURCE_DIR}/report/page" "${CMAKE_CURRENT_BINARY_DIR}/Page.inc")
+target_include_directories(kerf-library PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
 add_executable(kerf
   tools/CacheCommand.cpp
   tools/CompileCommand.cpp
+  tools/DoctorCommand.cpp
   tools/ImageCall.cpp
   tools/ImageTools.cpp
   tools/Lld.cpp
   tools/LlvmSplit.cpp
   tools/Main.cpp
+  tools/PlanFlags.cpp
   tools/ProcessTable.cpp
   tools/RealTool.cpp
+  tools/ReportCommand.cpp
   tools/SearchFlags.cpp
   tools/Settings.cpp
   tools/SplitCommand.cpp
@@ -140,6 +155,8 @@ add_executable(kerf
   tools/SyclFlags.cpp
   tools/SyclPostLink.cpp
   tools/Tool.cpp
+  tools/VerifyCommand.cpp
+  tools/WhyCommand.cpp
   tools/Worker.cpp
 )
 target_precompile_headers(kerf REUSE_FROM kerf-library)
@@ -147,7 +164,7 @@ set_source_files_properties(tools/Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(tools/CompileCommand.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
-set_source_files_properties(tools/Lld.cpp PROPERTIES
+set_source_files_properties(tools/DoctorCommand.cpp tools/Lld.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_LLD_VENDOR="${KERF_LLD_VENDOR}")
 if("NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
   set_source_files_properties(compile/CodeGenerator.cpp PROPERTIES COMPILE_DEFINITIONS KERF_HAS_NVPTX)

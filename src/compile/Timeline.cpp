@@ -17,32 +17,82 @@ void Timeline::endPhase(StringRef name) {
   phases.push_back({name.str(), start, now() - start});
 }
 
-void Timeline::writeStats(raw_ostream &stream) const {
+json::Object Timeline::toJson() const {
   json::Array phaseList, unitList;
   for (const Phase &phase : phases)
     phaseList.push_back(
         json::Object{{"name", phase.name}, {"start", phase.start}, {"seconds", phase.seconds}});
-  for (const Unit &unit : units)
-    unitList.push_back(json::Object{{"name", jsonText(unit.name)},
-                                    {"functions", unit.functions},
-                                    {"instructions", unit.instructions},
-                                    {"needs", unit.needs},
-                                    {"waitsForAllFunctions", unit.waitsForAllFunctions},
-                                    {"optimizes", unit.optimizes},
-                                    {"cache", outcome(unit.hit)},
-                                    {"worker", unit.worker},
-                                    {"start", unit.start},
-                                    {"seconds", unit.seconds}});
+  for (const Unit &unit : units) {
+    json::Object row{{"name", jsonText(unit.name)},
+                     {"functions", unit.functions},
+                     {"instructions", unit.instructions},
+                     {"needs", unit.needs},
+                     {"waitsForAllFunctions", unit.waitsForAllFunctions},
+                     {"callable", unit.isCallable},
+                     {"optimizes", unit.optimizes},
+                     {"cache", outcome(unit.hit)},
+                     {"worker", unit.worker},
+                     {"start", unit.start},
+                     {"seconds", unit.seconds}};
+    if (!unit.reason.empty())
+      row["reason"] = jsonText(unit.reason);
+    unitList.push_back(std::move(row));
+  }
   int64_t hits = std::ranges::count(units, true, &Unit::hit);
-  json::OStream(stream, /*IndentSize=*/2)
-      .value(json::Object{{"version", statsFormatVersion},
-                          {"seconds", now()},
-                          {"cache", outcome(hit)},
-                          {"hits", hits},
-                          {"misses", std::ssize(units) - hits},
-                          {"phases", std::move(phaseList)},
-                          {"units", std::move(unitList)}});
+  return json::Object{{"version", statsFormatVersion},
+                      {"seconds", length.value_or(now())},
+                      {"cache", outcome(hit)},
+                      {"hits", hits},
+                      {"misses", std::ssize(units) - hits},
+                      {"phases", std::move(phaseList)},
+                      {"units", std::move(unitList)}};
+}
+
+void Timeline::writeStats(raw_ostream &stream) const {
+  json::OStream(stream, /*IndentSize=*/2).value(toJson());
   stream << '\n';
+}
+
+// These two are found by LLVM's `fromJSON` for vectors.
+static bool fromJSON(const json::Value &value, Timeline::Phase &phase, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("name", phase.name) && fields.map("start", phase.start) &&
+         fields.map("seconds", phase.seconds);
+}
+
+static bool fromJSON(const json::Value &value, Timeline::Unit &unit, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  std::string cache;
+  std::vector<uint64_t> needs;
+  uint64_t worker = 0;
+  bool isWhole = fields && fields.map("name", unit.name) &&
+                 fields.map("functions", unit.functions) &&
+                 fields.map("instructions", unit.instructions) && fields.map("needs", needs) &&
+                 fields.map("waitsForAllFunctions", unit.waitsForAllFunctions) &&
+                 fields.map("callable", unit.isCallable) &&
+                 fields.map("optimizes", unit.optimizes) && fields.map("cache", cache) &&
+                 fields.map("worker", worker) && fields.map("start", unit.start) &&
+                 fields.map("seconds", unit.seconds) && fields.mapOptional("reason", unit.reason);
+  unit.needs.assign(needs.begin(), needs.end());
+  unit.hit = cache == outcome(true);
+  unit.worker = worker;
+  return isWhole;
+}
+
+Expected<Timeline> Timeline::readStats(StringRef text) {
+  Expected<json::Object> object = parseVersioned(text, statsFormatVersion);
+  if (!object)
+    return object.takeError();
+  json::Value stats = std::move(*object);
+  json::Path::Root root("stats");
+  json::ObjectMapper fields(stats, root);
+  Timeline timeline;
+  std::string cache;
+  if (!fields.map("seconds", timeline.length.emplace()) || !fields.map("cache", cache) ||
+      !fields.map("phases", timeline.phases) || !fields.map("units", timeline.units))
+    return makeError("not the --stats of a link: " + toString(root.getError()));
+  timeline.hit = cache == outcome(true);
+  return timeline;
 }
 
 void Timeline::writeTrace(raw_ostream &stream) const {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/raw_ostream.h"
+#include "support/Error.h"
+
+#include "llvm/Support/JSON.h"
 
 #include <chrono>
 #include <string>
@@ -14,7 +15,7 @@ struct Timeline {
   /// A step that has the link to itself.
   struct Phase {
     std::string name;
-    double start, seconds;
+    double start = 0, seconds = 0;
   };
 
   struct Unit {
@@ -25,11 +26,15 @@ struct Timeline {
     std::vector<uint32_t> needs;
     /// And all that have a function other than a kernel, if it makes an indirect call.
     bool waitsForAllFunctions = false;
+    /// It has such a function.
+    bool isCallable = false;
     /// It is a group, whose time includes the optimizer's.
     bool optimizes = false;
     bool hit = false;
     unsigned worker = 0;
     double start = 0, seconds = 0;
+    /// Why it missed the cache.
+    std::string reason;
   };
 
   double now() const {
@@ -38,13 +43,18 @@ struct Timeline {
   /// Ends a phase that began when the last one ended.
   void endPhase(llvm::StringRef name);
 
+  /// The stats file's contents.
+  llvm::json::Object toJson() const;
   void writeStats(llvm::raw_ostream &stream) const;
+  static Expected<Timeline> readStats(llvm::StringRef text);
   /// In Chrome's trace event format.
   void writeTrace(llvm::raw_ostream &stream) const;
 
   std::chrono::steady_clock::time_point origin = std::chrono::steady_clock::now();
   /// The whole result came from the cache, so there are no units.
   bool hit = false;
+  /// How long a link took that is over.
+  std::optional<double> length;
   std::vector<Phase> phases;
   std::vector<Unit> units;
 };

@@ -2,6 +2,7 @@
 
 #include "compile/Batch.h"
 #include "compile/Cuda.h"
+#include "compile/Misses.h"
 #include "compile/Schedule.h"
 #include "compile/WorkerPool.h"
 #include "support/Workers.h"
@@ -28,9 +29,6 @@ public:
       : units(units), modules(modules), names(names), options(options), assembler(assembler),
         cache(cache), timeline(timeline), workers(options, mostLocalWorkers(options)),
         misses(units.size()), results(units.size()) {
-    // Reads the assembler, unless the cache remembers it.
-    if (cache.isEnabled() || options.launcher)
-      assemblerIdentity = cache.digestOf(assemblerKey(assembler));
     commonKey.add(buildIdentity()).addList(options.codegen.toRecord()).add(assemblerIdentity);
   }
 
@@ -38,7 +36,7 @@ public:
 
 private:
   Timeline::Unit &recordOf(uint32_t unit) { return timeline.units[firstRecord + unit]; }
-  Record takeRequest(uint32_t unit);
+  UnitRequest takeRequest(uint32_t unit);
   Key keyOf(const Record &request) const { return Key(commonKey).addList(request); }
   Error blame(uint32_t unit, const std::string &problem) const;
   void publish(uint32_t unit, UnitResult result);
@@ -57,7 +55,10 @@ private:
   Timeline &timeline;
   /// One link may compile several modules.
   uint32_t firstRecord = timeline.units.size();
-  std::string assemblerIdentity;
+  /// Finding it reads the assembler, unless the cache remembers it.
+  std::string assemblerIdentity =
+      cache.isEnabled() || options.launcher ? cache.digestOf(assemblerKey(assembler)) : "";
+  MissExplainer explainer{cache, options.codegen, assemblerIdentity};
   Key commonKey{"unit"};
   WorkerPool workers;
   /// The requests of the units that were looked up in vain, until they are done.
@@ -72,7 +73,7 @@ private:
   std::atomic<bool> needsWholeModule = false;
 };
 
-Record UnitCompiler::takeRequest(uint32_t unit) {
+UnitRequest UnitCompiler::takeRequest(uint32_t unit) {
   UnitRequest request = std::move(modules[unit].request);
   {
     std::scoped_lock lock(mutex);
@@ -84,7 +85,7 @@ Record UnitCompiler::takeRequest(uint32_t unit) {
   }
   if (any_of(request.callees, [](const Summary &callee) { return callee.contents.empty(); }))
     needsWholeModule = true;
-  return request.toRecord();
+  return request;
 }
 
 Error UnitCompiler::blame(uint32_t unit, const std::string &problem) const {
@@ -118,17 +119,20 @@ bool UnitCompiler::lookUp(uint32_t unit, unsigned thread) {
   Timeline::Unit &record = recordOf(unit);
   record.worker = thread;
   record.start = timeline.now();
-  Record request = takeRequest(unit);
+  UnitRequest request = takeRequest(unit);
   if (needsWholeModule)
     return true;
 
+  Record fields = request.toRecord();
   std::optional<UnitResult> result =
-      UnitResult::fromRecord(cache.load(keyOf(request)).value_or(Record()));
+      UnitResult::fromRecord(cache.load(keyOf(fields)).value_or(Record()));
   record.hit = result.has_value();
-  if (result)
+  if (result) {
     publish(unit, std::move(*result));
-  else
-    misses[unit] = std::move(request);
+  } else {
+    record.reason = explainer.explain(names[unit], request, modules[unit]);
+    misses[unit] = std::move(fields);
+  }
   record.seconds = timeline.now() - record.start;
   return record.hit;
 }
@@ -202,7 +206,7 @@ Error UnitCompiler::generate(ArrayRef<uint32_t> batch, unsigned thread) {
 Expected<std::optional<std::vector<UnitResult>>> UnitCompiler::run() {
   for (auto [unit, name, module] : zip_equal(units, names, modules)) {
     timeline.units.push_back({name, unit.functions, unit.instructions, unit.needs, unit.needsMaxima,
-                              module.request.work != Work::Generate});
+                              unit.hasCallable, module.request.work != Work::Generate});
     for (uint32_t &needed : timeline.units.back().needs)
       needed += firstRecord;
   }

@@ -137,20 +137,7 @@ private:
   LinkOutcome outcome;
 };
 
-/// Another build of LLVM may have another back end, even at the same version.
-Error DeviceLinker::checkLld() {
-  std::vector<std::string> words = options.lld;
-  words.emplace_back("--version");
-  Expected<ProcessResult> run = runProgram(words);
-  if (!run)
-    return run.takeError();
-  StringRef theirs = StringRef(run->out).split('\n').first.split(" (").first;
-  std::string ours = options.vendor + "LLD " LLVM_VERSION_STRING;
-  if (theirs != ours)
-    return make_error<NotServed>(options.lld.front() + " is '" + theirs +
-                                 "', and kerf is built for '" + ours + "'");
-  return Error::success();
-}
+Error DeviceLinker::checkLld() { return checkLldVersion(options.lld, options.vendor); }
 
 Error DeviceLinker::checkInputs() {
   Error error = checkBitcode(inputs, compileOptions, cache);
@@ -379,6 +366,25 @@ Expected<LinkOutcome> DeviceLinker::run() {
 }
 
 } // namespace
+
+std::vector<std::string> asElfLinker(const std::string &lld) {
+  if (sys::path::filename(lld).starts_with("ld.lld"))
+    return {lld};
+  return {lld, "-flavor", "gnu"};
+}
+
+Error checkLldVersion(std::vector<std::string> words, StringRef vendor) {
+  words.emplace_back("--version");
+  Expected<ProcessResult> run = runProgram(words);
+  if (!run)
+    return run.takeError();
+  StringRef theirs = StringRef(run->out).split('\n').first.split(" (").first;
+  std::string ours = vendor.str() + "LLD " LLVM_VERSION_STRING;
+  if (theirs != ours)
+    return make_error<NotServed>(words.front() + " is '" + theirs + "', and kerf is built for '" +
+                                 ours + "'");
+  return Error::success();
+}
 
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
                                      const DeviceLinkOptions &options, Cache &cache,

@@ -32,6 +32,14 @@ struct DeviceLinkOptions {
   CompileOptions compile;
 };
 
+/// The words that start `lld` as an ELF linker. It takes its flavor from its name, which may not be
+/// the one that kerf was called by.
+std::vector<std::string> asElfLinker(const std::string &lld);
+
+/// `NotServed`, unless `words` start the lld of kerf's own LLVM. Another build of LLVM may have
+/// another back end, even at the same version.
+Error checkLldVersion(std::vector<std::string> words, llvm::StringRef vendor);
+
 /// Links AMDGPU bitcode as lld would, but generates its code in units. Writes no file of the
 /// user's, but lld may write those that options name.
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,

@@ -1,5 +1,7 @@
 #include "link/LinkInputs.h"
 
+#include "support/Path.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -18,12 +20,6 @@ namespace {
 
 using Kind = LinkInputs::Kind;
 using ArgumentKind = LinkCommand::Argument::Kind;
-
-std::string pathIn(StringRef folder, const Twine &name) {
-  SmallString<128> path(folder);
-  sys::path::append(path, name);
-  return path.str().str();
-}
 
 /// Such as `.text.helper`, but not `.text.*`.
 bool namesSectionOfSymbol(StringRef word) {

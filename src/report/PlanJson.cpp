@@ -2,7 +2,9 @@
 
 #include "support/Json.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -21,17 +23,8 @@ static void writePart(json::OStream &out, const Index &index, const Split &split
   out.attribute("cost", part.weight.cost);
   out.attribute("instructions", part.weight.instructions);
 
-  // A root that is no symbol stands for functions that must stay together.
-  Symbols roots;
-  for (NodeId root : part.roots) {
-    if (root < index.symbols.size())
-      roots.push_back(root);
-    else
-      append_range(roots, split.graph.nodes[root].needs);
-  }
-  normalize(roots);
   out.attributeArray("roots", [&] {
-    for (SymbolId root : roots)
+    for (SymbolId root : rootsOf(index, split, number))
       out.value(jsonText(index[root].name()));
   });
 
@@ -75,6 +68,43 @@ void writePlanJson(const Index &index, const Split &split, const PlanDescription
     });
   });
   stream << '\n';
+}
+
+static bool isPartFile(StringRef name) {
+  unsigned number = 0;
+  return name.consume_front("part-") && !name.consumeInteger(10, number) &&
+         (name == ".bc" || name == ".ll");
+}
+
+Expected<PlanDescription> readPlanJson(StringRef text) {
+  Expected<json::Object> plan = parseVersioned(text, planFormatVersion);
+  if (!plan)
+    return plan.takeError();
+  const json::Array *parts = plan->getArray("parts");
+  PlanDescription description{.mode = plan->getString("mode").value_or("").str()};
+  if (!parts || description.mode.empty())
+    return makeError("this is not a plan: it lacks \"mode\" or \"parts\"");
+  for (const json::Value &part : *parts) {
+    StringRef file = part.getAsObject() ? part.getAsObject()->getString("file").value_or("") : "";
+    if (!isPartFile(file))
+      return makeError("part " + Twine(description.files.size()) +
+                       " has no \"file\" of the form part-<i>.bc");
+    description.files.emplace_back(file);
+  }
+  return description;
+}
+
+Expected<std::vector<std::string>> findPartFiles(StringRef folder) {
+  std::vector<std::string> files;
+  std::error_code code;
+  for (sys::fs::directory_iterator entry(folder, code, false), end; entry != end && !code;
+       entry.increment(code))
+    if (isPartFile(sys::path::filename(entry->path())) && !sys::fs::is_directory(entry->path()))
+      files.push_back(entry->path());
+  if (code)
+    return fileError(folder, "cannot list: " + code.message());
+  llvm::sort(files);
+  return files;
 }
 
 } // namespace kerf

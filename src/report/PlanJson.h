@@ -21,4 +21,10 @@ struct PlanDescription {
 void writePlanJson(const Index &index, const Split &split, const PlanDescription &description,
                    llvm::raw_ostream &stream);
 
+/// Reads back only the mode and the files.
+Expected<PlanDescription> readPlanJson(llvm::StringRef text);
+
+/// The paths of the files in `folder` that are named as parts are. Sorted.
+Expected<std::vector<std::string>> findPartFiles(llvm::StringRef folder);
+
 } // namespace kerf

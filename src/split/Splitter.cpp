@@ -38,6 +38,19 @@ Expected<Input> loadInput(MemoryBufferRef buffer, const SplitOptions &options,
   return loadInput(Source::fromBuffer(buffer, options.warn, defaultDataLayout, journal), options);
 }
 
+Symbols rootsOf(const Index &index, const Split &split, size_t part) {
+  // A root that is no symbol stands for functions that must stay together.
+  Symbols roots;
+  for (NodeId root : split.plan.parts[part].roots) {
+    if (root < index.symbols.size())
+      roots.push_back(root);
+    else
+      append_range(roots, split.graph.nodes[root].needs);
+  }
+  normalize(roots);
+  return roots;
+}
+
 Error validate(unsigned parts, const SearchOptions &options) {
   if (parts == 0)
     return makeError("the number of parts must be at least 1");
@@ -58,12 +71,13 @@ Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &o
     return fileError(input.name(), toString(std::move(error)));
   const Index &index = input.index();
   std::vector<Weight> weights = input.target->weigh(*input.program);
-  Ties ties(*input.program, *input.target, linkOptions);
+  Split split;
+  split.ties = std::make_unique<Ties>(*input.program, *input.target, linkOptions);
+  const Ties &ties = *split.ties;
   auto graphFor = [&](Strategy strategy) {
     return buildCallGraph(index, weights, ties, *input.target, linkOptions, strategy);
   };
 
-  Split split;
   split.graph = graphFor(options.strategy);
   split.plan =
       options.strategy == Strategy::Search
@@ -103,7 +117,9 @@ Split planByCategory(Input &input, Categorizer categorize, const SplitOptions &o
   }
 
   std::vector<Weight> weights = input.target->weigh(*input.program);
-  split.plan = planImages(buildImageGraph(*input.program, weights, *input.target), roots);
+  ImageGraph graph = buildImageGraph(*input.program, weights, *input.target);
+  split.plan = planImages(graph, roots);
+  split.graph.nodes = std::move(graph.nodes);
   split.layout = layOutImages(*input.program, *input.target, split.plan);
   warnOfRepeatedState(index, split.layout, input.name(), options.warn);
   return split;

@@ -30,9 +30,14 @@ struct Split {
   Layout layout;
   /// Only of images.
   std::vector<std::string> categories;
-  /// Only of linkable parts.
+  /// What the plan's nodes are numbers in. Of images it has only the nodes.
   CallGraph graph;
+  /// Only of linkable parts.
+  std::unique_ptr<Ties> ties;
 };
+
+/// The functions that were placed in a part, as opposed to those that came with them.
+Symbols rootsOf(const Index &index, const Split &split, size_t part);
 
 Error validate(unsigned parts, const SearchOptions &options);
 

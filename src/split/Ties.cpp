@@ -19,7 +19,7 @@ static bool needsHome(const Symbol &symbol, const Target &target, const LinkOpti
 
 Ties::Ties(const Program &program, const Target &target, const LinkOptions &options)
     : index(program.index()), assembly(index.symbols.size()), metadata(assembly + 1),
-      groups(metadata + 1), homed(metadata + 1, true), pinned(metadata + 1) {
+      groups(metadata + 1), homed(metadata + 1, true), pinned(metadata + 1), reasons(metadata + 1) {
   for (SymbolId id : index.ids())
     homed[id] = needsHome(index[id], target, options);
 
@@ -28,49 +28,56 @@ Ties::Ties(const Program &program, const Target &target, const LinkOptions &opti
   tieByName();
   tieConstructors(program, target);
   for (SymbolId named : index.assemblySymbols)
-    tie(assembly, named);
+    tie(assembly, named, "the module's assembly names them");
   for (SymbolId user : target.uniqueMetadataUsers(program))
-    bind(user, metadata);
+    bind(user, metadata, "they use the one printf table");
   groups.compress();
 
   for (const ListEntry &entry : index.listEntries)
     homed[entry.list] = false;
 }
 
-void Ties::tie(SymbolId first, SymbolId second) {
-  if (homed[first] && homed[second])
-    groups.join(first, second);
+void Ties::tie(SymbolId first, SymbolId second, StringRef reason) {
+  if (!homed[first] || !homed[second] || first == second)
+    return;
+  groups.join(first, second);
+  for (SymbolId symbol : {first, second})
+    if (reasons[symbol].empty())
+      reasons[symbol] = reason;
 }
 
-void Ties::bind(SymbolId first, SymbolId second) {
-  tie(first, second);
-  if (homed[second])
+void Ties::bind(SymbolId first, SymbolId second, StringRef reason) {
+  tie(first, second, reason);
+  if (homed[second]) {
     pinned[first] = pinned[second] = true;
+    reasons[first] = reasons[second] = reason;
+  }
 }
 
 void Ties::tieSymbol(SymbolId id, const LinkOptions &options) {
   const Symbol &symbol = index[id];
   for (SymbolId neighbour : symbol.neighbours)
-    bind(id, neighbour);
+    bind(id, neighbour,
+         "they use a block's address, a difference of addresses, or a local name in assembly");
   if (symbol.needsModuleAssembly)
-    bind(id, assembly);
+    bind(id, assembly, "they use names from the module's assembly");
 
   if (isa<GlobalAlias, GlobalIFunc>(symbol.global)) {
     for (SymbolId target : symbol.addresses)
-      tie(id, target);
+      tie(id, target, "they are an alias and its target");
     // Calls through an alias that the linker may replace cannot go to a copy.
     if (symbol.global->isInterposable())
-      bind(id, index.resolve(id));
+      bind(id, index.resolve(id), "they are a weak alias and its target");
   } else if (cast<GlobalObject>(symbol.global)->hasMetadata(LLVMContext::MD_associated)) {
     for (SymbolId associated : symbol.mentions)
-      tie(id, associated);
+      tie(id, associated, "they are !associated");
   }
 
   if (options.preserveLocals)
     for (SymbolId used : concat<const SymbolId>(symbol.calls, symbol.hintedCalls, symbol.addresses,
                                                 symbol.mentions))
       if (index[used].global->hasLocalLinkage())
-        bind(id, used);
+        bind(id, used, "locals are to be preserved");
 }
 
 /// A linker keeps or drops a comdat as a whole. The variables of a named section keep their order
@@ -82,9 +89,10 @@ void Ties::tieByName() {
     if (!homed[id] || listKindOf(global) != ListKind::None)
       continue;
     if (const Comdat *comdat = global.getComdat())
-      tie(id, comdats.try_emplace(comdat->getName(), id).first->second);
+      tie(id, comdats.try_emplace(comdat->getName(), id).first->second, "they share a comdat");
     if (isa<GlobalVariable>(global) && global.hasSection())
-      tie(id, sections.try_emplace(global.getSection(), id).first->second);
+      tie(id, sections.try_emplace(global.getSection(), id).first->second,
+          "they share a named section");
   }
 }
 
@@ -94,10 +102,10 @@ void Ties::tieConstructors(const Program &program, const Target &target) {
     if (entry.kind != ListKind::Constructors)
       continue;
     for (SymbolId symbol : entry.symbols)
-      tie(entry.list, symbol);
+      tie(entry.list, symbol, "constructors run in one order");
     if (SymbolId kernel = program.find(target.kernelOfList(index[entry.list].name()));
         kernel != noSymbol)
-      tie(entry.list, kernel);
+      tie(entry.list, kernel, "constructors run in one order");
   }
 }
 

@@ -25,11 +25,13 @@ public:
   /// False for declarations, lists, and what each part repeats for itself.
   bool hasHome(SymbolId symbol) const { return homed[symbol]; }
   bool isPinned(SymbolId function) const { return pinned[function]; }
+  /// Why a symbol was first tied to another, or pinned: such as "they share a comdat".
+  llvm::StringRef reasonOf(SymbolId symbol) const { return reasons[symbol]; }
 
 private:
-  void tie(SymbolId first, SymbolId second);
+  void tie(SymbolId first, SymbolId second, llvm::StringRef reason);
   /// Ties, and forbids copies of either, which could not reach the other.
-  void bind(SymbolId first, SymbolId second);
+  void bind(SymbolId first, SymbolId second, llvm::StringRef reason);
   void tieSymbol(SymbolId id, const LinkOptions &options);
   void tieByName();
   void tieConstructors(const Program &program, const Target &target);
@@ -39,6 +41,7 @@ private:
   SymbolId assembly, metadata;
   llvm::IntEqClasses groups;
   std::vector<bool> homed, pinned;
+  std::vector<llvm::StringRef> reasons;
 };
 
 } // namespace kerf

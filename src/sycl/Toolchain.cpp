@@ -10,8 +10,7 @@ namespace kerf::sycl {
 
 constexpr unsigned oldestSupportedLlvm = 21;
 
-/// The newest LLVM that a release of Intel's compiler can be built on, where that is known.
-static std::optional<unsigned> llvmOfIntelRelease(StringRef producer) {
+std::optional<unsigned> llvmOfIntelRelease(StringRef producer) {
   VersionTuple release;
   if (!producer.consume_front("Intel.oneAPI.DPCPP.Compiler_") || release.tryParse(producer))
     return std::nullopt;

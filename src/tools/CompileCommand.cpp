@@ -45,6 +45,7 @@ struct Flags {
       "work-dir", cl::value_desc("folder"),
       cl::desc("A folder that the launcher's machines share (default: beside the output)")};
   cl::opt<bool> noCache{"no-cache", cl::desc("Neither read nor write the cache")};
+  cl::opt<bool> explain{"explain", cl::desc("Say why each unit missed the cache")};
   cl::opt<std::string> stats{"stats", cl::value_desc("file"),
                              cl::desc("Write each unit's time, hit or miss, as JSON")};
   cl::opt<std::string> trace{"time-trace", cl::value_desc("file"),
@@ -70,6 +71,7 @@ Expected<Settings> settingsOf(const Flags &flags) {
     settings->launcher = flags.launcher;
   if (flags.workFolder.getNumOccurrences())
     settings->workFolder = flags.workFolder;
+  settings->explains |= flags.explain;
   if (flags.noCache)
     settings->cache.folder.clear();
   if (!flags.stats.empty())

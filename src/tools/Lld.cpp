@@ -29,14 +29,6 @@ Error writeOutcome(const LinkOutcome &outcome, const std::string &path, OutputFi
   return Error::success();
 }
 
-/// The words that start `lld` as an ELF linker. It takes its flavor from its name, which may not be
-/// the one that this was called by.
-std::vector<std::string> asElfLinker(const std::string &lld) {
-  if (sys::path::filename(lld).starts_with("ld.lld"))
-    return {lld};
-  return {lld, "-flavor", "gnu"};
-}
-
 Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
                  const std::string &lld, Timeline &timeline) {
   if (sys::Process::GetEnv("LLD_REPRODUCE"))

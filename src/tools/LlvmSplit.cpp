@@ -110,7 +110,7 @@ Error runLlvmSplit(Tool &tool) {
   tool.parseFlags("LLVM module splitter, by kerf\n");
   StringRef name = flags.input == "-" ? StringRef("<stdin>") : flags.input;
   tool.beginWork(name);
-  SplitOptions options{.warn = tool.warnings()};
+  SplitOptions options{.threads = tool.claimThreads(0), .warn = tool.warnings()};
   if (Error error = checkFlags(flags, options.warn))
     return fileError(name, toString(std::move(error)));
 

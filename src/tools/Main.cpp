@@ -3,7 +3,6 @@
 #include "tools/RealTool.h"
 #include "tools/Tool.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
@@ -21,19 +20,20 @@ struct Command {
 
 Error printToolsFolder(Tool &tool) {
   tool.parseFlags("Prints the folder of drop-in programs.\n");
-  SmallString<128> folder(ownPath());
-  sys::path::remove_filename(folder);
-  sys::path::append(folder, "..", "libexec", "kerf");
-  sys::path::remove_dots(folder, /*remove_dot_dot=*/true);
-  if (!sys::fs::is_directory(folder))
-    return fileError(folder, "the drop-in programs are not there; was kerf copied without them?");
-  outs() << folder << '\n';
+  Expected<std::string> folder = findToolsFolder();
+  if (!folder)
+    return folder.takeError();
+  outs() << *folder << '\n';
   return Error::success();
 }
 
 constexpr Command commands[] = {
     {"split", runSplit, "Split a module into linkable parts or self-contained images"},
     {"compile", runCompile, "Turn an optimized module into a code object, in parallel and cached"},
+    {"report", runReport, "Show how a module splits, and where a link's time went"},
+    {"why", runWhy, "Print the references that put a symbol in each part"},
+    {"verify", runVerify, "Check that parts add up to their input"},
+    {"doctor", runDoctor, "Show the toolchains here, and whether kerf can serve each"},
     {"cache", runCache, "Show the cache's size, or empty it"},
     {"sycl", runSyclPostLink, "Turn linked SYCL device code into images, as sycl-post-link"},
     {"tools", printToolsFolder, "Print the folder of drop-in programs"},

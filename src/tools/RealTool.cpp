@@ -23,6 +23,16 @@ static std::string realPath(const Twine &path) {
 
 std::string ownPath() { return realPath("/proc/self/exe"); }
 
+Expected<std::string> findToolsFolder() {
+  SmallString<128> folder(ownPath());
+  sys::path::remove_filename(folder);
+  sys::path::append(folder, "..", "libexec", "kerf");
+  sys::path::remove_dots(folder, /*remove_dot_dot=*/true);
+  if (!sys::fs::is_directory(folder))
+    return fileError(folder, "the drop-in programs are not there; was kerf copied without them?");
+  return folder.str().str();
+}
+
 /// This kerf, or a link to another.
 static bool isKerf(StringRef path) {
   return sys::fs::equivalent(path, "/proc/self/exe") ||
@@ -43,8 +53,8 @@ static bool leadsBackHere(StringRef path) {
   return is_contained(split(foundByCallers(), '\n'), path);
 }
 
-static Expected<std::string> search(ArrayRef<StringRef> names, StringRef variable,
-                                    StringRef lastResort) {
+Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variable,
+                                     StringRef lastResort) {
   if (std::string named = sys::Process::GetEnv(variable).value_or(""); !named.empty()) {
     ErrorOr<std::string> path = sys::findProgramByName(named);
     if (!path || !sys::fs::can_execute(*path))
@@ -83,7 +93,7 @@ Expected<std::string> findRealTool(ArrayRef<StringRef> names, StringRef variable
                                    StringRef lastResort) {
   // Read before it is changed below.
   foundByCallers();
-  Expected<std::string> path = search(names, variable, lastResort);
+  Expected<std::string> path = locateRealTool(names, variable, lastResort);
   if (path) {
     std::string found = sys::Process::GetEnv(foundVariable).value_or("");
     ::setenv(foundVariable, (found + *path + "\n").c_str(), /*overwrite=*/1);

@@ -1,5 +1,6 @@
 #include "tools/Settings.h"
 
+#include "support/Demangle.h"
 #include "support/Words.h"
 #include "support/Workers.h"
 #include "tools/RealTool.h"
@@ -14,6 +15,8 @@ using namespace llvm;
 namespace kerf {
 
 static std::string variable(StringRef name) { return sys::Process::GetEnv(name).value_or(""); }
+
+static bool isOn(StringRef name) { return !is_contained({"", "0"}, variable(name)); }
 
 static std::optional<uint64_t> toBytes(StringRef text) {
   uint64_t number = 0;
@@ -44,7 +47,8 @@ Expected<Settings> Settings::fromEnvironment() {
   Settings settings{.launcher = variable("KERF_LAUNCHER"),
                     .workFolder = variable("KERF_WORK_DIR"),
                     .statsFile = variable("KERF_STATS"),
-                    .traceFile = variable("KERF_TIME_TRACE")};
+                    .traceFile = variable("KERF_TIME_TRACE"),
+                    .explains = isOn("KERF_EXPLAIN")};
   if (Error error = threadsFromEnvironment().moveInto(settings.threads))
     return error;
 
@@ -56,7 +60,7 @@ Expected<Settings> Settings::fromEnvironment() {
   settings.cache.folder = variable("KERF_CACHE_DIR");
   if (SmallString<128> home; settings.cache.folder.empty() && sys::path::cache_directory(home))
     settings.cache.folder = (home + "/kerf").str();
-  if (!is_contained({"", "0"}, variable("KERF_NO_CACHE")))
+  if (isOn("KERF_NO_CACHE"))
     settings.cache.folder.clear();
   for (auto [name, size] : {std::pair{"KERF_CACHE_SIZE", &settings.cache.sizeLimit},
                             std::pair{"KERF_MEMORY", &settings.memory}})
@@ -105,7 +109,27 @@ CompileOptions Settings::compileOptions(const Tool &tool, StringRef output) cons
   return options;
 }
 
+static void explainMisses(const Timeline &timeline) {
+  constexpr StringLiteral prefix = "kerf: explain: ";
+  if (timeline.hit) {
+    errs() << prefix << "the whole result came from the cache\n";
+    return;
+  }
+  size_t misses = 0;
+  for (const Timeline::Unit &unit : timeline.units) {
+    if (unit.reason.empty())
+      continue;
+    ++misses;
+    errs() << (prefix + (unit.optimizes ? "the group of " : "") + withReadableName(unit.name) +
+               ": " + unit.reason + "\n")
+                  .str();
+  }
+  errs() << prefix << misses << " of " << timeline.units.size() << " units missed the cache\n";
+}
+
 Error Settings::writeReports(const Timeline &timeline, OutputFiles &output) const {
+  if (explains)
+    explainMisses(timeline);
   if (!statsFile.empty())
     if (Error error =
             output.write(statsFile, [&](raw_ostream &file) { timeline.writeStats(file); }))

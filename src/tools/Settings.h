@@ -15,6 +15,8 @@ struct Settings {
   uint64_t memory = 0;
   std::string launcher, workFolder;
   std::string statsFile, traceFile;
+  /// Say why each unit missed the cache.
+  bool explains = false;
   /// For the drop-in, whose input is never optimized yet.
   Optimization linkOptimization = Optimization::Whole;
 
@@ -26,6 +28,7 @@ struct Settings {
   }
   /// With this program as the worker, and progress shown if standard error is a terminal.
   CompileOptions compileOptions(const Tool &tool, llvm::StringRef output) const;
+  /// And prints the explanation.
   Error writeReports(const Timeline &timeline, OutputFiles &output) const;
 };
 

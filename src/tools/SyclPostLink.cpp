@@ -36,6 +36,7 @@ Error runSyclPostLink(Tool &tool) {
       flags.options([](std::string_view message) { errs() << "warning: " << message << '\n'; });
   if (!options)
     tool.fail(toString(options.takeError()));
+  options->threads = tool.claimThreads(options->threads);
   options->note = [](std::string_view message) {
     errs() << "sycl-post-link NOTE: " << message << '\n';
   };

@@ -1,5 +1,6 @@
 #include "tools/Tool.h"
 
+#include "support/Workers.h"
 #include "tools/Supervisor.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -50,6 +51,13 @@ void Tool::beginWork(StringRef file) {
     log = continueSupervised(name, server.get());
   log.setInput(input);
   files.reportTo(log);
+}
+
+unsigned Tool::claimThreads(unsigned wanted) {
+  unsigned threads = 1;
+  for (unsigned most = threadCount(wanted); threads < most && (!server || server->tryTake());)
+    ++threads;
+  return threads;
 }
 
 WarningHandler Tool::warnings() const {

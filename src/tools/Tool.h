@@ -37,6 +37,8 @@ public:
   const Journal &journal() const { return log; }
   /// The build's, once the work has begun. May be null.
   Jobserver *jobserver() const { return server.get(); }
+  /// `wanted`, or every core if that is 0; but only as many as the jobserver can spare now.
+  unsigned claimThreads(unsigned wanted);
   /// As it was before the work began, with each variable as NAME=VALUE.
   llvm::ArrayRef<std::string> environment() const { return variables; }
 
@@ -69,6 +71,10 @@ void printVersion(llvm::raw_ostream &stream);
 
 Error runSplit(Tool &tool);
 Error runCompile(Tool &tool);
+Error runReport(Tool &tool);
+Error runWhy(Tool &tool);
+Error runVerify(Tool &tool);
+Error runDoctor(Tool &tool);
 Error runCache(Tool &tool);
 Error runLld(Tool &tool);
 Error runLlvmSplit(Tool &tool);

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "split/Splitter.h"
+
+namespace kerf {
+
+/// By its name; or else by its demangled name, with or without the parameters.
+Expected<SymbolId> findSymbol(const Program &program, llvm::StringRef name);
+
+/// For each part that has `symbol`, a shortest chain of references to it from one of the part's
+/// roots.
+void explainPresence(const Index &index, const Split &split, SymbolId symbol,
+                     llvm::raw_ostream &stream);
+
+} // namespace kerf

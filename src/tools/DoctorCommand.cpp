@@ -1,0 +1,138 @@
+// kerf doctor
+
+#include "link/DeviceLink.h"
+#include "support/Process.h"
+#include "sycl/Toolchain.h"
+#include "tools/RealTool.h"
+#include "tools/Settings.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+/// What the first group of `pattern` matches in the program's answer to `flag`, or "".
+std::string ask(const std::string &program, const std::string &flag, StringRef pattern) {
+  std::optional<ProcessResult> run = expectedToOptional(runProgram({program, flag}));
+  std::string text = run ? run->out + run->err : "";
+  SmallVector<StringRef> groups;
+  return Regex(pattern, Regex::Newline).match(text, &groups) ? groups[1].trim().str() : "";
+}
+
+/// On PATH, and where vendors install theirs. A program with several names is listed once.
+std::vector<std::string> findPrograms(StringRef namePattern) {
+  auto variable = [](StringRef name, StringRef fallback) {
+    return sys::Process::GetEnv(name).value_or(fallback.str());
+  };
+  std::string folders = variable("PATH", "") + ":" + variable("ROCM_PATH", "/opt/rocm") +
+                        "/llvm/bin:" + variable("ONEAPI_ROOT", "/opt/intel/oneapi") +
+                        "/compiler/latest/bin";
+  Regex wanted(namePattern);
+  StringSet<> seen;
+  std::vector<std::string> programs;
+  for (StringRef folder : split(folders, ':')) {
+    std::vector<std::string> here;
+    std::error_code code;
+    for (sys::fs::directory_iterator entry(folder, code), end; entry != end && !code;
+         entry.increment(code))
+      if (wanted.match(sys::path::filename(entry->path())) && sys::fs::can_execute(entry->path()))
+        here.push_back(entry->path());
+    llvm::sort(here);
+    for (const std::string &path : here)
+      if (SmallString<128> real; !sys::fs::real_path(path, real) && seen.insert(real).second)
+        programs.push_back(path);
+  }
+  return programs;
+}
+
+void print(StringRef path, const Twine &version, Error obstacle, StringRef usage) {
+  outs() << "  " << path << "\n    " << version << "\n    ";
+  if (obstacle)
+    outs() << "not served: " << toString(std::move(obstacle)) << '\n';
+  else
+    outs() << "served: " << usage << '\n';
+}
+
+Error checkClang(const std::string &clang, StringRef version) {
+  if (version != LLVM_VERSION_STRING)
+    return makeError("kerf is built on LLVM " LLVM_VERSION_STRING "; build it on this one instead");
+  // As the drop-in looks for it when this compiler calls.
+  SmallString<128> beside;
+  std::ignore = sys::fs::real_path(clang, beside);
+  sys::path::remove_filename(beside);
+  std::string own = (beside + "/ld.lld").str();
+  bool isBeside = !sys::Process::GetEnv("KERF_LLD") && sys::fs::can_execute(own);
+  Expected<std::string> lld = isBeside ? own : locateRealTool({"ld.lld", "lld"}, "KERF_LLD");
+  if (!lld)
+    return lld.takeError();
+  return checkLldVersion(asElfLinker(*lld), KERF_LLD_VENDOR);
+}
+
+bool listHipCompilers() {
+  std::vector<std::string> compilers = findPrograms("^(amd)?clang\\+\\+(-[0-9]+)?$");
+  for (const std::string &clang : compilers) {
+    std::string version = ask(clang, "--version", "clang version ([^ ]+)");
+    print(clang, version.empty() ? "its LLVM version is not known" : "LLVM " + version,
+          checkClang(clang, version), "set COMPILER_PATH=\"$(kerf tools)\"");
+  }
+  return !compilers.empty();
+}
+
+bool listSyclCompilers() {
+  std::vector<std::string> compilers = findPrograms("^icpx$");
+  for (const std::string &icpx : compilers) {
+    std::string release = ask(icpx, "--version", "Compiler ([0-9.]+)");
+    std::string producer = "Intel.oneAPI.DPCPP.Compiler_" + release;
+    std::optional<unsigned> major = sycl::llvmOfIntelRelease(producer);
+    Error obstacle = sycl::checkToolchain("its bitcode", producer, LLVM_VERSION_MAJOR, {});
+    if (!obstacle && !major)
+      obstacle = makeError("kerf does not know this release, though it may work");
+    print(icpx, "DPC++ " + release + (major ? ", on LLVM " + utostr(*major) + " at most" : ""),
+          std::move(obstacle), "pass -B \"$(kerf tools)\"");
+  }
+  return !compilers.empty();
+}
+
+bool listCudaToolkit() {
+  std::optional<std::string> ptxas = expectedToOptional(locateRealTool({"ptxas"}, "KERF_PTXAS"));
+  if (ptxas)
+    print(*ptxas, "CUDA " + ask(*ptxas, "--version", "release ([0-9.]+)"),
+          locateRealTool({"nvlink"}, "KERF_NVLINK").takeError(),
+          "give clang's NVPTX module to kerf compile; nvcc has none to give");
+  return ptxas.has_value();
+}
+
+} // namespace
+
+Error runDoctor(Tool &tool) {
+  tool.parseFlags("Shows the toolchains that kerf finds, and whether it can serve each.\n");
+  Expected<Settings> settings = Settings::fromEnvironment();
+  if (!settings)
+    return settings.takeError();
+  tool.beginWork("");
+
+  printVersion(outs());
+  Expected<std::string> folder = findToolsFolder();
+  outs() << "drop-ins: " << (folder ? *folder : toString(folder.takeError())) << '\n';
+  outs() << "cache:    " << (settings->cache.folder.empty() ? "off" : settings->cache.folder)
+         << '\n';
+  for (auto [title, list] :
+       {std::pair{"HIP", listHipCompilers}, std::pair{"SYCL", listSyclCompilers},
+        std::pair{"CUDA", listCudaToolkit}}) {
+    outs() << '\n' << title << '\n';
+    if (!list())
+      outs() << "  none found\n";
+  }
+  return Error::success();
+}
+
+} // namespace kerf

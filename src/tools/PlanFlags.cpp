@@ -1,0 +1,82 @@
+#include "tools/PlanFlags.h"
+
+#include "tools/Settings.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+/// The attributes that `--by` groups kernels by.
+static Expected<SmallVector<StringRef>> parseCategory(StringRef by) {
+  if (by == "kernel")
+    return SmallVector<StringRef>();
+  if (by == "source")
+    return SmallVector<StringRef>{"sycl-module-id", "module-id"};
+  if (StringRef name = by; name.consume_front("attribute=") && !name.empty())
+    return SmallVector<StringRef>{name};
+  return makeError("--by takes kernel, source or attribute=NAME, not '" + by + "'");
+}
+
+unsigned PlanFlags::parts() const {
+  if (by.getNumOccurrences())
+    return 0;
+  return givenParts.getNumOccurrences() ? givenParts : defaultParts;
+}
+
+Error PlanFlags::check() const {
+  bool hasParts = givenParts.getNumOccurrences(), hasBy = by.getNumOccurrences();
+  if (hasParts ? hasBy : !hasBy && !defaultParts)
+    return makeError("give either --parts N or --by kernel|source|attribute=NAME");
+  if (threads > maxThreads)
+    return makeError("-j takes at most " + Twine(maxThreads) + " threads");
+  if (Error error = threadsFromEnvironment().takeError())
+    return error;
+  if (hasBy)
+    return parseCategory(by).takeError();
+  if (parts() == 0)
+    return makeError("--parts must be at least 1");
+  return validate(parts(), search.searchOptions());
+}
+
+SplitOptions PlanFlags::options(Tool &tool) const {
+  return {.threads = tool.claimThreads(threads ? threads : cantFail(threadsFromEnvironment())),
+          .strategy = strategy,
+          .search = search.searchOptions(),
+          .warn = tool.warnings()};
+}
+
+Expected<Split> PlanFlags::plan(Input &input, const SplitOptions &options) const {
+  if (parts())
+    return planLinkable(input, parts(), options, search.linkOptions());
+
+  auto someKernel = [&](function_ref<bool(const Function &)> predicate) {
+    return any_of(input.index().symbols, [&](const Symbol &symbol) {
+      const Function *function = symbol.definedFunction();
+      return function && isKernel(*function) && predicate(*function);
+    });
+  };
+  if (!someKernel([](const Function &) { return true; }))
+    return fileError(input.name(), "there are no kernels to make images of; try --parts");
+  SmallVector<StringRef> attributes = cantFail(parseCategory(by));
+  auto hasOne = [&](const Function &kernel) {
+    return any_of(attributes, [&](StringRef name) { return kernel.hasFnAttribute(name); });
+  };
+  if (!attributes.empty() && !someKernel(hasOne))
+    return fileError(input.name(),
+                     "no kernel has the attribute '" + join(attributes, "' or '") + "'");
+  return planByKernel(input, attributes, options);
+}
+
+Expected<Input &> loadFile(const Tool &tool, StringRef path, const SplitOptions &options) {
+  Expected<std::unique_ptr<MemoryBuffer>> buffer = readInput(path);
+  if (!buffer)
+    return buffer.takeError();
+  Expected<Input> input = loadInput(*keepUntilExit(std::move(*buffer)), options, tool.journal());
+  if (!input)
+    return input.takeError();
+  return keepUntilExit(std::move(*input));
+}
+
+} // namespace kerf

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "split/Splitter.h"
+#include "tools/SearchFlags.h"
+#include "tools/Tool.h"
+
+namespace kerf {
+
+/// What `report` and `why` split into unless they are told.
+constexpr unsigned partsToExplain = 16;
+
+/// How to split: the flags that `split`, `report` and `why` share.
+class PlanFlags {
+public:
+  /// With `defaultParts`, it is no error to give neither `--parts` nor `--by`.
+  explicit PlanFlags(unsigned defaultParts = 0) : defaultParts(defaultParts) {}
+
+  Error check() const;
+  /// 0 for images.
+  unsigned parts() const;
+  /// "parts", or what `--by` says.
+  std::string mode() const { return parts() ? "parts" : by.getValue(); }
+  SplitOptions options(Tool &tool) const;
+  Expected<Split> plan(Input &input, const SplitOptions &options) const;
+
+private:
+  unsigned defaultParts;
+  llvm::cl::opt<unsigned> givenParts{
+      "parts", llvm::cl::value_desc("N"),
+      llvm::cl::desc("Make at most N parts that link back together")};
+  llvm::cl::opt<std::string> by{"by", llvm::cl::value_desc("kernel|source|attribute=NAME"),
+                                llvm::cl::desc("Make self-contained images")};
+  llvm::cl::opt<Strategy> strategy{
+      "strategy", llvm::cl::desc("How --parts places functions"), llvm::cl::init(Strategy::Best),
+      llvm::cl::values(
+          clEnumValN(Strategy::Best, "best", "Count shared code, then refine (default)"),
+          clEnumValN(Strategy::Search, "search", "LLVM's AMDGPU algorithm"))};
+  llvm::cl::opt<unsigned> threads{
+      "j", llvm::cl::Prefix, llvm::cl::value_desc("N"),
+      llvm::cl::desc("Use N threads (default: KERF_JOBS, or all cores)")};
+  SearchFlags search{""};
+};
+
+/// Reads a module, which lasts until the program exits.
+Expected<Input &> loadFile(const Tool &tool, llvm::StringRef path, const SplitOptions &options);
+
+} // namespace kerf

@@ -1,0 +1,88 @@
+// kerf report
+
+#include "report/Formats.h"
+#include "report/LinkReport.h"
+#include "report/SplitReport.h"
+#include "tools/PlanFlags.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+struct Flags {
+  cl::opt<std::string> input{cl::Positional, cl::desc("<input: bitcode, text, or - for stdin>")};
+  cl::opt<std::string> output{"o", cl::Required, cl::value_desc("file"),
+                              cl::desc("The report: a .html, .json or .dot file")};
+  cl::opt<std::string> stats{"stats", cl::value_desc("file"),
+                             cl::desc("Add the timeline of the link that wrote this")};
+  PlanFlags plan{partsToExplain};
+
+  std::string extension() const { return sys::path::extension(output).lower(); }
+  bool wantsDot() const { return is_contained({".dot", ".gv"}, extension()); }
+};
+
+Error checkFlags(const Flags &flags) {
+  if (!flags.wantsDot() && !is_contained({".html", ".htm", ".json"}, flags.extension()))
+    return fileError(flags.output, "the report's name must end in .html, .json or .dot");
+  if (flags.wantsDot() && !flags.stats.empty())
+    return fileError(flags.output, "a DOT file has no timeline; use .html or .json with --stats");
+  if (flags.input.empty() && flags.stats.empty())
+    return makeError("give a module, or a link's --stats file, or both");
+  return flags.plan.check();
+}
+
+Error addLink(const std::string &path, json::Object &report) {
+  Expected<std::unique_ptr<MemoryBuffer>> file = readInput(path);
+  if (!file)
+    return file.takeError();
+  Expected<Timeline> timeline = Timeline::readStats((*file)->getBuffer());
+  if (!timeline)
+    return fileError(path, toString(timeline.takeError()));
+  report["link"] = describeLink(*timeline);
+  return Error::success();
+}
+
+Error writeReport(Tool &tool, const Flags &flags) {
+  json::Object report{{"version", reportFormatVersion}};
+  if (!flags.stats.empty())
+    if (Error error = addLink(flags.stats, report))
+      return error;
+
+  if (!flags.input.empty()) {
+    SplitOptions options = flags.plan.options(tool);
+    Expected<Input &> input = loadFile(tool, flags.input, options);
+    if (!input)
+      return input.takeError();
+    Expected<Split> split = flags.plan.plan(*input, options);
+    if (!split)
+      return split.takeError();
+    if (flags.wantsDot())
+      return tool.output().write(
+          flags.output, [&](raw_ostream &stream) { writeDot(input->index(), *split, stream); });
+    report["split"] = describeSplit(*input, *split, flags.plan.mode(), flags.plan.parts());
+  }
+  return tool.output().write(flags.output, [&](raw_ostream &stream) {
+    if (flags.extension() == ".json")
+      stream << json::Value(std::move(report)) << '\n';
+    else
+      writePage(std::move(report), stream);
+  });
+}
+
+} // namespace
+
+Error runReport(Tool &tool) {
+  Flags flags;
+  tool.parseFlags("Shows how a module splits, and where a link's time went.\n");
+  if (Error error = checkFlags(flags))
+    return error;
+  tool.beginWork(flags.input.empty() ? flags.stats : flags.input);
+  if (Error error = writeReport(tool, flags))
+    return error;
+  return tool.output().commit();
+}
+
+} // namespace kerf
