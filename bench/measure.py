@@ -48,6 +48,10 @@ class Runner:
         written = folder_bytes(self.output)
         return Usage(wall, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024, written)
 
+    def once(self, command: Command) -> Usage:
+        print("bench: timing", *command, file=sys.stderr)
+        return self.run(command)
+
     def compare(self, *commands: Command) -> list[Usage]:
         """Each command's medians. They take turns, so that a slow spell hits all alike."""
         for command in commands:

@@ -8,6 +8,7 @@ from pathlib import Path
 DEV = Path(__file__).resolve().parent.parent / "dev"
 SHARED_HELPERS = 64
 CHAIN_KERNELS = 4
+TABLE_STEPS = 80
 
 
 def corpus(name: str) -> Path:
@@ -45,12 +46,54 @@ def deep_chain(depth: int) -> Iterator[str]:
         yield function(f"kernel{i}", f"link{depth * (i + 1) // CHAIN_KERNELS - 1}")
 
 
+def function_table(count: int) -> Iterator[str]:
+    """One kernel calls any of `count` large functions, no two alike, through a table."""
+    for number in range(count):
+        yield f"define internal i32 @f{number}(ptr addrspace(1) %p, i32 %x0) {{\n"
+        for i in range(TABLE_STEPS):
+            yield (
+                f"  %at{i} = getelementptr i32, ptr addrspace(1) %p, i32 %x{i}\n"
+                f"  %v{i} = load i32, ptr addrspace(1) %at{i}\n"
+                f"  %w{i} = mul i32 %v{i}, {2 * (number + i) + 101}\n"
+                f"  %x{i + 1} = xor i32 %w{i}, %x{i}\n"
+            )
+        yield f"  ret i32 %x{TABLE_STEPS}\n}}\n"
+    entries = ", ".join(f"ptr @f{number}" for number in range(count))
+    yield (
+        f"@table = internal addrspace(4) constant [{count} x ptr] [{entries}]\n"
+        "define amdgpu_kernel void @kernel(ptr addrspace(1) %p, i32 %i) {\n"
+        "  %entry = getelementptr ptr, ptr addrspace(4) @table, i32 %i\n"
+        "  %f = load ptr, ptr addrspace(4) %entry\n"
+        "  %x = call i32 %f(ptr addrspace(1) %p, i32 %i)\n"
+        "  store i32 %x, ptr addrspace(1) %p\n  ret void\n}\n"
+    )
+
+
+def edit_first_kernel(source: Path, output: Path, statement: str) -> None:
+    """Copies bitcode through text, with `statement` added to its first kernel."""
+    text = output.with_suffix(".ll")
+    with (
+        subprocess.Popen(["llvm-dis", source, "-o", "-"], stdout=subprocess.PIPE) as reader,
+        text.open("wb") as file,
+    ):
+        assert reader.stdout
+        in_kernel = False
+        for line in reader.stdout:
+            in_kernel |= line.startswith(b"define") and b" amdgpu_kernel " in line
+            if in_kernel and line.startswith(b"  ret void"):
+                file.write(statement.encode())
+                statement = ""
+            file.write(line)
+    subprocess.run(["llvm-as", text, "-o", output], check=True)
+
+
 def assemble(functions: Iterable[str], output: Path) -> Path:
     text = output.with_suffix(".ll")
     with text.open("w") as file:
         file.write('target triple = "amdgcn-amd-amdhsa"\n')
         file.writelines(functions)
-    subprocess.run(["llvm-as", text, "-o", output], check=True)
+    # Unlike llvm-as, opt fills in the data layout, which lld demands.
+    subprocess.run(["opt", text, "-o", output], check=True)
     return output
 
 

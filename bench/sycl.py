@@ -1,7 +1,7 @@
 """Benchmarks of the sycl-post-link drop-in, beside Intel's tool."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from .measure import Runner
 from .modules import corpus, dpcpp
@@ -50,7 +50,7 @@ def post_link(runner: Runner, cases: Sequence[Case] = CASES) -> Section:
         section.rows.append([case.module, f"`{case.mode}`", "kerf", *usage_cells(ours)])
         if case.speedup is None:
             continue
-        (theirs,) = others or replace(runner, repeats=1).compare(intel)
+        (theirs,) = others or [runner.once(intel)]
         section.rows.append(
             ["", "", "Intel (one run)" if case.slow else "Intel", *usage_cells(theirs)]
         )

@@ -1,4 +1,4 @@
-# Defines kerf-llvm: LLVM's headers and libraries, and the flags that must match its build.
+# Finds an LLVM that kerf can be built on, and defines kerf::llvm.
 
 find_package(LLVM CONFIG REQUIRED)
 if(NOT LLVM_VERSION_MAJOR MATCHES "^(21|22)$")
@@ -16,22 +16,5 @@ execute_process(COMMAND "${LLVM_TOOLS_BINARY_DIR}/ld.lld" --version
 string(REGEX MATCH "^([^\n]*)LLD [0-9]" lld_banner "${lld_banner}")
 set(KERF_LLD_VENDOR "${CMAKE_MATCH_1}")
 
-if(LLVM_LINK_LLVM_DYLIB AND NOT KERF_STATIC_LLVM)
-  set(llvm_libraries LLVM)
-else()
-  set(targets AMDGPU)
-  if("NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
-    list(APPEND targets NVPTX)
-  endif()
-  llvm_map_components_to_libnames(llvm_libraries ${targets}
-    analysis asmparser asmprinter bitreader bitwriter codegen core demangle irreader linker object passes
-    support transformutils)
-endif()
-
-find_package(Threads REQUIRED)
-separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
-add_library(kerf-llvm INTERFACE)
-target_include_directories(kerf-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_compile_definitions(kerf-llvm INTERFACE ${llvm_definitions})
-target_compile_options(kerf-llvm INTERFACE $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
-target_link_libraries(kerf-llvm INTERFACE ${llvm_libraries} Threads::Threads ${CMAKE_DL_LIBS})
+include("${CMAKE_CURRENT_LIST_DIR}/LlvmTarget.cmake")
+kerf_add_llvm_target("${KERF_STATIC_LLVM}")

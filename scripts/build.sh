@@ -6,8 +6,8 @@ use_preset() {
   preset=$1
   case $preset in
   release) build_dir=$PWD/build ;;
-  llvm22 | sanitize) build_dir=$PWD/build/$preset ;;
-  *) die "unknown preset '$preset': use release, llvm22 or sanitize" ;;
+  llvm22 | sanitize | tsan) build_dir=$PWD/build/$preset ;;
+  *) die "unknown preset '$preset': use release, llvm22, sanitize or tsan" ;;
   esac
 
   cmake_options=(-DKERF_BUILD_TESTS=ON)

@@ -7,6 +7,17 @@ run_lit() {
     --param "llvm=$(llvm-config --bindir)" "${@:3}" "$1"
 }
 
+# Reports go to files in $findings, since a test that expects a refusal would take one for it.
+watch_sanitizers() {
+  findings=$build_dir/findings
+  rm -rf "$findings" && mkdir "$findings"
+  local common="halt_on_error=1:log_path='$findings/report'"
+  # LLVM is not instrumented, and would not unpoison what its inlined allocators poison in kerf.
+  export ASAN_OPTIONS=$common:allow_user_poisoning=0:${ASAN_OPTIONS:-}
+  export UBSAN_OPTIONS=$common:print_stacktrace=1:${UBSAN_OPTIONS:-}
+  export TSAN_OPTIONS=$common:atexit_sleep_ms=0:${TSAN_OPTIONS:-}
+}
+
 # run_tests [PRESET] [LIT-OPTION...]
 run_tests() {
   if [[ ${1:--} == -* ]]; then set -- release "$@"; fi
@@ -14,16 +25,14 @@ run_tests() {
   require lit FileCheck ld.lld
   build all
 
-  # A report aborts, so that `not kerf` cannot take it for a refusal. LLVM's own code is not
-  # instrumented, and would not unpoison the memory that its inlined allocators poison in ours.
-  export ASAN_OPTIONS=abort_on_error=1:allow_user_poisoning=0:${ASAN_OPTIONS:-}
-  export UBSAN_OPTIONS=abort_on_error=1:halt_on_error=1:print_stacktrace=1:${UBSAN_OPTIONS:-}
+  watch_sanitizers
 
   local unit=$build_dir/unit.xml lit=$build_dir/lit.xml status=0
   rm -f "$unit" "$lit"
   "$build_dir/bin/kerf-unit-tests" --gtest_brief=1 "--gtest_output=xml:$unit" || status=1
   run_lit tests "$lit" "${@:2}" || status=1
   python3 scripts/tally.py "$unit" "$lit"
+  find "$findings" -type f -exec cat {} + | (! grep '') || status=1
   return $status
 }
 
@@ -36,12 +45,42 @@ run_toolchain_tests() {
   if have_cuda; then build_corpus cuda-cub; fi
   use_dpcpp
   use_igc
+  apt_install slurmctld slurmd slurm-client munge chromium chromium-driver graphviz
 
   local report=$build_dir/toolchains.xml status=0
   rm -f "$report"
   run_lit tests/toolchains "$report" --param "corpus=$corpus_dir" --param "dpcpp=$dpcpp_dir" \
     --param "device-libs=$ROCM_DEVICE_LIBS" --param "igc=$igc_dir" \
     --param "objects=$dev_home/sycl-objects" "$@" || status=1
+  python3 scripts/tally.py "$report"
+  return $status
+}
+
+# run_fuzzer [SECONDS]: what it learns stays in the build folder, and so does an input that fails.
+run_fuzzer() {
+  use_preset sanitize
+  build kerf-fuzzer
+  mkdir -p "$build_dir"/fuzz/{corpus,empty}
+  local seeds=$PWD/tests/fuzz/seeds
+  cd "$build_dir/fuzz/empty" || return
+  ASAN_OPTIONS=allow_user_poisoning=0 "$build_dir/bin/kerf-fuzzer" ../corpus "$seeds" \
+    "-max_total_time=${1:-60}" -max_len=2000 -timeout=20 -artifact_prefix=../ -verbosity=0 \
+    -print_funcs=0 -print_final_stats=1
+}
+
+# run_package_tests [LIT-OPTION...]
+run_package_tests() {
+  make_package
+  use_hip
+  use_dpcpp
+  apt_install git man-db zsh
+
+  local report=$build_dir/package.xml outside status=0
+  rm -f "$report"
+  outside=$(mktemp -d)
+  run_lit tests/package "$report" --param "archive=$archive" --param "outside=$outside" \
+    --param "device-libs=$ROCM_DEVICE_LIBS" --param "dpcpp=$dpcpp_dir" --workers 1 "$@" || status=1
+  rm -rf "$outside"
   python3 scripts/tally.py "$report"
   return $status
 }

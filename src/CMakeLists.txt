@@ -3,6 +3,8 @@ add_library(kerf-internal INTERFACE)
 target_include_directories(kerf-internal INTERFACE .)
 target_compile_options(kerf-internal INTERFACE
   -fno-exceptions -Wall -Wextra -Wno-missing-field-initializers
+  # The library may go into a shared one, and the program reuses its precompiled header.
+  -fPIC -fno-semantic-interposition
   # GCC 12 sees overlapping and oversized copies in std::string's operator+ (GCC bug 105329).
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>)
 
@@ -127,7 +129,7 @@ add_library(kerf::kerf ALIAS kerf-library)
 set_target_properties(kerf-library PROPERTIES OUTPUT_NAME kerf)
 target_compile_features(kerf-library PUBLIC cxx_std_20)
 target_include_directories(kerf-library PUBLIC "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(kerf-library PUBLIC kerf-llvm PRIVATE kerf-internal)
+target_link_libraries(kerf-library PUBLIC kerf::llvm PRIVATE kerf-internal)
 target_precompile_headers(kerf-library PRIVATE
   <algorithm> <functional> <mutex> <llvm/IR/Constants.h> <llvm/IR/DebugInfoMetadata.h>
   <llvm/IR/Instructions.h> <llvm/IR/Module.h> <llvm/Support/CommandLine.h> <llvm/Support/Error.h>)
@@ -189,6 +191,8 @@ if(KERF_STATIC_LLVM)
 endif()
 
 set(drop_ins "${PROJECT_BINARY_DIR}/libexec/kerf")
+add_executable(kerf::program ALIAS kerf)
+set_target_properties(kerf PROPERTIES KERF_TOOLS_FOLDER "${drop_ins}")
 foreach(name ld.lld lld llvm-spirv llvm-split ocloc opencl-aot sycl-post-link)
   add_custom_command(TARGET kerf POST_BUILD VERBATIM
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${drop_ins}"

@@ -34,7 +34,7 @@ support = tests / "support"
 config.name = "kerf"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll", ".test"]
-config.excludes = ["Inputs", "support", "toolchains", "unit"]
+config.excludes = ["Inputs", "fuzz", "package", "support", "toolchains", "unit"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "lit")
 
@@ -52,6 +52,7 @@ substitute("split-check", sys.executable, support / "split_check.py", "split", "
 substitute("compile-check", sys.executable, support / "split_check.py", "compile", "kerf")
 substitute("nvptx-check", sys.executable, support / "nvptx_check.py", "kerf")
 substitute("parts-check", sys.executable, support / "parts_check.py", build / "libexec/kerf")
+substitute("held", sys.executable, support / "held_workers.py")
 if " " in f"{tests}{build}":
     # lit pastes its own paths unquoted.
     config.substitutions += [(rf"%{name}\b", f"'%{name}'") for name in "sStp"]
@@ -60,6 +61,9 @@ major = llvm_major(llvm / "llvm-as")
 config.available_features |= {f"llvm-{major}", f"{platform.machine()}-host"}
 if shutil.which("ptxas") and shutil.which("nvlink"):
     config.available_features.add("cuda")
+if "-fsanitize=" in (build / "CMakeCache.txt").read_text():
+    config.available_features.add("sanitizer")
+    config.environment |= {k: v for k, v in os.environ.items() if k.endswith("SAN_OPTIONS")}
 for newer in range(major + 1, major + 5):
     if assembler := shutil.which(f"llvm-as-{newer}"):
         config.available_features.add("newer-llvm")

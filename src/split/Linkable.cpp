@@ -17,7 +17,7 @@ namespace {
 
 constexpr uint32_t noPart = UINT32_MAX;
 
-auto referencesOf(const Symbol &symbol) {
+auto symbolsNamedBy(const Symbol &symbol) {
   return concat<const SymbolId>(symbol.calls, symbol.addresses, symbol.mentions);
 }
 
@@ -99,7 +99,7 @@ void Linker::houseReferences(uint32_t part, std::vector<SymbolId> users) {
   while (!users.empty()) {
     SymbolId user = users.back();
     users.pop_back();
-    for (SymbolId used : referencesOf(index[user])) {
+    for (SymbolId used : symbolsNamedBy(index[user])) {
       if (ties.hasHome(used) && homeOf(used) == noPart) {
         homeOf(used) = part;
         append_range(users, groupMembers[ties.groupOf(used)]);

@@ -19,7 +19,7 @@ NAME = re.compile(r"@([fk]\d+(_alias)?)\b")
 def calling_indirectly(text):
     """The functions that can reach a call through a pointer. They need every target's LDS.
 
-    The others may have less LDS than in a whole module, where inline assembly counts as such a call.
+    The others may have less than in a whole module, where inline assembly counts as such a call.
     """
     bodies = dict(re.findall(r"^define .*@(\w+)\(.*\n((?:  .*\n)*)", text, re.M))
     found = {name for name, body in bodies.items() if "call void %p" in body}

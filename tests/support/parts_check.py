@@ -5,8 +5,8 @@ usage: parts_check.py TOOLS INPUT... [--flag=LLD-FLAG]... [--growth RATIO] [--ex
 
 An input is bitcode, text or a folder of bitcode. The drop-in in TOOLS links them, and so does
 ld.lld. Both results must export the same symbols and have the same printf tables and constructors.
-No variable may be defined twice. Every kernel must have no more LDS or scratch, and room for as many
-waves. With --exact all its figures must be the same, but for the registers of an indirect call.
+No variable may be defined twice. Every kernel must have no more LDS or scratch, and room for as
+many waves. With --exact all its figures must be the same, but for an indirect call's registers.
 """
 
 import argparse
@@ -31,7 +31,9 @@ def waves(kernel):
 
 def compare_kernels(expected, actual, need_all_lds):
     """Returns the number of kernels, and of those with other resource figures."""
-    wanted, found = (kernel_resources(run("llvm-readelf", "--notes", x)) for x in (expected, actual))
+    wanted, found = (
+        kernel_resources(run("llvm-readelf", "--notes", x)) for x in (expected, actual)
+    )
     if wanted.keys() != found.keys():
         raise Mismatch(f"kernels differ: {sorted(wanted.keys() ^ found.keys())[:4]}")
     lds, scratch = "group_segment_fixed_size", "private_segment_fixed_size"
@@ -90,7 +92,11 @@ def main():
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            print(check(given.tools, given.inputs, Path(scratch), given.flag, given.growth, given.exact))
+            print(
+                check(
+                    given.tools, given.inputs, Path(scratch), given.flag, given.growth, given.exact
+                )
+            )
         except Mismatch as problem:
             sys.exit(f"FAIL: {problem}")
 

@@ -1,10 +1,16 @@
 """These tests read modules that real toolchains built, from --param corpus=FOLDER."""
 
 import shlex
+import shutil
+import socket
 
 if "corpus" not in lit_config.params:
     lit_config.fatal("pass --param corpus=FOLDER, or run ./dev test-toolchains")
 config.substitutions.append(("%{corpus}", shlex.quote(lit_config.params["corpus"])))
+
+# Slurm listens on the address of the host's name, and must not be reachable from outside.
+if shutil.which("srun") and socket.gethostbyname(socket.gethostname()).startswith("127."):
+    config.available_features.add("slurm")
 
 if device_libs := lit_config.params.get("device-libs"):
     config.available_features.add("hip")

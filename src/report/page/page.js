@@ -99,7 +99,7 @@ function showParts() {
   const parts = split.parts.map((part, number) => ({ ...part, number }));
   const label = (part) => (part.category ? `${part.number}: ${part.category}` : `${part.number}`);
   showSection("parts", table([
-    { title: "Part", kind: "name", value: (part) => part.number, show: label },
+    { title: "Part", kind: split.mode === "parts" ? "index" : "name", value: (part) => part.number, show: label },
     { title: "Cost", value: (part) => -total(part), show: bar },
     numeric("Own", (part) => part.own),
     numeric("Copied", (part) => part.copied),
@@ -212,8 +212,7 @@ function showTimeline() {
   };
   showSection("timeline");
   canvas.style.height = `${height}px`;
-  draw();
-  addEventListener("resize", draw);
+  new ResizeObserver(draw).observe(canvas);
 }
 
 function showLink() {

@@ -1,0 +1,123 @@
+// libFuzzer's entry to the parsers that kerf itself has. An input's first line names one.
+// It must run in a folder of its own: some of them read files, and it writes a few for them.
+
+#include "compile/Messages.h"
+#include "ir/Program.h"
+#include "jobs/Jobserver.h"
+#include "link/LinkInputs.h"
+#include "report/Formats.h"
+#include "report/LinkReport.h"
+#include "report/PlanJson.h"
+#include "support/Words.h"
+#include "sycl/esimd/TemplateArguments.h"
+#include "tools/ImageCall.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace kerf;
+
+namespace {
+
+void demand(bool holds) {
+  if (!holds)
+    std::abort();
+}
+
+void writeFile(StringRef name, StringRef contents) {
+  cantFail(writeToOutput(name, [&](raw_ostream &file) {
+    file << contents;
+    return Error::success();
+  }));
+}
+
+template <class Message> void readAndRewrite(const Record &record) {
+  if (std::optional<Message> message = Message::fromRecord(record)) {
+    std::optional<Message> again = Message::fromRecord(message->toRecord());
+    demand(again && again->toRecord() == message->toRecord());
+  }
+}
+
+void readRecord(StringRef bytes) {
+  if (std::optional<Record> record = unpack(bytes))
+    demand(pack(*record) == bytes);
+}
+
+/// Each line is a field, and commas divide one that is a record itself.
+void readMessages(StringRef text) {
+  Record record;
+  for (StringRef line : split(text, '\n')) {
+    auto inner = split(line.drop_front(line.starts_with(",")), ',');
+    record.push_back(line.contains(',') ? pack(Record(inner.begin(), inner.end())) : line.str());
+  }
+  readAndRewrite<UnitRequest>(record);
+  readAndRewrite<UnitResult>(record);
+  readAndRewrite<CodegenOptions>(record);
+}
+
+void readLinkCommand(StringRef text) {
+  std::vector<std::string> words = splitWords(text);
+  LinkInputs::survey(LinkCommand::parse(map_to_vector(words, std::mem_fn(&std::string::c_str))));
+}
+
+void readLinkInput(StringRef contents) {
+  writeFile("input", contents);
+  readLinkCommand("-shared -L . input");
+}
+
+void readImageCall(StringRef text) {
+  for (const ImageSyntax *syntax : {&llvmSpirvSyntax, &openClAotSyntax, &oclocSyntax})
+    recognize(*syntax, splitWords(text));
+}
+
+void readAssembly(StringRef text) {
+  LLVMContext context;
+  Module module("assembly", context);
+  module.setTargetTriple(Triple("x86_64-unknown-linux-gnu"));
+  module.setModuleInlineAsm(text);
+  Constant *value = ConstantInt::getTrue(context);
+  for (auto linkage : {GlobalValue::InternalLinkage, GlobalValue::PrivateLinkage})
+    new GlobalVariable(module, value->getType(), /*isConstant=*/false, linkage, value, "local");
+  cantFail(Program::load(cantFail(Source::fromModule(module, {})), /*threads=*/1, {}));
+}
+
+void readStats(StringRef text) {
+  if (std::optional<Timeline> timeline = expectedToOptional(Timeline::readStats(text)))
+    writePage(describeLink(*timeline), nulls());
+}
+
+struct Parser {
+  StringLiteral name;
+  void (*read)(StringRef);
+  /// Then an input with a slash is skipped, so that it stays in the fuzzer's folder.
+  bool opensFiles = false;
+};
+
+constexpr Parser parsers[] = {
+    {"assembly", readAssembly},
+    {"image-call", readImageCall, true},
+    {"link-command", readLinkCommand, true},
+    {"link-input", readLinkInput, true},
+    {"makeflags", [](StringRef text) { Jobserver::connect(text); }, true},
+    {"messages", readMessages},
+    {"plan", [](StringRef text) { consumeError(readPlanJson(text).takeError()); }},
+    {"record", readRecord},
+    {"stats", readStats},
+    {"template", [](StringRef text) { sycl::esimd::parseTemplateArguments(text); }},
+};
+
+} // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chose the name.
+extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+  auto [name, text] = StringRef(data, size).split('\n');
+  for (const Parser &parser : parsers) {
+    if (parser.name == name && !(parser.opensFiles && text.contains('/'))) {
+      parser.read(text);
+      return 0;
+    }
+  }
+  return -1;
+}

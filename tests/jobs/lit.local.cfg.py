@@ -1,0 +1,9 @@
+import shutil
+
+if shutil.which("make"):
+    config.available_features.add("make")
+
+config.substitutions[:0] = [
+    ("%{enter}", "rm -rf %t && mkdir %t && cd %t && cp %S/Inputs/* ."),
+    ("%{compile}", "kerf compile --mcpu gfx90a --no-cache"),
+]

@@ -1,0 +1,5 @@
+#include <sycl/sycl.hpp>
+
+int main() {
+  sycl::queue().single_task([] {}).wait();
+}
