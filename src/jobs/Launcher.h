@@ -28,7 +28,7 @@ struct LauncherOptions {
 /// process in a hidden folder, which exists only while it is needed.
 class Launcher {
 public:
-  explicit Launcher(LauncherOptions options);
+  explicit Launcher(LauncherOptions given);
   Launcher(const Launcher &) = delete;
   Launcher &operator=(const Launcher &) = delete;
   ~Launcher() { finish(); }

@@ -9,15 +9,14 @@
 #include "link/DeviceLink.h"
 
 #include "link/InputCheck.h"
+#include "link/Visibility.h"
 #include "optimize/ByParts.h"
 #include "support/Process.h"
 #include "support/Scratch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -48,41 +47,6 @@ Expected<Key> keyOf(const LinkCommand &command, const LinkInputs &inputs,
         return make_error<NotServed>(toString(std::move(error)));
   }
   return key;
-}
-
-/// A symbol is as hidden as the input that hides it most. lld knows that, but its IR does not.
-void narrowVisibilities(StringRef bitcode, StringMap<GlobalValue::VisibilityTypes> &visibilities) {
-  LLVMContext context;
-  // lld has just read it.
-  std::unique_ptr<Module> module =
-      cantFail(getLazyBitcodeModule({bitcode, ""}, context, /*ShouldLazyLoadMetadata=*/true));
-  for (const GlobalValue &global : module->global_values())
-    if (!global.hasDefaultVisibility())
-      if (auto &known = visibilities[global.getName()]; known != GlobalValue::HiddenVisibility)
-        known = global.getVisibility();
-}
-
-/// The optimizer may drop the declaration that hides a symbol of `object`, and then nothing would
-/// tell the second link.
-Error checkVisibilities(MemoryBufferRef object,
-                        const StringMap<GlobalValue::VisibilityTypes> &visibilities) {
-  auto file = object::ELF64LEObjectFile::create(object);
-  if (!file)
-    return make_error<NotServed>(toString(file.takeError()));
-  for (object::ELFSymbolRef symbol : file->symbols()) {
-    StringRef name = expectedToOptional(symbol.getName()).value_or("");
-    GlobalValue::VisibilityTypes wanted = visibilities.lookup(name);
-    unsigned own = symbol.getOther() & 3;
-    bool isNarrowed = own == ELF::STV_DEFAULT
-                          ? wanted != GlobalValue::DefaultVisibility
-                          : own == ELF::STV_PROTECTED && wanted == GlobalValue::HiddenVisibility;
-    bool isDefined =
-        !(expectedToOptional(symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Undefined);
-    if (isNarrowed && isDefined && symbol.getBinding() != ELF::STB_LOCAL)
-      return make_error<NotServed>("bitcode narrows the visibility of '" + name + "' in " +
-                                   object.getBufferIdentifier());
-  }
-  return Error::success();
 }
 
 /// Both runs of lld begin with the same warnings about the command line.

@@ -54,6 +54,8 @@ static Error check(MemoryBufferRef bitcode, const CompileOptions &options) {
   Expected<BitcodeFileContents> file = getBitcodeFileContents(bitcode);
   if (!file)
     return source->readError(file.takeError());
+  if (Error error = getBitcodeLTOInfo(bitcode).takeError())
+    return source->readError(std::move(error));
   if (!hasSoundSymbolTable(*file))
     return source->readError(makeError("its symbol table points outside the file"));
   return Program::load(std::move(*source), options.threads, {}).takeError();

@@ -103,17 +103,20 @@ std::optional<StringRef> Surveyor::read(const std::string &path) {
 void Surveyor::checkBitcode(StringRef name, StringRef bytes) {
   MemoryBufferRef buffer(bytes, name);
   std::optional<std::string> triple = expectedToOptional(getBitcodeTargetTriple(buffer));
-  if (triple && StringRef(*triple).starts_with("amdgcn"))
+  bool namesDevice = command.emulation == "elf64_amdgpu" || command.codegen.cpu.starts_with("gfx");
+  if (triple ? triple->starts_with("amdgcn") : namesDevice)
     inputs.hasDeviceCode = inputs.hasDeviceBitcode = true;
 
   std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(buffer));
+  // What cannot be read is no obstacle. The link reports it by name, which lld would not.
+  auto modules = expectedToOptional(getBitcodeModuleList(buffer));
   std::optional<BitcodeLTOInfo> info = expectedToOptional(getBitcodeLTOInfo(buffer));
   if (producer && *producer != "LLVM" LLVM_VERSION_STRING)
     refuse(name + " was written by " + *producer +
            ", and kerf is built on LLVM " LLVM_VERSION_STRING);
-  else if (!info)
-    refuse(name + " is not one sound module");
-  else if (info->IsThinLTO)
+  else if (modules && modules->size() > 1)
+    refuse(name + " has several modules");
+  else if (info && info->IsThinLTO)
     refuse(name + " is for ThinLTO");
 }
 

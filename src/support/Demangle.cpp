@@ -30,8 +30,10 @@ std::string withReadableName(StringRef name) {
   std::string readable = readableName(name), escaped;
   for (unsigned char byte :
        name.empty() || readable == name ? readable : (name + " (" + readable + ")").str())
-    escaped += byte < ' ' || byte == 0x7F ? "\\" + utohexstr(byte, false, 2)
-                                          : std::string(1, static_cast<char>(byte));
+    if (byte < ' ' || byte == 0x7F)
+      escaped += {'\\', hexdigit(byte >> 4), hexdigit(byte & 15)};
+    else
+      escaped += static_cast<char>(byte);
   return escaped;
 }
 

@@ -111,6 +111,12 @@ bool listCudaToolkit() {
   return ptxas.has_value();
 }
 
+void printSection(StringRef title, bool (*list)()) {
+  outs() << '\n' << title << '\n';
+  if (!list())
+    outs() << "  none found\n";
+}
+
 } // namespace
 
 Error runDoctor(Tool &tool) {
@@ -125,13 +131,9 @@ Error runDoctor(Tool &tool) {
   outs() << "drop-ins: " << (folder ? *folder : toString(folder.takeError())) << '\n';
   outs() << "cache:    " << (settings->cache.folder.empty() ? "off" : settings->cache.folder)
          << '\n';
-  for (auto [title, list] :
-       {std::pair{"HIP", listHipCompilers}, std::pair{"SYCL", listSyclCompilers},
-        std::pair{"CUDA", listCudaToolkit}}) {
-    outs() << '\n' << title << '\n';
-    if (!list())
-      outs() << "  none found\n";
-  }
+  printSection("HIP", listHipCompilers);
+  printSection("SYCL", listSyclCompilers);
+  printSection("CUDA", listCudaToolkit);
   return Error::success();
 }
 

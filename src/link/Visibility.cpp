@@ -1,0 +1,44 @@
+#include "link/Visibility.h"
+
+#include "link/DeviceLink.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Object/ELFObjectFile.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+void narrowVisibilities(StringRef bitcode, Visibilities &visibilities) {
+  LLVMContext context;
+  // lld has just read it.
+  std::unique_ptr<Module> module =
+      cantFail(getLazyBitcodeModule({bitcode, ""}, context, /*ShouldLazyLoadMetadata=*/true));
+  for (const GlobalValue &global : module->global_values())
+    if (!global.hasDefaultVisibility())
+      if (auto &known = visibilities[global.getName()]; known != GlobalValue::HiddenVisibility)
+        known = global.getVisibility();
+}
+
+Error checkVisibilities(MemoryBufferRef object, const Visibilities &visibilities) {
+  auto file = object::ELF64LEObjectFile::create(object);
+  if (!file)
+    return make_error<NotServed>(toString(file.takeError()));
+  for (object::ELFSymbolRef symbol : file->symbols()) {
+    StringRef name = expectedToOptional(symbol.getName()).value_or("");
+    GlobalValue::VisibilityTypes wanted = visibilities.lookup(name);
+    unsigned own = symbol.getOther() & 3;
+    bool isNarrowed = own == ELF::STV_DEFAULT
+                          ? wanted != GlobalValue::DefaultVisibility
+                          : own == ELF::STV_PROTECTED && wanted == GlobalValue::HiddenVisibility;
+    bool isDefined =
+        !(expectedToOptional(symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Undefined);
+    if (isNarrowed && isDefined && symbol.getBinding() != ELF::STB_LOCAL)
+      return make_error<NotServed>("bitcode narrows the visibility of '" + name + "' in " +
+                                   object.getBufferIdentifier());
+  }
+  return Error::success();
+}
+
+} // namespace kerf
