@@ -4,6 +4,7 @@
 #include "support/Limits.h"
 #include "support/Workers.h"
 
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Verifier.h"
 
 #include <set>
@@ -11,6 +12,40 @@
 using namespace llvm;
 
 namespace kerf {
+
+/// No two functions may have one subprogram, which a worker can verify only within its share. Those
+/// whose subprograms look alike, as clones' do, are read into one workspace and compared there.
+static Expected<bool> haveOwnSubprograms(ArrayRef<std::unique_ptr<Workspace>> workspaces,
+                                         ArrayRef<std::vector<SymbolId>> shares) {
+  auto subprogramOf = [](Workspace &workspace, SymbolId function) {
+    return cast<Function>(workspace.global(function)).getSubprogram();
+  };
+  DenseMap<hash_code, SmallVector<SymbolId, 1>> alike;
+  for (auto [workspace, share] : zip_equal(workspaces, shares)) {
+    DenseMap<const MDNode *, unsigned> units;
+    if (const NamedMDNode *listed = workspace->module().getNamedMetadata("llvm.dbg.cu"))
+      for (const MDNode *unit : listed->operands())
+        units.try_emplace(unit, units.size());
+    for (SymbolId function : share)
+      if (const DISubprogram *own = subprogramOf(*workspace, function))
+        alike[hash_combine(units.lookup(own->getUnit()), own->getName(), own->getLinkageName(),
+                           own->getLine())]
+            .push_back(function);
+  }
+
+  DenseSet<const DISubprogram *> seen;
+  for (ArrayRef<SymbolId> functions : make_second_range(alike)) {
+    if (functions.size() == 1)
+      continue;
+    for (SymbolId function : functions) {
+      if (Error error = workspaces.front()->read(function))
+        return error;
+      if (!seen.insert(subprogramOf(*workspaces.front(), function)).second)
+        return false;
+    }
+  }
+  return true;
+}
 
 Expected<std::unique_ptr<Program>> Program::load(Source source, unsigned threads,
                                                  const WarningHandler &warnings,
@@ -80,6 +115,9 @@ Expected<bool> Program::read(unsigned threads, ArrayRef<std::string> unusualTags
     return error;
   if (!valid)
     return false;
+  if (!input.isVerified() && threads > 1)
+    if (Expected<bool> distinct = haveOwnSubprograms(workspaces, shares); !distinct || !*distinct)
+      return distinct;
 
   // Every workspace must know the same tags in the same order, and none can forget one.
   std::set<std::string> learnt;

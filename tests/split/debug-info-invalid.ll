@@ -4,6 +4,9 @@
 ; RUN: llvm-as -disable-verify %s -o %t.bc
 ; RUN: kerf split %t.bc --by kernel -j2 -S -o %t 2>&1 | FileCheck %s --implicit-check-not=warning
 ; RUN: not grep '!dbg' %t/part-0.ll %t/part-1.ll
+; Whichever threads the two functions fall to.
+; RUN: bash -c 'for n in {1..40}; do kerf split %t.bc --by kernel -j8 -o %t; done' 2>&1 \
+; RUN:   | grep warning | count 40
 ; CHECK: warning: {{.*}}debug-info-invalid.ll{{.*}}debug info
 ; CHECK: 2 images
 target triple = "spir64-unknown-unknown"
