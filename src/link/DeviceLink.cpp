@@ -207,11 +207,12 @@ Error DeviceLinker::optimize() {
   std::vector<std::string> arguments;
   for (const LinkCommand::Argument &argument : command.arguments)
     append_range(arguments, argument.words);
-  arguments.insert(arguments.end(), {"--lto-partitions=1", "--lto-emit-llvm", "--trace"});
+  // kerf has verified the inputs, and will verify the result, on all cores.
+  arguments.insert(arguments.end(),
+                   {"--lto-partitions=1", "--lto-emit-llvm", "--trace", "--disable-verify"});
   bool onlyResolves = compileOptions.optimization == Optimization::Parts;
-  // kerf verifies what it reads, on all cores.
   if (onlyResolves)
-    arguments.insert(arguments.end(), {"--lto-newpm-passes=no-op-module", "--disable-verify"});
+    arguments.emplace_back("--lto-newpm-passes=no-op-module");
   Expected<ProcessResult> run = runLld(std::move(arguments));
   if (!run || run->status != 0)
     return run.takeError();

@@ -12,6 +12,7 @@
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
 
+#include <malloc.h>
 #include <poll.h>
 #include <thread>
 #include <unistd.h>
@@ -32,7 +33,16 @@ static void exitWhenSocketCloses() {
   sys::Process::Exit(0, /*NoCleanup=*/true);
 }
 
+/// Each unit ends by freeing everything, and glibc would return it all, for the next to fault in.
+static void keepFreedMemory() {
+#ifdef __GLIBC__
+  ::mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+#endif
+}
+
 void runWorker() {
+  keepFreedMemory();
   auto options = CodegenOptions::fromRecord(receiveRecord(STDIN_FILENO).value_or(Record()));
   if (!options) {
     errs() << "kerf: error: 'kerf worker' is only for kerf itself to run\n";
