@@ -18,7 +18,6 @@ LINK_FLAGS = (
     "-m elf64_amdgpu --no-undefined -shared -plugin-opt=mcpu=gfx90a -plugin-opt=O3 --lto-CGO3"
 )
 PARTITIONS = (1, 2, 8)
-ROUNDS = 2
 EDIT = '  call void asm sideeffect "s_nop 1", ""()\n'
 COLD, EDITED, UNCHANGED = "cold", "one kernel edited", "unchanged"
 PARTS_COLD, PARTS_EDITED = f"by parts, {COLD}", f"by parts, {EDITED}"
@@ -30,8 +29,9 @@ METHOD = (
     "The drop-in beside `ld.lld`, on the bitcode that the driver would give them. The edit adds an "
     "instruction to one kernel. By parts is `KERF_OPTIMIZE=parts`. The second program links the "
     "same files and a kernel of its own, and lld links it at its best count of partitions. Each "
-    "link is the faster of two rounds; llc runs once. CPU time includes kerf's workers and its "
-    "runs of lld; peak memory is the largest process's.\n\n"
+    "link is the fastest of four rounds on `hip-calls`, and of two on `hip-prim`; llc runs once. "
+    "CPU time includes kerf's workers and its runs of lld; peak memory is the largest "
+    "process's.\n\n"
     "Simulated rows are critical paths, not runs. kerf's is its measured serial phases, plus its "
     "measured unit times scheduled on that many workers, callees first. lld's is the measured time "
     "of its optimizer, plus that of `llc` on the largest part that its splitter makes at that "
@@ -43,6 +43,7 @@ METHOD = (
 class Case:
     module: str
     flags: str
+    rounds: int
     speedups: dict[str, float]
     """Wanted over lld at its best."""
 
@@ -51,11 +52,13 @@ CASES = [
     Case(
         "hip-calls",
         "",
+        4,
         {COLD: 1.3, EDITED: 3, UNCHANGED: 30, PARTS_COLD: 1.2, PARTS_EDITED: 3, SECOND: 8},
     ),
     Case(
         "hip-prim",
         "-plugin-opt=-amdgpu-internalize-symbols",
+        2,
         {COLD: 0.95, EDITED: 2, UNCHANGED: 30, PARTS_COLD: 1.1, PARTS_EDITED: 10, SECOND: 8},
     ),
 ]
@@ -123,7 +126,7 @@ def run_round(runner: Runner, case: Case, module: Path) -> dict[int | str, Link]
 
 
 def race(runner: Runner, section: Section, case: Case, module: Path) -> None:
-    rounds = [run_round(runner, case, module) for _ in range(ROUNDS)]
+    rounds = [run_round(runner, case, module) for _ in range(case.rounds)]
     links = {key: fastest(each[key] for each in rounds) for key in rounds[0]}
     for count in PARTITIONS:
         what = f"lld, `--lto-partitions={count}`"

@@ -72,8 +72,7 @@ public:
 
 private:
   Error checkLld();
-  Error checkInputs();
-  Expected<ProcessResult> runLld(std::vector<std::string> arguments);
+  Expected<ProcessResult> runLld(std::vector<std::string> arguments, bool readsBitcode);
   std::string withUsersNames(std::string text) const;
   Error takeObject(StringRef name, StringRef bytes);
   Error takeTracedInputs(StringRef trace);
@@ -103,19 +102,14 @@ private:
 
 Error DeviceLinker::checkLld() { return checkLldVersion(options.lld, options.vendor); }
 
-Error DeviceLinker::checkInputs() {
-  Error error = checkBitcode(inputs, compileOptions, cache);
-  timeline.endPhase("check");
-  return error;
-}
-
 std::string DeviceLinker::withUsersNames(std::string text) const {
   for (const auto &[copy, member] : copies)
     text = join(split(text, copy), member);
   return join(split(text, scratch.path(outputName)), command.output);
 }
 
-Expected<ProcessResult> DeviceLinker::runLld(std::vector<std::string> arguments) {
+Expected<ProcessResult> DeviceLinker::runLld(std::vector<std::string> arguments,
+                                             bool readsBitcode) {
   constexpr size_t longestCommandLine = 1 << 16;
   arguments.insert(arguments.end(), {"-o", scratch.path(outputName)});
   std::string listed;
@@ -132,7 +126,9 @@ Expected<ProcessResult> DeviceLinker::runLld(std::vector<std::string> arguments)
   }
 
   arguments.insert(arguments.begin(), options.lld.begin(), options.lld.end());
-  Expected<ProcessResult> run = runProgram(arguments);
+  Expected<ProcessResult> run = readsBitcode
+                                    ? runOnCheckedInputs(arguments, inputs, compileOptions, cache)
+                                    : runProgram(arguments);
   if (!run)
     return run;
   outcome.status = run->status;
@@ -207,13 +203,13 @@ Error DeviceLinker::optimize() {
   std::vector<std::string> arguments;
   for (const LinkCommand::Argument &argument : command.arguments)
     append_range(arguments, argument.words);
-  // kerf has verified the inputs, and will verify the result, on all cores.
+  // kerf verifies the inputs and the result, on other cores.
   arguments.insert(arguments.end(),
                    {"--lto-partitions=1", "--lto-emit-llvm", "--trace", "--disable-verify"});
   bool onlyResolves = compileOptions.optimization == Optimization::Parts;
   if (onlyResolves)
     arguments.emplace_back("--lto-newpm-passes=no-op-module");
-  Expected<ProcessResult> run = runLld(std::move(arguments));
+  Expected<ProcessResult> run = runLld(std::move(arguments), /*readsBitcode=*/true);
   if (!run || run->status != 0)
     return run.takeError();
   timeline.endPhase(onlyResolves ? "resolve" : "optimize");
@@ -235,7 +231,7 @@ Error DeviceLinker::compile() {
         (sys::path::filename(options.lld.front()) + ": warning: " + warning + "\n").str();
   };
   Expected<std::string> object =
-      buildAMDGPU({*bitcode, command.output}, compileOptions, cache, timeline);
+      buildAMDGPU({*bitcode, inputs.nameOfModule(command)}, compileOptions, cache, timeline);
   if (!object)
     return handleErrors(object.takeError(), [](const UnknownOptionError &error) {
       return make_error<NotServed>(error.problem);
@@ -284,7 +280,7 @@ Error DeviceLinker::link() {
       append_range(arguments, argument.words);
   // The first run has checked the version scripts, before the optimizer removed any symbol.
   arguments.emplace_back("--undefined-version");
-  Expected<ProcessResult> run = runLld(std::move(arguments));
+  Expected<ProcessResult> run = runLld(std::move(arguments), /*readsBitcode=*/false);
   if (!run)
     return run.takeError();
   if (run->status != 0)
@@ -319,9 +315,9 @@ Error DeviceLinker::collectSideFiles() {
 }
 
 Expected<LinkOutcome> DeviceLinker::run() {
-  for (auto step : {&DeviceLinker::checkLld, &DeviceLinker::checkInputs,
-                    &DeviceLinker::chooseOptimizer, &DeviceLinker::optimize, &DeviceLinker::compile,
-                    &DeviceLinker::link, &DeviceLinker::collectSideFiles}) {
+  for (auto step :
+       {&DeviceLinker::checkLld, &DeviceLinker::chooseOptimizer, &DeviceLinker::optimize,
+        &DeviceLinker::compile, &DeviceLinker::link, &DeviceLinker::collectSideFiles}) {
     if (Error error = (this->*step)())
       return error;
     if (outcome.status != 0)

@@ -1,9 +1,13 @@
 #include "link/InputCheck.h"
 
 #include "ir/Program.h"
+#include "support/Limits.h"
+#include "support/Workers.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Object/IRSymtab.h"
+
+#include <sys/resource.h>
 
 using namespace llvm;
 
@@ -58,10 +62,11 @@ static Error check(MemoryBufferRef bitcode, const CompileOptions &options) {
     return source->readError(std::move(error));
   if (!hasSoundSymbolTable(*file))
     return source->readError(makeError("its symbol table points outside the file"));
-  return Program::load(std::move(*source), options.threads, {}).takeError();
+  unsigned besideLld = std::max(threadCount(options.threads) - 1, 1U);
+  return Program::load(std::move(*source), besideLld, {}).takeError();
 }
 
-Error checkBitcode(const LinkInputs &inputs, const CompileOptions &options, Cache &cache) {
+static Error checkAll(const LinkInputs &inputs, const CompileOptions &options, Cache &cache) {
   SmallVector<StringRef> names(inputs.members.keys());
   llvm::sort(names);
   Key common("sound");
@@ -80,6 +85,29 @@ Error checkBitcode(const LinkInputs &inputs, const CompileOptions &options, Cach
     }
   }
   return Error::success();
+}
+
+Expected<ProcessResult> runOnCheckedInputs(ArrayRef<std::string> lld, const LinkInputs &inputs,
+                                           const CompileOptions &options, Cache &cache) {
+  uint64_t bytes = 0;
+  for (const std::unique_ptr<MemoryBuffer> &buffer : inputs.buffers)
+    bytes += buffer->getBufferSize();
+  rlimit usual{};
+  ::getrlimit(RLIMIT_DATA, &usual);
+  rlimit capped{std::min<rlim_t>(usual.rlim_cur, maxReadingMemory(bytes, threadCount(0))),
+                usual.rlim_max};
+
+  Expected<ProcessResult> run = runProgram(lld, "", [&](pid_t process) {
+    ::prlimit(process, RLIMIT_DATA, &capped, nullptr);
+    Error error = checkAll(inputs, options, cache);
+    if (!error)
+      ::prlimit(process, RLIMIT_DATA, &usual, nullptr);
+    return error;
+  });
+  // The cap may be to blame: it counts threads' stacks, and a script's children keep it.
+  if (run && run->status != 0)
+    return runProgram(lld);
+  return run;
 }
 
 } // namespace kerf

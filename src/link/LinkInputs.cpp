@@ -102,9 +102,9 @@ std::optional<StringRef> Surveyor::read(const std::string &path) {
 
 void Surveyor::checkBitcode(StringRef name, StringRef bytes) {
   MemoryBufferRef buffer(bytes, name);
-  std::optional<std::string> triple = expectedToOptional(getBitcodeTargetTriple(buffer));
+  Triple triple(expectedToOptional(getBitcodeTargetTriple(buffer)).value_or(""));
   bool namesDevice = command.emulation == "elf64_amdgpu" || command.codegen.cpu.starts_with("gfx");
-  if (triple ? triple->starts_with("amdgcn") : namesDevice)
+  if (triple.isAMDGCN() || (triple.getArch() == Triple::UnknownArch && namesDevice))
     inputs.hasDeviceCode = inputs.hasDeviceBitcode = true;
 
   std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(buffer));
@@ -248,5 +248,16 @@ LinkInputs Surveyor::run() {
 } // namespace
 
 LinkInputs LinkInputs::survey(const LinkCommand &command) { return Surveyor(command).run(); }
+
+std::string LinkInputs::nameOfModule(const LinkCommand &command) const {
+  constexpr size_t mostShown = 3;
+  SmallVector<StringRef> names;
+  for (const auto &member : members)
+    if (member.second.kind == Kind::Bitcode)
+      names.push_back(member.first());
+  llvm::sort(names);
+  return command.output + " (from " + join(ArrayRef(names).take_front(mostShown), ", ") +
+         (names.size() > mostShown ? ", ...)" : ")");
+}
 
 } // namespace kerf

@@ -37,6 +37,8 @@ struct LinkInputs {
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
 
   static LinkInputs survey(const LinkCommand &command);
+  /// For messages about the linked module. Some damage to an input shows only there.
+  std::string nameOfModule(const LinkCommand &command) const;
 };
 
 } // namespace kerf

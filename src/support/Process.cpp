@@ -8,6 +8,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <set>
@@ -57,7 +58,8 @@ std::string describeEnd(int status) {
 }
 
 // Not llvm::sys::ExecuteAndWait, which cannot choose the folder.
-Expected<ProcessResult> runProgram(ArrayRef<std::string> command, StringRef folder) {
+Expected<ProcessResult> runProgram(ArrayRef<std::string> command, StringRef folder,
+                                   function_ref<Error(pid_t)> meanwhile) {
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
@@ -87,6 +89,11 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, StringRef fold
   if (problem)
     return fileError(command.front(), "cannot run: " + sys::StrError(problem));
 
+  if (Error error = meanwhile ? meanwhile(process) : Error::success()) {
+    ::kill(process, SIGKILL);
+    waitFor(process);
+    return error;
+  }
   ProcessResult result{.status = waitFor(process)};
   if (Error error = readFile(out).moveInto(result.out))
     return error;

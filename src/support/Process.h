@@ -17,9 +17,9 @@ struct ProcessResult {
 };
 
 /// Runs `command`, whose first word is a path, with no input and no shell, in `folder` if given. It
-/// is an error only if the program cannot be started.
-Expected<ProcessResult> runProgram(llvm::ArrayRef<std::string> command,
-                                   llvm::StringRef folder = "");
+/// is an error only if the program cannot be started, or if `meanwhile` fails, which kills it.
+Expected<ProcessResult> runProgram(llvm::ArrayRef<std::string> command, llvm::StringRef folder = "",
+                                   llvm::function_ref<Error(pid_t)> meanwhile = nullptr);
 
 /// The same, but a status other than 0 is an error too, which quotes the program.
 Expected<ProcessResult> runProgramOrFail(llvm::ArrayRef<std::string> command,

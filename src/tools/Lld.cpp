@@ -36,7 +36,7 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   Expected<Settings> settings = Settings::fromEnvironment();
   if (!settings)
     return settings.takeError();
-  tool.beginWork(command.output);
+  tool.beginWork(inputs.nameOfModule(command));
 
   Cache cache(settings->cacheOptions(tool));
   DeviceLinkOptions options{asElfLinker(lld), KERF_LLD_VENDOR,
