@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from statistics import median
 
@@ -49,8 +49,7 @@ class Runner:
         return Usage(wall, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024, written)
 
     def once(self, command: Command) -> Usage:
-        print("bench: timing", *command, file=sys.stderr)
-        return self.run(command)
+        return replace(self, repeats=1).compare(command)[0]
 
     def compare(self, *commands: Command) -> list[Usage]:
         """Each command's medians. They take turns, so that a slow spell hits all alike."""

@@ -15,10 +15,11 @@ import argparse
 import os
 import signal
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+
+from link_check import demand
 
 KERNELS = 6
 
@@ -59,11 +60,6 @@ def start_jobserver(tokens):
     os.write(server, tokens.encode())
     os.environ["MAKEFLAGS"] = f"-j{len(tokens) + 1} --jobserver-auth=fifo:jobs"
     return server
-
-
-def demand(what, actual, expected):
-    if actual != expected:
-        sys.exit(f"FAIL: {what}: {actual!r}, expected {expected!r}")
 
 
 def processes_in(session):
