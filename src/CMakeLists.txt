@@ -35,6 +35,7 @@ add_library(kerf-library STATIC
   compile/WorkerProcess.cpp
   ir/Assembly.cpp
   ir/Body.cpp
+  ir/EmissionOrder.cpp
   ir/Extract.cpp
   ir/Index.cpp
   ir/Names.cpp
@@ -43,6 +44,7 @@ add_library(kerf-library STATIC
   ir/PartBuilder.cpp
   ir/PartMetadata.cpp
   ir/Program.cpp
+  ir/Reads.cpp
   ir/Source.cpp
   ir/SymbolMap.cpp
   ir/Workspace.cpp
@@ -71,10 +73,13 @@ add_library(kerf-library STATIC
   report/SplitReport.cpp
   report/Why.cpp
   split/CallGraph.cpp
+  split/Completeness.cpp
+  split/CycleOrder.cpp
   split/Escapes.cpp
   split/Images.cpp
   split/Linkable.cpp
   split/Promotion.cpp
+  split/ShownVariables.cpp
   split/Split.cpp
   split/Splitter.cpp
   split/Ties.cpp
@@ -121,6 +126,8 @@ add_library(kerf-library STATIC
   sycl/esimd/VectorArguments.cpp
   target/AMDGPU.cpp
   target/CodeSize.cpp
+  target/ModulePasses.cpp
+  target/NVPTX.cpp
   target/Passes.cpp
   target/Target.cpp
   verify/Digest.cpp

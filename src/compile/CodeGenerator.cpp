@@ -4,6 +4,7 @@
 #include "compile/Optimizer.h"
 #include "compile/Summaries.h"
 #include "ir/Source.h"
+#include "target/ModulePasses.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -163,8 +164,11 @@ Error CodeGenerator::serve(Module &module, const UnitRequest &request, UnitResul
     return emit(module, request, result);
 
   resetFunctionOptions(*machine, module);
-  optimize(module, *machine, options.optimizerLevel);
-  if (request.work == Work::Optimize) {
+  if (request.work != Work::Lower)
+    optimize(module, *machine, options.optimizerLevel);
+  else if (Error error = runModulePasses(module, *machine, Processor::Known))
+    return error;
+  if (request.work != Work::OptimizeAndGenerate) {
     raw_string_ostream stream(result.code);
     writeModule(module, /*asText=*/false, stream);
     return Error::success();

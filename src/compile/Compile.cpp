@@ -6,15 +6,16 @@
 
 #include "compile/Input.h"
 #include "compile/MergeObjects.h"
+#include "compile/Summaries.h"
 #include "compile/UnitCompiler.h"
+#include "compile/WorkerProcess.h"
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
 
-/// Whether an option steers a pass that works on the whole module. kerf runs those passes before it
-/// cuts, in a process that does not have the options.
+/// Whether an option may give work to a pass over the whole module that would otherwise have none.
 bool steersModulePass(StringRef option) {
   return option.contains("amdgpu") && (option.contains("-lds") || option.contains("ctor-dtor") ||
                                        option.contains("function-calls"));
@@ -33,9 +34,11 @@ public:
   Expected<std::vector<std::string>> makeCubins(const std::string &ptxas);
 
 private:
-  bool mustStayWhole() const;
-  /// False if the module has to be compiled whole instead.
-  Expected<bool> compile(bool whole, const Assembler &assembler);
+  std::string reasonToStayWhole() const;
+  bool needsLowering() const;
+  Error lower();
+  /// Returns why the module has to be compiled whole instead, or nothing.
+  Expected<std::string> compile(bool whole, const Assembler &assembler);
   std::vector<ObjectToMerge> objects() const;
   void reportWarnings() const;
 
@@ -44,6 +47,8 @@ private:
   Cache &cache;
   Timeline &timeline;
 
+  /// What the back end made of the whole module, if it had to see that first.
+  UnitResult lowered;
   std::unique_ptr<Program> program;
   std::unique_ptr<Target> target;
   std::vector<Unit> units;
@@ -59,23 +64,42 @@ Error Compilation::read() {
   return Error::success();
 }
 
-bool Compilation::mustStayWhole() const {
-  // Other runtimes have notes that describe the object as a whole.
+std::string Compilation::reasonToStayWhole() const {
   if (triple().getOS() != Triple::AMDHSA)
-    return true;
+    return "only the HSA runtime's metadata can be merged";
+  auto readsFigures = [](const Symbol &symbol) {
+    return any_of(symbol.assembly, namesResourceSymbol);
+  };
+  if (namesResourceSymbol(program->module().getModuleInlineAsm()) ||
+      any_of(program->index().symbols, readsFigures))
+    return "its assembly names a resource symbol";
+  return "";
+}
+
+bool Compilation::needsLowering() const {
   auto isCallable = [](const Symbol &symbol) {
     return symbol.definedFunction() && !isEntryPoint(*symbol.definedFunction());
   };
-  return any_of(options.codegen.llvmOptions, steersModulePass) &&
-         any_of(program->index().symbols, isCallable);
+  return target->needsLowering(*program, Cut::Functions) ||
+         (triple().isAMDGPU() && any_of(options.codegen.llvmOptions, steersModulePass) &&
+          any_of(program->index().symbols, isCallable));
 }
 
-Expected<bool> Compilation::compile(bool whole, const Assembler &assembler) {
-  auto lower = [&](Module &module) { return target->lower(*program, Cut::Functions, module); };
-  if (!whole && target->needsLowering(*program, Cut::Functions))
-    if (Error error = Program::rewrite(program, options.warn, lower))
-      return error;
+/// A worker does this, because only a worker has the back end's options.
+Error Compilation::lower() {
+  UnitRequest request{.bitcode = program->source().bytes().str(), .work = Work::Lower};
+  program.reset();
+  if (Error error = WorkerProcess(options).compile(request.toRecord(), {}).moveInto(lowered))
+    return blameInput(input, std::move(error));
+  if (!lowered.error.empty())
+    return blameInput(input, makeError(lowered.error));
+  return readProgram({lowered.code, input.getBufferIdentifier()}, options, cache).moveInto(program);
+}
 
+Expected<std::string> Compilation::compile(bool whole, const Assembler &assembler) {
+  if (!whole && needsLowering())
+    if (Error error = lower())
+      return error;
   units = formUnits(*program, *target, whole);
   std::vector<std::string> names;
   for (const Unit &unit : units)
@@ -89,8 +113,8 @@ Expected<bool> Compilation::compile(bool whole, const Assembler &assembler) {
   if (!compiled)
     return blameInput(input, compiled.takeError());
   timeline.endPhase("compile");
-  results = compiled->value_or(std::vector<UnitResult>());
-  return compiled->has_value();
+  results = std::move(compiled->results);
+  return std::move(compiled->needsWholeModule);
 }
 
 std::vector<ObjectToMerge> Compilation::objects() const {
@@ -101,20 +125,30 @@ std::vector<ObjectToMerge> Compilation::objects() const {
 }
 
 void Compilation::reportWarnings() const {
+  for (const std::string &warning : lowered.warnings)
+    warn(options.warn, warning);
   for (auto [result, module] : zip_equal(results, modules.modules))
     for (const std::string &warning : result.warnings)
       warn(options.warn, module.withProgramNames(warning));
 }
 
 Expected<std::string> Compilation::makeAMDGPUObject() {
-  Expected<bool> done = compile(mustStayWhole(), {});
-  if (done && (!*done || !haveOneTarget(objects()))) {
-    if (Error error = read())
+  std::string reason = reasonToStayWhole();
+  if (reason.empty()) {
+    if (Error error = compile(/*whole=*/false, {}).moveInto(reason))
       return error;
-    done = compile(/*whole=*/true, {});
+    if (reason.empty() && !haveOneTarget(objects()))
+      reason = "its functions disagree on xnack or sramecc";
+    if (!reason.empty())
+      if (Error error = read())
+        return error;
   }
-  if (!done)
-    return done.takeError();
+  if (!reason.empty()) {
+    lowered.warnings.clear();
+    timeline.addFallback("compiling the module as one unit, because " + reason);
+    if (Error error = compile(/*whole=*/true, {}).takeError())
+      return error;
+  }
   reportWarnings();
 
   Expected<std::string> object = mergeObjects(objects(), {modules.locals, options.visibilities});

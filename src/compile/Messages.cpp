@@ -28,10 +28,11 @@ std::vector<Summary> unpackSummaries(StringRef bytes) {
 
 std::string packMaxima(const Maxima &maxima) { return join(map_range(maxima, itostr), " "); }
 
-Maxima unpackMaxima(StringRef text) {
+std::optional<Maxima> unpackMaxima(StringRef text) {
   Maxima maxima = {};
-  for (auto [maximum, word] : zip(maxima, to_vector(split(text, ' '))))
-    to_integer(word, maximum);
+  for (int64_t &maximum : maxima)
+    if ((text = text.ltrim()).consumeInteger(10, maximum))
+      return std::nullopt;
   return maxima;
 }
 
@@ -51,30 +52,28 @@ Record UnitRequest::toRecord() const {
 std::optional<UnitRequest> UnitRequest::fromRecord(Record record) {
   uint8_t work = 0;
   if (record.size() != 6 || !to_integer(record[5], work) ||
-      work > to_underlying(Work::OptimizeAndGenerate))
+      work > to_underlying(Work::OptimizeAndGenerate) ||
+      (!record[4].empty() && !unpackMaxima(record[4])))
     return std::nullopt;
-  return UnitRequest{std::move(record[0]),
-                     unpackSummaries(record[1]),
-                     unpackList(record[2]),
-                     unpackList(record[3]),
-                     record[4].empty() ? std::nullopt : std::optional(unpackMaxima(record[4])),
-                     static_cast<Work>(work)};
+  return UnitRequest{std::move(record[0]),  unpackSummaries(record[1]), unpackList(record[2]),
+                     unpackList(record[3]), unpackMaxima(record[4]),    static_cast<Work>(work)};
 }
 
 Record UnitResult::toRecord() const {
-  return {code,  packSummaries(summaries),  packMaxima(maxima), pack(warnings),
-          error, packFlag(needsWholeModule)};
+  return {code,  packSummaries(summaries), packMaxima(maxima), pack(warnings),
+          error, needsWholeModule};
 }
 
 std::optional<UnitResult> UnitResult::fromRecord(Record record) {
-  if (record.size() != 6)
+  std::optional<Maxima> maxima = record.size() == 6 ? unpackMaxima(record[2]) : std::nullopt;
+  if (!maxima)
     return std::nullopt;
   return UnitResult{std::move(record[0]),
                     unpackSummaries(record[1]),
-                    unpackMaxima(record[2]),
+                    *maxima,
                     unpackList(record[3]),
                     record[4],
-                    !record[5].empty()};
+                    record[5]};
 }
 
 Record CodegenOptions::toRecord() const {

@@ -26,6 +26,8 @@ enum class Work : uint8_t {
   Generate,
   /// The result is bitcode.
   Optimize,
+  /// Only the back end's passes over the whole module. The result is bitcode.
+  Lower,
   /// For a module that has all its callees.
   OptimizeAndGenerate,
 };
@@ -55,8 +57,8 @@ struct UnitResult {
   std::vector<std::string> warnings;
   /// Not empty if it failed.
   std::string error;
-  /// The back end did something that other units would have had to see.
-  bool needsWholeModule = false;
+  /// Not empty if the back end did something that other units would have had to see. Says what.
+  std::string needsWholeModule;
 
   Record toRecord() const;
   static std::optional<UnitResult> fromRecord(Record record);

@@ -1,5 +1,7 @@
 #include "compile/Optimizer.h"
 
+#include "ir/Body.h"
+
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 
@@ -7,7 +9,7 @@ using namespace llvm;
 
 namespace kerf {
 
-void optimize(Module &module, TargetMachine &machine, unsigned level) {
+static void runPipeline(Module &module, TargetMachine &machine, unsigned level) {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager cycles;
@@ -29,6 +31,31 @@ void optimize(Module &module, TargetMachine &machine, unsigned level) {
   const OptimizationLevel levels[] = {OptimizationLevel::O0, OptimizationLevel::O1,
                                       OptimizationLevel::O2, OptimizationLevel::O3};
   builder.buildLTODefaultPipeline(levels[level], /*ExportSummary=*/nullptr).run(module, modules);
+}
+
+void optimize(Module &module, TargetMachine &machine, unsigned level) {
+  // The pipeline ends by dropping what `available_externally` variables show, but the back end has
+  // to see it too. A variable in no module keeps each value alive meanwhile.
+  std::vector<std::unique_ptr<GlobalVariable>> shown;
+  for (GlobalVariable &variable : module.globals()) {
+    if (!variable.hasAvailableExternallyLinkage())
+      continue;
+    bool hasAddresses = false;
+    forEachGlobal(*variable.getInitializer(), [&](GlobalValue &) { hasAddresses = true; });
+    if (!hasAddresses)
+      shown.emplace_back(new GlobalVariable(variable.getValueType(), /*isConstant=*/true,
+                                            GlobalValue::ExternalLinkage, variable.getInitializer(),
+                                            variable.getName()));
+  }
+
+  runPipeline(module, machine, level);
+
+  for (const std::unique_ptr<GlobalVariable> &kept : shown) {
+    if (GlobalVariable *variable = module.getNamedGlobal(kept->getName())) {
+      variable->setInitializer(kept->getInitializer());
+      variable->setLinkage(GlobalValue::AvailableExternallyLinkage);
+    }
+  }
 }
 
 } // namespace kerf

@@ -12,6 +12,7 @@
 
 #include "compile/Summaries.h"
 
+#include "ir/SymbolMap.h"
 #include "target/Target.h"
 
 #include "llvm/CodeGen/AsmPrinter.h"
@@ -36,13 +37,15 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// The first of them match `maximumNames`. LLVM 21 has no named barriers.
+/// The resource symbols of `MCResourceInfo`. The first of them match `maximumNames`.
 constexpr StringLiteral figureNames[] = {
     ".num_vgpr",         ".num_agpr",         ".numbered_sgpr",     ".num_named_barrier",
     ".private_seg_size", ".uses_vcc",         ".uses_flat_scratch", ".has_dyn_sized_stack",
     ".has_recursion",    ".has_indirect_call"};
 constexpr StringLiteral maximumNames[] = {"amdgpu.max_num_vgpr", "amdgpu.max_num_agpr",
                                           "amdgpu.max_num_sgpr", "amdgpu.max_num_named_barrier"};
+
+constexpr size_t namedBarriers = 3;
 
 struct Contents {
   std::array<int64_t, std::size(figureNames)> figures = {};
@@ -64,13 +67,6 @@ struct Contents {
     return contents;
   }
 };
-
-void callWithPoison(IRBuilder<> &builder, Function &callee) {
-  SmallVector<Value *> arguments;
-  for (Argument &parameter : callee.args())
-    arguments.push_back(PoisonValue::get(parameter.getType()));
-  builder.CreateCall(&callee, arguments)->setCallingConv(callee.getCallingConv());
-}
 
 /// For a declaration the back end guesses the figures. It looks them up for this, and emits
 /// nothing.
@@ -102,16 +98,21 @@ public:
 
 private:
   struct Compiled {
+    /// `symbol` is what the names of its figures start with.
     std::string name, symbol;
     bool isKernel;
     Contents contents;
   };
 
   void presetCallees(MachineFunction &first, PhysicalRegisterUsageInfo &masks);
+  void giveUp(const Twine &reason);
+  int64_t readFigure(const MCSymbol *symbol, const Twine &name);
   void setMaxima(MCContext &context);
+  void checkForUnknownFigures(const MCContext &context);
 
   const UnitRequest &request;
   UnitResult &result;
+  const Module &module;
   size_t expectedFunctions;
   std::vector<Compiled> compiled;
   /// The stubs that have a mask.
@@ -124,7 +125,7 @@ private:
 };
 
 Exchange::Exchange(const Module &module, const UnitRequest &request, UnitResult &result)
-    : request(request), result(result),
+    : request(request), result(result), module(module),
       expectedFunctions(count_if(
           module, [](const Function &function) { return !function.isDeclarationForLinker(); })) {}
 
@@ -175,7 +176,7 @@ void Exchange::afterMachinePasses(MachineFunction &machineCode, PhysicalRegister
     own.contents.mask = masks.getRegUsageInfo(function);
   // Its callers would count on registers that it does not save.
   if (ownVisibility && machineCode.getTarget().Options.EnableIPRA && own.contents.mask.empty())
-    result.needsWholeModule = true;
+    giveUp("the back end recorded no register mask for '" + function.getName() + "'");
 
   temporaryUse.reset();
   for (Function *stub : exactCallees)
@@ -189,42 +190,73 @@ void Exchange::afterMachinePasses(MachineFunction &machineCode, PhysicalRegister
   own.isKernel = isEntryPoint(function);
 }
 
-std::optional<int64_t> evaluate(const MCSymbol &symbol) {
+void Exchange::giveUp(const Twine &reason) {
+  if (result.needsWholeModule.empty())
+    result.needsWholeModule = reason.str();
+}
+
+/// Once this has given up, the value that it returns is never used.
+int64_t Exchange::readFigure(const MCSymbol *symbol, const Twine &name) {
   int64_t value = 0;
-  if (symbol.isVariable() && symbol.getVariableValue()->evaluateAsAbsolute(value))
-    return value;
-  return std::nullopt;
+  if (!symbol)
+    giveUp("the back end did not set the resource symbol '" + name + "'");
+  else if (!symbol->isVariable() || !symbol->getVariableValue()->evaluateAsAbsolute(value))
+    giveUp("the resource symbol '" + name + "' cannot be evaluated");
+  return value;
 }
 
 /// The printer has just set these from this module alone. Kernel descriptors are not yet final.
 void Exchange::setMaxima(MCContext &context) {
   for (auto [kind, name] : enumerate(maximumNames)) {
     MCSymbol *symbol = context.lookupSymbol(name);
-    if (!symbol)
+    if (!symbol && kind == namedBarriers)
       continue;
-    int64_t own = result.maxima[kind] = evaluate(*symbol).value_or(0);
-    if (request.maxima)
+    int64_t own = result.maxima[kind] = readFigure(symbol, name);
+    if (symbol && request.maxima)
       symbol->setVariableValue(
           MCConstantExpr::create(std::max(own, (*request.maxima)[kind]), context));
   }
 }
 
+/// A figure that a later back end adds would be missing from the summaries.
+void Exchange::checkForUnknownFigures(const MCContext &context) {
+  DenseSet<StringRef> functions(from_range, map_range(compiled, [](const Compiled &function) {
+                                  return StringRef(function.symbol);
+                                }));
+  std::optional<StringRef> first;
+  for (const auto &[name, entry] : context.getSymbols()) {
+    StringRef function = name.rsplit('.').first, suffix = name.drop_front(function.size());
+    bool isUnknown = name.starts_with("amdgpu.max_")
+                         ? !is_contained(maximumNames, name)
+                         : !suffix.empty() && functions.contains(function) &&
+                               !is_contained(figureNames, suffix) && !module.getNamedValue(name);
+    if (isUnknown && entry.Symbol && entry.Symbol->isVariable())
+      first = std::min(first.value_or(name), name);
+  }
+  if (first)
+    giveUp("kerf does not know the resource symbol '" + *first + "'");
+}
+
 void Exchange::finish(MCContext &context) {
   setMaxima(context);
-  // The back end removes a function that needs a feature which its processor lacks.
-  result.needsWholeModule |= compiled.size() != expectedFunctions;
+  if (compiled.size() != expectedFunctions)
+    giveUp("the back end removed a function that needs a feature which the processor lacks");
+  // LLVM 21 has no named barriers. A back end that has them counts them for every function.
+  bool hasNamedBarriers = context.lookupSymbol(maximumNames[namedBarriers]);
   for (Compiled &function : compiled) {
-    for (auto [suffix, figure] : zip_equal(figureNames, function.contents.figures)) {
-      const MCSymbol *symbol = context.lookupSymbol(function.symbol + suffix);
-      std::optional<int64_t> value = symbol ? evaluate(*symbol) : std::nullopt;
-      result.needsWholeModule |= !value && suffix != ".num_named_barrier";
-      figure = value.value_or(0);
-    }
-    if (function.isKernel)
-      result.needsWholeModule |= function.contents.hasIndirectCall() && !request.maxima;
-    else
+    // The figures of a local function are private symbols.
+    if (!context.lookupSymbol(function.symbol + figureNames[0]))
+      function.symbol.insert(0, module.getDataLayout().getPrivateGlobalPrefix());
+    for (auto [kind, suffix, figure] : enumerate(figureNames, function.contents.figures))
+      if (std::string name = function.symbol + suffix.str();
+          kind != namedBarriers || hasNamedBarriers)
+        figure = readFigure(context.lookupSymbol(name), name);
+    if (!function.isKernel)
       result.summaries.push_back({function.name, function.contents.encode()});
+    else if (function.contents.hasIndirectCall() && !request.maxima)
+      giveUp("the back end added a call to '" + function.name + "'");
   }
+  checkForUnknownFigures(context);
 }
 
 class ExchangePass : public MachineFunctionPass {
@@ -265,6 +297,11 @@ struct ModuleEnd : AsmPrinterHandler {
 };
 
 } // namespace
+
+bool namesResourceSymbol(StringRef text) {
+  return any_of(concat<const StringLiteral>(figureNames, maximumNames),
+                [&](StringRef name) { return text.contains(name); });
+}
 
 Error addSummarizingPasses(legacy::PassManager &passes, TargetMachine &machine, Module &module,
                            const UnitRequest &request, UnitResult &result,

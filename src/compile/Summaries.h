@@ -14,6 +14,9 @@ class PassManager;
 
 namespace kerf {
 
+/// Whether `text` has the name of a symbol in which the back end keeps a resource figure.
+bool namesResourceSymbol(llvm::StringRef text);
+
 /// Adds AMDGPU's code generator to `passes`, such that it compiles `module` against the summaries
 /// in `request`, and leaves those of the module's own functions in `result`.
 Error addSummarizingPasses(llvm::legacy::PassManager &passes, llvm::TargetMachine &machine,

@@ -17,6 +17,10 @@ void Timeline::endPhase(StringRef name) {
   phases.push_back({name.str(), start, now() - start});
 }
 
+void Timeline::addFallback(const Twine &what) {
+  fallback += ((fallback.empty() ? "" : "; ") + what).str();
+}
+
 json::Object Timeline::toJson() const {
   json::Array phaseList, unitList;
   for (const Phase &phase : phases)
@@ -39,13 +43,16 @@ json::Object Timeline::toJson() const {
     unitList.push_back(std::move(row));
   }
   int64_t hits = std::ranges::count(units, true, &Unit::hit);
-  return json::Object{{"version", statsFormatVersion},
-                      {"seconds", length.value_or(now())},
-                      {"cache", outcome(hit)},
-                      {"hits", hits},
-                      {"misses", std::ssize(units) - hits},
-                      {"phases", std::move(phaseList)},
-                      {"units", std::move(unitList)}};
+  json::Object stats{{"version", statsFormatVersion},
+                     {"seconds", length.value_or(now())},
+                     {"cache", outcome(hit)},
+                     {"hits", hits},
+                     {"misses", std::ssize(units) - hits},
+                     {"phases", std::move(phaseList)},
+                     {"units", std::move(unitList)}};
+  if (!fallback.empty())
+    stats["fallback"] = jsonText(fallback);
+  return stats;
 }
 
 void Timeline::writeStats(raw_ostream &stream) const {
@@ -89,7 +96,8 @@ Expected<Timeline> Timeline::readStats(StringRef text) {
   Timeline timeline;
   std::string cache;
   if (!fields.map("seconds", timeline.length.emplace()) || !fields.map("cache", cache) ||
-      !fields.map("phases", timeline.phases) || !fields.map("units", timeline.units))
+      !fields.map("phases", timeline.phases) || !fields.map("units", timeline.units) ||
+      !fields.mapOptional("fallback", timeline.fallback))
     return makeError("not the --stats of a link: " + toString(root.getError()));
   timeline.hit = cache == outcome(true);
   return timeline;

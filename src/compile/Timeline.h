@@ -43,6 +43,11 @@ struct Timeline {
   /// Ends a phase that began when the last one ended.
   void endPhase(llvm::StringRef name);
 
+  /// Records that the module is not cut as it was meant to be.
+  void addFallback(const llvm::Twine &what);
+  /// The line that tells the user of `fallback`, or nothing.
+  std::string note() const { return fallback.empty() ? "" : "kerf: note: " + fallback + "\n"; }
+
   /// The stats file's contents.
   llvm::json::Object toJson() const;
   void writeStats(llvm::raw_ostream &stream) const;
@@ -53,6 +58,8 @@ struct Timeline {
   std::chrono::steady_clock::time_point origin = std::chrono::steady_clock::now();
   /// The whole result came from the cache, so there are no units.
   bool hit = false;
+  /// What was done as one unit or one group instead of many, and why.
+  std::string fallback;
   /// How long a link took that is over.
   std::optional<double> length;
   std::vector<Phase> phases;

@@ -32,13 +32,14 @@ public:
     commonKey.add(buildIdentity()).addList(options.codegen.toRecord()).add(assemblerIdentity);
   }
 
-  Expected<std::optional<std::vector<UnitResult>>> run();
+  Expected<UnitResults> run();
 
 private:
   Timeline::Unit &recordOf(uint32_t unit) { return timeline.units[firstRecord + unit]; }
   UnitRequest takeRequest(uint32_t unit);
   Key keyOf(const Record &request) const { return Key(commonKey).addList(request); }
   Error blame(uint32_t unit, const std::string &problem) const;
+  void giveUp(uint32_t unit, const Twine &reason);
   void publish(uint32_t unit, UnitResult result);
   void keep(uint32_t unit, UnitResult result);
   bool lookUp(uint32_t unit, unsigned thread);
@@ -70,22 +71,34 @@ private:
   StringMap<std::string> summaries;
   Maxima maxima = {};
   size_t done = 0;
-  std::atomic<bool> needsWholeModule = false;
+
+  /// The lowest unit that needs the whole module. Units after it are of no more use; those before
+  /// it are still compiled, so that the reason does not depend on the timing.
+  std::atomic<uint32_t> firstGivenUp = UINT32_MAX;
+  std::string reasonToGiveUp;
 };
 
 UnitRequest UnitCompiler::takeRequest(uint32_t unit) {
   UnitRequest request = std::move(modules[unit].request);
-  {
-    std::scoped_lock lock(mutex);
-    for (Summary &callee : request.callees)
-      callee.contents = summaries.lookup(modules[unit].programName(callee.function));
-    // Only kernels finish from now on, and they add nothing.
-    if (units[unit].needsMaxima)
-      request.maxima = maxima;
+  std::scoped_lock lock(mutex);
+  for (Summary &callee : request.callees) {
+    StringRef name = modules[unit].programName(callee.function);
+    callee.contents = summaries.lookup(name);
+    if (callee.contents.empty())
+      giveUp(unit, "the back end left no summary of '" + name + "'");
   }
-  if (any_of(request.callees, [](const Summary &callee) { return callee.contents.empty(); }))
-    needsWholeModule = true;
+  // Only kernels finish from now on, and they add nothing.
+  if (units[unit].needsMaxima)
+    request.maxima = maxima;
   return request;
+}
+
+/// The caller holds the lock.
+void UnitCompiler::giveUp(uint32_t unit, const Twine &reason) {
+  if (unit < firstGivenUp) {
+    firstGivenUp = unit;
+    reasonToGiveUp = reason.str();
+  }
 }
 
 Error UnitCompiler::blame(uint32_t unit, const std::string &problem) const {
@@ -103,8 +116,8 @@ void UnitCompiler::publish(uint32_t unit, UnitResult result) {
     summaries[modules[unit].programName(summary.function)] = std::move(summary.contents);
   for (auto [all, own] : zip_equal(maxima, result.maxima))
     all = std::max(all, own);
-  if (result.needsWholeModule && units.size() > 1)
-    needsWholeModule = true;
+  if (!result.needsWholeModule.empty() && units.size() > 1)
+    giveUp(unit, modules[unit].withProgramNames(result.needsWholeModule));
   results[unit] = std::move(result);
   if (options.progress)
     options.progress(++done, units.size());
@@ -120,7 +133,7 @@ bool UnitCompiler::lookUp(uint32_t unit, unsigned thread) {
   record.worker = thread;
   record.start = timeline.now();
   UnitRequest request = takeRequest(unit);
-  if (needsWholeModule)
+  if (unit >= firstGivenUp)
     return true;
 
   Record fields = request.toRecord();
@@ -180,7 +193,7 @@ size_t UnitCompiler::generateElsewhere(ArrayRef<uint32_t> batch, unsigned thread
 }
 
 Error UnitCompiler::generate(ArrayRef<uint32_t> batch, unsigned thread) {
-  if (needsWholeModule)
+  if (*min_element(batch) >= firstGivenUp)
     return Error::success();
   if (!options.launcher)
     return generateHere(batch.front(), thread);
@@ -203,7 +216,7 @@ Error UnitCompiler::generate(ArrayRef<uint32_t> batch, unsigned thread) {
   return Error::success();
 }
 
-Expected<std::optional<std::vector<UnitResult>>> UnitCompiler::run() {
+Expected<UnitResults> UnitCompiler::run() {
   for (auto [unit, name, module] : zip_equal(units, names, modules)) {
     timeline.units.push_back({name, unit.functions, unit.instructions, unit.needs, unit.needsMaxima,
                               unit.hasCallable, module.request.work != Work::Generate});
@@ -224,17 +237,16 @@ Expected<std::optional<std::vector<UnitResult>>> UnitCompiler::run() {
     options.progress(units.size(), units.size());
   if (error)
     return error;
-  if (needsWholeModule)
-    return std::nullopt;
-  return std::move(results);
+  if (!reasonToGiveUp.empty())
+    return UnitResults{.needsWholeModule = reasonToGiveUp};
+  return UnitResults{.results = std::move(results)};
 }
 
 } // namespace
 
-Expected<std::optional<std::vector<UnitResult>>>
-compileUnits(ArrayRef<Unit> units, std::vector<UnitModule> &modules, ArrayRef<std::string> names,
-             const CompileOptions &options, const Assembler &assembler, Cache &cache,
-             Timeline &timeline) {
+Expected<UnitResults> compileUnits(ArrayRef<Unit> units, std::vector<UnitModule> &modules,
+                                   ArrayRef<std::string> names, const CompileOptions &options,
+                                   const Assembler &assembler, Cache &cache, Timeline &timeline) {
   return UnitCompiler(units, modules, names, options, assembler, cache, timeline).run();
 }
 

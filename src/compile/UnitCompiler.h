@@ -5,11 +5,15 @@
 
 namespace kerf {
 
-/// Gets each unit's result from the cache or from a worker. Gives none if the module has to be
-/// compiled as one unit instead.
-Expected<std::optional<std::vector<UnitResult>>>
-compileUnits(llvm::ArrayRef<Unit> units, std::vector<UnitModule> &modules,
-             llvm::ArrayRef<std::string> names, const CompileOptions &options,
-             const Assembler &assembler, Cache &cache, Timeline &timeline);
+struct UnitResults {
+  std::vector<UnitResult> results;
+  /// If not empty, there are no results, and this says why the module has to be one unit instead.
+  std::string needsWholeModule;
+};
+
+/// Gets each unit's result from the cache or from a worker.
+Expected<UnitResults> compileUnits(llvm::ArrayRef<Unit> units, std::vector<UnitModule> &modules,
+                                   llvm::ArrayRef<std::string> names, const CompileOptions &options,
+                                   const Assembler &assembler, Cache &cache, Timeline &timeline);
 
 } // namespace kerf

@@ -1,9 +1,12 @@
 #include "compile/UnitModules.h"
 
 #include "compile/MergeObjects.h"
+#include "ir/EmissionOrder.h"
 #include "ir/Extract.h"
 #include "ir/Names.h"
 #include "ir/Order.h"
+#include "split/Completeness.h"
+#include "split/ShownVariables.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -40,6 +43,7 @@ private:
 
   std::vector<uint32_t> homes, addedTo;
   Layout layout;
+  std::vector<PartLayout> contents;
   UnitModules result;
   /// These two are by name, since symbols cannot be looked at during extraction.
   std::vector<std::vector<std::string>> functionOrders;
@@ -53,16 +57,28 @@ void UnitExtractor::promoteLocals() {
       for (SymbolId used : concat<const SymbolId>(index[id].addresses, index[id].mentions))
         crosses[used] = crosses[used] || homes[used] != homes[id];
 
+  std::vector<bool> isCalledFromOutside(index.symbols.size()),
+      isAssembledWithCaller(crosses.size());
+  for (SymbolId id : index.ids())
+    if (homes[id] != noUnit)
+      for (SymbolId callee : index[id].calls)
+        if (homes[callee] != homes[id])
+          isCalledFromOutside[callee] = true;
+  for (auto [caller, callee] : target.callsAssembledTogether(index))
+    isAssembledWithCaller[callee] = true;
+  layout.givenNames = nameUnnamedSymbols(index);
   StringRef privatePrefix = program.module().getDataLayout().getPrivateGlobalPrefix();
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     auto *variable = dyn_cast<GlobalVariable>(symbol.global);
-    // Otherwise it is promoted even if no other unit needs it, so that a new use changes no key.
-    bool staysLocal = variable && isWorkGroupMemory(*variable) && !crosses[id];
-    if (homes[id] == noUnit || staysLocal ||
-        (!symbol.global->hasLocalLinkage() && symbol.global->hasName()))
+    const Function *function = symbol.definedFunction();
+    // A kernel's linkage goes into its descriptor's. Most other symbols are promoted even if no
+    // other unit needs them, so that a new use changes no key.
+    bool prefersLocal = (variable && isWorkGroupMemory(*variable)) || isAssembledWithCaller[id];
+    bool staysLocal = (function && isKernel(*function)) ||
+                      (prefersLocal && !crosses[id] && !isCalledFromOutside[id]);
+    if (homes[id] == noUnit || staysLocal || !symbol.global->hasLocalLinkage())
       continue;
-
     std::string original = GlobalValue::dropLLVMManglingEscape(symbol.name()).str();
     std::string stem = original.empty() ? "__unnamed" : original;
     auto isFree = [&](StringRef name) {
@@ -73,9 +89,7 @@ void UnitExtractor::promoteLocals() {
     for (size_t number = result.locals.size(); !isFree(name); ++number)
       name = target.externalName(stem + "." + utostr(number));
 
-    const Function *function = symbol.definedFunction();
-    bool isKernel = function && isEntryPoint(*function);
-    if (willBeMerged && !isKernel && !symbol.namedInAssembly)
+    if (willBeMerged && !(function && isEntryPoint(*function)) && !symbol.namedInAssembly)
       renamable.insert(name);
     StringRef prefix = symbol.global->hasPrivateLinkage() ? privatePrefix : "";
     result.locals[name] = prefix.str() + stem;
@@ -84,8 +98,10 @@ void UnitExtractor::promoteLocals() {
 }
 
 std::string UnitExtractor::nameOf(SymbolId id) const {
-  auto promoted = layout.promoted.find(id);
-  return promoted == layout.promoted.end() ? index[id].name().str() : promoted->second;
+  for (const auto *names : {&layout.promoted, &layout.givenNames})
+    if (auto found = names->find(id); found != names->end())
+      return found->second;
+  return index[id].name().str();
 }
 
 PartLayout UnitExtractor::layOut(uint32_t number) {
@@ -96,7 +112,7 @@ PartLayout UnitExtractor::layOut(uint32_t number) {
       return;
     Form form = homes[id] == number                    ? Form::Definition
                 : isRepeatedInUnits(index[id], target) ? Form::Repeat
-                : target.foldsValueOf(index[id])       ? Form::KnownValue
+
                                                        : Form::Declaration;
     part.members.push_back({id, form});
   };
@@ -136,6 +152,12 @@ PartLayout UnitExtractor::layOut(uint32_t number) {
       for_each(concat<const SymbolId>(symbol.calls, symbol.addresses, symbol.mentions), add);
     }
   }
+  if (target.seesVariables)
+    showVariables(part, index, [&](SymbolId id) {
+      auto *variable = dyn_cast<GlobalVariable>(index[id].global);
+      return !index[id].isDefinition() ||
+             (homes[id] != noUnit && !(variable && isWorkGroupMemory(*variable)));
+    });
   llvm::sort(part.members);
   llvm::sort(part.listEntries);
   return part;
@@ -149,7 +171,8 @@ void UnitExtractor::describe(uint32_t number) {
     const Function *function = symbol.definedFunction();
     if (!function)
       continue;
-    functionOrders[number].push_back(nameOf(id));
+    if (!nameOf(id).empty())
+      functionOrders[number].push_back(nameOf(id));
     if (!target.countsIndirectTargets)
       continue;
     append_range(called, symbol.calls);
@@ -210,7 +233,7 @@ void UnitExtractor::finish(uint32_t number, Module &module) {
 Error UnitExtractor::extract(ArrayRef<uint32_t> numbers, DebugInfo debugInfo) {
   layout.parts.clear();
   for (uint32_t number : numbers)
-    layout.parts.push_back(layOut(number));
+    layout.parts.push_back(std::move(contents[number]));
   return extractParts(program, layout, debugInfo, [&](size_t part, Module &module) {
     finish(numbers[part], module);
     return Error::success();
@@ -229,6 +252,11 @@ Expected<UnitModules> UnitExtractor::run() {
   functionOrders.resize(units.size());
   for (uint32_t number : seq<uint32_t>(units.size()))
     describe(number);
+  for (uint32_t number : seq<uint32_t>(units.size()))
+    layout.parts.push_back(layOut(number));
+  if (Error error = checkLinkedPieces(index, layout))
+    return error;
+  contents = std::move(layout.parts);
 
   // One unit has the compile units' lists. It goes first, as pruning empties them.
   program.forgetBuildNumbers();

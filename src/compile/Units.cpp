@@ -8,6 +8,8 @@
 
 #include "compile/Units.h"
 
+#include "ir/EmissionOrder.h"
+
 #include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace llvm;
@@ -16,48 +18,6 @@ namespace kerf {
 namespace {
 
 constexpr uint32_t unreached = UINT32_MAX;
-
-/// When the back end's walk of the call graph enters and leaves a function. Entering decides in
-/// which order a cycle is compiled, and so which of its calls get a mask; leaving, where its code
-/// goes. What the walk never enters is dead, and is not emitted.
-struct Visit {
-  uint32_t entered = unreached, left = unreached;
-};
-
-std::vector<Visit> walkCallGraph(Program &program) {
-  const Index &index = program.index();
-  std::vector<Visit> visits(index.symbols.size());
-  uint32_t time = 0;
-  struct Step {
-    SymbolId function;
-    bool leaves;
-  };
-  std::vector<Step> stack;
-  for (SymbolId start : index.ids()) {
-    const Symbol &root = index[start];
-    if (root.definedFunction() &&
-        (!root.global->hasLocalLinkage() || root.escapes() || root.aliased || root.namedInAssembly))
-      stack.push_back({start, false});
-    while (!stack.empty()) {
-      auto [function, leaves] = stack.back();
-      stack.pop_back();
-      if (leaves)
-        visits[function].left = time++;
-      if (visits[function].entered != unreached)
-        continue;
-      visits[function].entered = time++;
-      stack.push_back({function, true});
-      Workspace &workspace = program.workspace(index[function].worker);
-      for (const Use *use : reverse(workspace.body(function).globalUses)) {
-        auto *call = dyn_cast<CallBase>(use->getUser());
-        const Function *callee = call && call->isCallee(use) ? call->getCalledFunction() : nullptr;
-        if (callee && !callee->isDeclaration())
-          stack.push_back({workspace.symbolOf(*callee), false});
-      }
-    }
-  }
-  return visits;
-}
 
 /// Whether debug info puts the variable inside a function.
 bool isStaticLocal(const GlobalVariable &variable) {
@@ -71,7 +31,7 @@ bool isStaticLocal(const GlobalVariable &variable) {
 class UnitFormer {
 public:
   UnitFormer(Program &program, const Target &target)
-      : index(program.index()), target(target), visits(walkCallGraph(program)),
+      : index(program.index()), target(target), visits(walkCallGraph(index)),
         data(index.symbols.size()), callables(data + 1), graph(callables + 1) {}
 
   std::vector<Unit> form(bool whole);
@@ -85,7 +45,7 @@ private:
 
   const Index &index;
   const Target &target;
-  std::vector<Visit> visits;
+  Visits visits;
   NodeId data, callables;
   Graph graph;
 };
@@ -94,7 +54,7 @@ bool UnitFormer::isEmitted(SymbolId id) const {
   const Symbol &symbol = index[id];
   if (symbol.global->isDeclarationForLinker() || isRepeatedInUnits(symbol, target))
     return false;
-  return isa<Function>(symbol.global) ? visits[id].entered != unreached
+  return isa<Function>(symbol.global) ? visits.contains(id)
                                       : listKindOf(*symbol.global) == ListKind::None;
 }
 
@@ -121,6 +81,8 @@ void UnitFormer::tieSymbols(bool whole) {
   }
   for (SymbolId named : index.assemblySymbols)
     tie(named, data);
+  for (auto [caller, callee] : target.callsAssembledTogether(index))
+    tie(caller, callee);
   // A constructor is dropped if its key is defined elsewhere.
   for (const ListEntry &entry : index.listEntries)
     if (entry.kind == ListKind::Constructors)
@@ -213,9 +175,10 @@ std::vector<Unit> UnitFormer::form(bool whole) {
   }
 
   for (Unit &unit : units) {
-    std::ranges::sort(unit.symbols, {},
-                      [&](SymbolId id) { return std::pair(visits[id].entered, id); });
-    unit.placeInObject = unit.functions ? visits[unit.symbols.front()].left : 0;
+    std::ranges::sort(unit.symbols, {}, [&](SymbolId id) {
+      return std::pair(visits.lookup_or(id, Visit{unreached}).entered, id);
+    });
+    unit.placeInObject = unit.functions ? visits.at(unit.symbols.front()).left : 0;
     llvm::sort(unit.needs);
     unit.needs.erase(llvm::unique(unit.needs), unit.needs.end());
   }
@@ -229,7 +192,7 @@ bool isRepeatedInUnits(const Symbol &symbol, const Target &target) {
   // keys.
   auto *variable = dyn_cast<GlobalVariable>(symbol.global);
   return variable && symbol.isDefinition() && target.isPerPart(*variable) &&
-         !symbol.name().ends_with(".offset.table");
+         !(symbol.name().starts_with("llvm.amdgcn.") && symbol.name().ends_with(".table"));
 }
 
 std::vector<Unit> formUnits(Program &program, const Target &target, bool whole) {

@@ -1,8 +1,10 @@
 #include "ir/Index.h"
 
 #include "ir/Assembly.h"
+#include "ir/Reads.h"
 
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
@@ -76,8 +78,8 @@ void SymbolScanner::scanUse(Use &use) {
     scanConstant(constant, /*isData=*/false);
     if (call && call->getIntrinsicID() == Intrinsic::localrecover)
       forEachGlobal(constant, into(symbol.neighbours));
-    if (isa<LoadInst>(use.getUser()))
-      forEachGlobal(constant, into(symbol.loads));
+    if (Read read = findRead(use); read != Read::None)
+      forEachGlobal(constant, into(read == Read::Fixed ? symbol.loads : symbol.indexedLoads));
     return;
   }
 
@@ -90,6 +92,8 @@ void SymbolScanner::scanUse(Use &use) {
     symbol.tailCalls.push_back(id);
   if (!call->getCalledFunction())
     symbol.looseCalls.push_back(id);
+  else
+    symbol.callOrder.push_back(id);
 }
 
 void SymbolScanner::scanIndirectCall(const CallBase &call) {
@@ -98,6 +102,13 @@ void SymbolScanner::scanIndirectCall(const CallBase &call) {
       symbol.assembly.push_back(assembly->getAsmString());
     return;
   }
+  // The back end makes this a direct call, which it can account for only if it has the callee.
+  if (auto *load = dyn_cast<LoadInst>(call.getCalledOperand()))
+    if (auto *slot = dyn_cast<Constant>(load->getPointerOperand()))
+      if (Constant *callee =
+              ConstantFoldLoadFromConstPtr(slot, load->getType(), call.getDataLayout()))
+        forEachGlobal(*callee, into(symbol.neighbours));
+
   const MDNode *targets = call.getMetadata(LLVMContext::MD_callees);
   auto isFunction = [](const MDOperand &target) {
     return mdconst::dyn_extract_or_null<Function>(target) != nullptr;
@@ -112,10 +123,12 @@ void SymbolScanner::scanCode(Function &function, const Body &body) {
   symbol.instructions = body.instructions;
   for (Use *use : body.globalUses)
     scanUse(*use);
-  for (Instruction &instruction : instructions(function))
+  for (Instruction &instruction : instructions(function)) {
     if (auto *call = dyn_cast<CallBase>(&instruction))
       if (!isa<GlobalValue>(call->getCalledOperand()))
         scanIndirectCall(*call);
+    symbol.accessesMemory = symbol.accessesMemory || !isBlindToVariables(instruction);
+  }
   scanAttachments(body.metadata);
 }
 
@@ -130,12 +143,18 @@ void SymbolScanner::scanOperands() {
     if (operand)
       scanConstant(*cast<Constant>(operand), /*isData=*/true);
   for (Symbols *symbols :
-       {&symbol.calls, &symbol.tailCalls, &symbol.looseCalls, &symbol.loads, &symbol.hintedCalls,
-        &symbol.addresses, &symbol.mentions, &symbol.neighbours})
+       {&symbol.calls, &symbol.tailCalls, &symbol.looseCalls, &symbol.loads, &symbol.indexedLoads,
+        &symbol.hintedCalls, &symbol.addresses, &symbol.mentions, &symbol.neighbours})
     normalize(*symbols);
 }
 
 } // namespace
+
+bool isKernel(const Function &function) {
+  return is_contained(
+      {CallingConv::SPIR_KERNEL, CallingConv::AMDGPU_KERNEL, CallingConv::PTX_Kernel},
+      function.getCallingConv());
+}
 
 ListKind listKindOf(const GlobalValue &global) {
   if (!global.hasAppendingLinkage() || global.isDeclaration())
@@ -223,7 +242,7 @@ void Indexer::markUses() {
   for (SymbolId id : index.ids()) {
     mark(index[id].tailCalls, &Symbol::tailCalled);
     mark(index[id].looseCalls, &Symbol::calledLoosely);
-    mark(index[id].loads, &Symbol::loadedDirectly);
+
     if (index.resolve(id) == id)
       mark(index[id].addresses, &Symbol::addressTaken);
   }
@@ -236,6 +255,37 @@ void Indexer::markUses() {
       function.aliased = true;
       function.tailCalled |= alias.tailCalled;
     }
+  }
+}
+
+void Indexer::keepNamesTogether() {
+  // By symbol: the variable that it is, or is an alias of.
+  std::vector<SymbolId> variables(index.symbols.size(), noSymbol);
+  for (SymbolId id : index.ids()) {
+    SymbolId at = id;
+    while (isa<GlobalAlias>(index[at].global) && index[at].addresses.size() == 1)
+      at = index[at].addresses.front();
+    if (at != id && isa<GlobalVariable>(index[at].global))
+      variables[id] = variables[at] = at;
+  }
+
+  for (Symbol &symbol : index.symbols) {
+    SmallDenseMap<SymbolId, SymbolId> firstNames;
+    for (SymbolId used : concat<SymbolId>(symbol.addresses, symbol.calls)) {
+      // A kernel's name is in the metadata, and so it cannot be renamed to become external.
+      if (const Function *function = index[used].definedFunction();
+          function && function->hasLocalLinkage() && isKernel(*function))
+        symbol.neighbours.push_back(used);
+      if (variables[used] == noSymbol || !symbol.definedFunction())
+        continue;
+      // Alias analysis takes two declarations for two objects, and a declared alias has no value.
+      bool isSecondName = !firstNames.try_emplace(variables[used], used).second;
+      bool hidesValue = variables[used] != used && binary_search(symbol.loads, used) &&
+                        cast<GlobalVariable>(index[variables[used]].global)->isConstant();
+      if (isSecondName || hidesValue)
+        symbol.neighbours.push_back(variables[used]);
+    }
+    normalize(symbol.neighbours);
   }
 }
 
@@ -259,6 +309,7 @@ Index Indexer::finish(Workspace &workspace) {
   }
   addNamedMetadata(workspace);
   markUses();
+  keepNamesTogether();
   // After the uses: the back end does not see these either.
   addAssemblyReferences(index, workspace);
   return std::move(index);

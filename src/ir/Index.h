@@ -30,12 +30,17 @@ struct Symbol {
   Symbols hintedCalls;
   /// What its code or initializer refers to other than by calling it; an alias's or ifunc's target.
   Symbols addresses;
-  /// Those of `addresses` that it loads from, at a constant offset.
+  /// Those of `addresses` that it may read at an offset which the back end can work out.
   Symbols loads;
+  /// Those of `addresses` that it may read at an offset which is computed as it runs.
+  Symbols indexedLoads;
+  /// The callees that LLVM's call graph gives it, in the order of the calls. One may repeat.
+  llvm::SmallVector<SymbolId, 0> callOrder;
   /// What metadata on it, other than debug info, names.
   Symbols mentions;
   /// What it can refer to only within one object: the function of a block's address, both ends of a
-  /// difference of addresses, and the local names in its assembly.
+  /// difference of addresses, the local names in its assembly, a local kernel, two names of one
+  /// variable, and a callee that the back end finds in a constant table.
   Symbols neighbours;
   /// The text of its inline assembly.
   llvm::SmallVector<llvm::StringRef, 0> assembly;
@@ -45,13 +50,16 @@ struct Symbol {
   bool inlinesCalls = false;
   /// Has an indirect call without `!callees`.
   bool callsUnknown = false;
+  /// Does more with memory than to store to globals by name, so that their sizes and values can
+  /// bear on its code.
+  bool accessesMemory = false;
 
   // How others use it.
   bool addressTaken = false;
   bool aliased = false;
   bool calledLoosely = false;
   bool tailCalled = false;
-  bool loadedDirectly = false;
+
   bool namedInAssembly = false;
   /// Places in `Index::listEntries` where it is the subject.
   llvm::SmallVector<uint32_t, 0> listedIn;
@@ -66,6 +74,9 @@ struct Symbol {
     return isDefinition() ? llvm::dyn_cast<llvm::Function>(global) : nullptr;
   }
 };
+
+/// A SPIR, AMDGPU or PTX kernel.
+bool isKernel(const llvm::Function &function);
 
 /// The arrays through which a module talks to the back end. Each part gets its own share of them.
 enum class ListKind : uint8_t { None, Used, Constructors, Annotations };
@@ -112,6 +123,7 @@ private:
   void addList(SymbolId list, Workspace &workspace);
   void addNamedMetadata(Workspace &workspace);
   void markUses();
+  void keepNamesTogether();
 
   Index index;
 };

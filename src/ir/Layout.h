@@ -18,6 +18,8 @@ enum class Form : uint8_t {
   Repeat,
   /// A declaration that shows its constant's value to the code generator.
   KnownValue,
+  /// A declaration that shows only the size of its variable, which alias analysis uses.
+  KnownSize,
   Declaration,
   /// A local function or alias that only calls refer to. A part may declare the symbol as well, for
   /// the uses that need its one address.
@@ -33,14 +35,21 @@ struct Member {
   bool editable = false;
 
   auto operator<=>(const Member &) const = default;
-  bool isDefined() const { return form != Form::Declaration && form != Form::KnownValue; }
+  bool isDefined() const {
+    return form != Form::Declaration && form != Form::KnownValue && form != Form::KnownSize;
+  }
 };
+
+/// The function that calls those of `PartLayout::enteredFirst`. The back end does not emit it.
+constexpr llvm::StringLiteral orderFunctionName = "kerf.order";
 
 struct PartLayout {
   /// Ascending.
   std::vector<Member> members;
   /// Places in `Index::listEntries`, ascending.
   std::vector<uint32_t> listEntries;
+  /// Functions for the back end's walk of the call graph to enter first, in this order.
+  std::vector<SymbolId> enteredFirst;
   std::string assembly;
   /// Named metadata to leave out.
   llvm::SmallVector<llvm::StringRef, 1> omittedMetadata;
@@ -52,6 +61,8 @@ struct Layout {
   std::vector<PartLayout> parts;
   /// The local symbols that become external and hidden, with their new names.
   llvm::DenseMap<SymbolId, std::string> promoted;
+  /// Names for the symbols that have none in the input, if one of them is exported.
+  llvm::DenseMap<SymbolId, std::string> givenNames;
   /// The `linkonce` symbols that become `weak`, so that they last until another part needs them.
   llvm::DenseSet<SymbolId> weakened;
 };

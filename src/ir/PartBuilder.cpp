@@ -11,7 +11,7 @@
 #include "ir/PartBuilder.h"
 
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -82,8 +82,10 @@ void PartBuilder::joinComdat(const GlobalValue &input, GlobalValue &ours) {
 }
 
 void PartBuilder::link(Member member, GlobalValue &ours) {
-  if (member.form == Form::KnownValue)
+  if (member.form == Form::KnownValue || member.form == Form::KnownSize)
     ours.setLinkage(GlobalValue::AvailableExternallyLinkage);
+  if (auto named = layout.givenNames.find(member.symbol); named != layout.givenNames.end())
+    ours.setName(named->second);
   if (auto promoted = layout.promoted.find(member.symbol); promoted != layout.promoted.end()) {
     ours.setName(promoted->second);
     if (ours.hasLocalLinkage())
@@ -96,7 +98,9 @@ void PartBuilder::link(Member member, GlobalValue &ours) {
 
 GlobalValue &PartBuilder::create(Member member) {
   const GlobalValue &input = workspace.global(member.symbol);
-  GlobalValue &ours = member.isDefined() ? createDefinition(input) : declare(input, part);
+  GlobalValue &ours = member.isDefined()               ? createDefinition(input)
+                      : member.form == Form::KnownSize ? declareWithSize(input, part)
+                                                       : declare(input, part);
   if (member.form == Form::PrivateCopy) {
     ours.setName("");
     makePrivateCopy(input, ours);
@@ -113,7 +117,9 @@ GlobalValue &PartBuilder::create(Member member) {
 /// Last, so that a copy never takes a name that a symbol needs.
 void PartBuilder::nameCopies() {
   for (auto [member, ours] : zip_equal(contents.members, created)) {
-    StringRef name = workspace.global(member.symbol).getName();
+    auto given = layout.givenNames.find(member.symbol);
+    StringRef name = given == layout.givenNames.end() ? workspace.global(member.symbol).getName()
+                                                      : given->second;
     if (member.form == Form::PrivateCopy)
       ours->setName(name + (part.getNamedValue(name) ? ".copy" : ""));
   }
@@ -212,8 +218,24 @@ void PartBuilder::addLists() {
   for (auto [member, ours] : zip_equal(contents.members, created))
     if (member.escapes)
       escaping.push_back(ours);
+  // The verifier refuses a member without a name. All of these are local.
+  for (GlobalValue *global : escaping)
+    if (!global->hasName())
+      global->setName("unnamed");
   if (!escaping.empty())
     appendToCompilerUsed(part, escaping);
+}
+
+void PartBuilder::addOrderFunction() {
+  LLVMContext &context = part.getContext();
+  Function *order = Function::Create(
+      FunctionType::get(Type::getVoidTy(context), false), GlobalValue::AvailableExternallyLinkage,
+      part.getDataLayout().getProgramAddressSpace(), orderFunctionName);
+  part.getFunctionList().push_front(order);
+  IRBuilder<> builder(BasicBlock::Create(context, "", order));
+  for (SymbolId function : contents.enteredFirst)
+    callWithPoison(builder, cast<Function>(map.callee(workspace.global(function))));
+  builder.CreateRetVoid();
 }
 
 Error PartBuilder::build() {
@@ -227,7 +249,7 @@ Error PartBuilder::build() {
     created.push_back(&create(member));
   nameCopies();
   for (auto [member, ours] : zip_equal(contents.members, created)) {
-    if (member.form == Form::Declaration)
+    if (member.form == Form::Declaration || member.form == Form::KnownSize)
       continue;
     if (!isa<Function>(ours))
       fill(member, *ours);
@@ -235,6 +257,8 @@ Error PartBuilder::build() {
       return error;
   }
   addLists();
+  if (!contents.enteredFirst.empty())
+    addOrderFunction();
   if (const GlobalValue *missing = map.firstMissing())
     return makeError("internal error: a part refers to '" + missing->getName() +
                      "', which its layout lacks");

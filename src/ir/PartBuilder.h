@@ -32,6 +32,7 @@ private:
   void retarget(llvm::Use &use);
   void fill(Member member, llvm::GlobalValue &ours);
   void addLists();
+  void addOrderFunction();
 
   Workspace &workspace;
   const Index &index;

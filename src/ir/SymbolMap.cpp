@@ -3,6 +3,7 @@
 #include "ir/Body.h"
 
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -65,6 +66,33 @@ GlobalObject &declare(const GlobalValue &input, Module &part) {
         known > variable->getPointerAlignment(part.getDataLayout()))
       variable->setAlignment(known);
   return object;
+}
+
+GlobalObject &declareWithSize(const GlobalValue &input, Module &part) {
+  auto &variable = cast<GlobalVariable>(declare(input, part));
+  auto &whole = *cast<GlobalVariable>(input.getAliaseeObject());
+  if (auto *alias = dyn_cast<GlobalAlias>(&input)) {
+    const DataLayout &layout = part.getDataLayout();
+    APInt offset(layout.getIndexTypeSizeInBits(alias->getType()), 0);
+    alias->getAliasee()->stripAndAccumulateConstantOffsets(layout, offset,
+                                                           /*AllowNonInbounds=*/true);
+    variable.setAlignment(
+        commonAlignment(whole.getPointerAlignment(layout), offset.getZExtValue()));
+    variable.setConstant(whole.isConstant());
+  }
+  // LLVM's `getObjectSize` trusts only a variable with an initializer.
+  variable.replaceInitializer(PoisonValue::get(whole.getValueType()));
+  variable.setExternallyInitialized(true);
+  // The back end would turn a variable in the section of kernel handles into a definition.
+  variable.setSection("");
+  return variable;
+}
+
+void callWithPoison(IRBuilderBase &builder, Function &callee) {
+  SmallVector<Value *> arguments;
+  for (Argument &parameter : callee.args())
+    arguments.push_back(PoisonValue::get(parameter.getType()));
+  builder.CreateCall(&callee, arguments)->setCallingConv(callee.getCallingConv());
 }
 
 void SymbolMap::add(const GlobalValue &input, GlobalValue &ours) {

@@ -5,6 +5,7 @@
 
 namespace llvm {
 class GlobalValue;
+class IRBuilderBase;
 class Module;
 } // namespace llvm
 
@@ -55,5 +56,9 @@ llvm::GlobalObject &createEmptyObject(const llvm::GlobalObject &input, llvm::Mod
 
 /// A declaration in `part` of any kind of global.
 llvm::GlobalObject &declare(const llvm::GlobalValue &input, llvm::Module &part);
+/// A stand-in for a variable or its alias that has its size, and no value that a load could take.
+llvm::GlobalObject &declareWithSize(const llvm::GlobalValue &input, llvm::Module &part);
+/// Adds a call that is never run, and only gives `callee` a caller.
+void callWithPoison(llvm::IRBuilderBase &builder, llvm::Function &callee);
 
 } // namespace kerf

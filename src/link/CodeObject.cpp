@@ -85,7 +85,7 @@ Expected<ToolResult> compileAndLink(MemoryBufferRef input, const CompileOptions 
       return fileError(input.getBufferIdentifier(), error.getMessage());
     });
   timeline.endPhase("link");
-  result->err.insert(0, warnings);
+  result->err.insert(0, timeline.note() + warnings);
   storeResult(cache, key, *result);
   return result;
 }

@@ -236,6 +236,7 @@ Error DeviceLinker::compile() {
     return handleErrors(object.takeError(), [](const UnknownOptionError &error) {
       return make_error<NotServed>(error.problem);
     });
+  outcome.result.err.insert(0, timeline.note());
   if (Error error = checkLateReferences(*object))
     return error;
   // First, so that its weak symbols win as they did when lld resolved them. This is lld's name for

@@ -115,7 +115,7 @@ Error Build::compile(ArrayRef<Group> groups, std::vector<UnitModule> modules) {
   timeline.endPhase("compile");
 
   // Only a unit that is compiled against summaries asks for the whole module.
-  for (auto [group, module, result] : zip_equal(groups, modules, **results)) {
+  for (auto [group, module, result] : zip_equal(groups, modules, results->results)) {
     Piece &piece = pieces.emplace_back(Piece{std::move(module), {}, std::move(result.warnings)});
     if (!isLarge(group))
       piece.objects.push_back(std::move(result.code));
@@ -147,6 +147,11 @@ Error Build::run(bool whole) {
   std::unique_ptr<Target> target = Target::create(options.codegen.triple, options.codegen.cpu);
   // At -O0 the optimizer removes nothing, so the groups may not either.
   grouping = formGroups(*program, *target, whole || options.codegen.optimizerLevel == 0);
+  if (!whole && options.codegen.optimizerLevel == 0)
+    grouping.reasonForOneGroup = "at -O0 nothing may be removed";
+  if (!grouping.reasonForOneGroup.empty())
+    timeline.addFallback("optimizing the module as one group, because " +
+                         grouping.reasonForOneGroup);
   if (!grouping.groups.empty())
     largest = &*std::ranges::max_element(grouping.groups, {}, &Group::instructions);
   GroupExtractor extractor(*program, *target, grouping, /*willBeMerged=*/isAMDGPU());
@@ -204,9 +209,12 @@ Expected<std::string> buildAMDGPU(MemoryBufferRef input, const CompileOptions &o
   Build build(input, options, {}, cache, timeline);
   if (Error error = build.run(options.optimization == Optimization::Whole))
     return error;
-  if (!haveOneTarget(build.objects()))
+  if (!haveOneTarget(build.objects())) {
+    timeline.addFallback("optimizing the module as one group, because its functions disagree on "
+                         "xnack or sramecc");
     if (Error error = build.run(/*whole=*/true))
       return error;
+  }
   build.reportWarnings();
   return build.merge();
 }

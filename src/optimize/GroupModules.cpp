@@ -1,8 +1,11 @@
 #include "optimize/GroupModules.h"
 
 #include "compile/MergeObjects.h"
+#include "ir/EmissionOrder.h"
 #include "ir/Extract.h"
 #include "ir/Order.h"
+#include "split/Completeness.h"
+#include "split/ShownVariables.h"
 
 using namespace llvm;
 
@@ -30,7 +33,8 @@ GroupExtractor::GroupExtractor(Program &program, const Target &target, const Gro
 
     const Function *function = symbol.definedFunction();
     if (willBeMerged && symbol.global->hasLocalLinkage() && !symbol.namedInAssembly &&
-        !(function && isEntryPoint(*function)) && !symbol.name().starts_with("llvm."))
+        !(function && isEntryPoint(*function)) && !symbol.name().starts_with("llvm.") &&
+        !symbol.global->hasSection())
       renamable.insert(symbol.name());
     if (grouping.sharing[id] == Sharing::Copied)
       copied.insert(symbol.name());
@@ -41,6 +45,7 @@ GroupExtractor::GroupExtractor(Program &program, const Target &target, const Gro
           ((symbol.global->hasPrivateLinkage() ? privatePrefix : "") + name).str();
     }
   }
+  layout.givenNames = nameUnnamedSymbols(index);
   program.forgetBuildNumbers();
   program.forgetTypeNames();
 }
@@ -88,6 +93,9 @@ PartLayout GroupExtractor::layOut(const Group &group, ArrayRef<SymbolId> demande
     part.assembly = program.module().getModuleInlineAsm();
   if (!isVariables)
     append_range(part.omittedMetadata, objectMetadata);
+  // The grouping has already decided which values are shown.
+  if (target.seesVariables)
+    showVariables(part, index, [](SymbolId) { return false; });
   llvm::sort(part.members);
   llvm::sort(part.listEntries);
   return part;
@@ -128,6 +136,14 @@ UnitModule GroupExtractor::finish(Module &module, const Group &group) const {
 Expected<std::vector<UnitModule>> GroupExtractor::extractGroups() {
   for (const Group &group : grouping.groups)
     layout.parts.push_back(layOut(group));
+  // Which constants are demanded is not known yet, so the check sees them all defined.
+  layout.parts.push_back(layOut(grouping.variables, to_vector(make_first_range(layout.promoted))));
+  if (Error error = checkLinkedPieces(index, layout))
+    return error;
+  for (Member member : layout.parts.back().members)
+    addedTo[member.symbol] = nullptr;
+  layout.parts.pop_back();
+
   std::vector<UnitModule> modules(layout.parts.size());
   if (Error error =
           extractParts(program, layout, DebugInfo::Used, [&](size_t part, Module &module) {

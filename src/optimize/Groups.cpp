@@ -26,15 +26,22 @@ constexpr uint64_t mostCopiedBytes = 256, mostKnownBytes = 64 << 10;
 
 /// Devirtualization, OpenMP's and stdpar's passes, and the sanitizer's LDS each reason about all
 /// kernels at once. Other runtimes than HSA have notes that describe the object as a whole.
-bool needsWholeProgram(const Module &module) {
-  auto needsIt = [](const Function &function) {
-    StringRef name = function.getName();
-    return name.starts_with("llvm.type.") || name == "llvm.public.type.test" ||
-           name.starts_with("__hipstdpar_") || function.hasFnAttribute(Attribute::SanitizeAddress);
-  };
+std::string reasonForOneGroup(const Module &module) {
   const Triple &triple = module.getTargetTriple();
-  return (triple.isAMDGPU() && triple.getOS() != Triple::AMDHSA) ||
-         module.getModuleFlag("openmp") || any_of(module, needsIt);
+  if (triple.isAMDGPU() && triple.getOS() != Triple::AMDHSA)
+    return "only the HSA runtime's metadata can be merged";
+  if (module.getModuleFlag("openmp"))
+    return "OpenMP's passes need all kernels";
+  for (const Function &function : module) {
+    StringRef name = function.getName();
+    if (name.starts_with("llvm.type.") || name == "llvm.public.type.test")
+      return "devirtualization needs all kernels";
+    if (name.starts_with("__hipstdpar_"))
+      return "hipstdpar's passes need all kernels";
+    if (function.hasFnAttribute(Attribute::SanitizeAddress))
+      return "ASan lays out the LDS of all kernels at once";
+  }
+  return "";
 }
 
 bool isList(const Symbol &symbol) { return listKindOf(*symbol.global) != ListKind::None; }
@@ -122,9 +129,8 @@ void GroupFormer::pinSymbols() {
       continue;
     if (!symbol.listedIn.empty() || symbol.namedInAssembly || global.hasSection())
       pin(id, id);
-    // Each object would number unnamed symbols, and OpenCL's formats, from 1.
-    if (symbol.needsModuleAssembly || (!global.hasName() && !global.hasLocalLinkage()) ||
-        is_contained(symbol.calls, printf))
+    // Each object would number OpenCL's formats from 1.
+    if (symbol.needsModuleAssembly || is_contained(symbol.calls, printf))
       pin(id, main);
     for (SymbolId neighbour : symbol.neighbours)
       pin(id, neighbour);
@@ -303,7 +309,10 @@ Grouping GroupFormer::formMany() {
 
 Grouping formGroups(Program &program, const Target &target, bool whole) {
   GroupFormer former(program, target);
-  return whole || needsWholeProgram(program.module()) ? former.formOne() : former.formMany();
+  std::string reason = whole ? "" : reasonForOneGroup(program.module());
+  Grouping grouping = whole || !reason.empty() ? former.formOne() : former.formMany();
+  grouping.reasonForOneGroup = std::move(reason);
+  return grouping;
 }
 
 void internalize(Program &program) {

@@ -37,6 +37,8 @@ struct Grouping {
   std::vector<Group> groups;
   /// All that is tied to no function.
   Group variables;
+  /// Not empty if there is one group although many were asked for.
+  std::string reasonForOneGroup;
 };
 
 /// With `whole`, or if a pass has to see the whole program, there is at most one group.

@@ -136,7 +136,9 @@ bool isExternalizedByLlvm(const Index &index, SymbolId id, const LinkOptions &op
     return false;
   if (isa<GlobalVariable>(symbol.global))
     return options.externalizeVariables;
-  return isa<Function>(symbol.global) && options.externalizeAddressTaken &&
+  // A kernel's linkage decides whether its descriptor is exported, so it has to stay local.
+  auto *function = dyn_cast<Function>(symbol.global);
+  return function && !isKernel(*function) && options.externalizeAddressTaken &&
          (symbol.escapes() || symbol.aliased);
 }
 

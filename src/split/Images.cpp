@@ -3,6 +3,7 @@
 #include "split/Images.h"
 
 #include "split/CallGraph.h"
+#include "split/CycleOrder.h"
 #include "split/Escapes.h"
 #include "split/Variables.h"
 
@@ -95,6 +96,8 @@ Layout layOutImages(const Program &program, const Target &target, const Plan &pl
     llvm::sort(part.listEntries);
     markEscapes(part, layout, index, target);
   }
+  if (target.countsIndirectTargets)
+    keepCycleOrder(layout, index);
   return layout;
 }
 

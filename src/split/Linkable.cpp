@@ -7,8 +7,10 @@
 
 #include "split/Linkable.h"
 
+#include "split/CycleOrder.h"
 #include "split/Escapes.h"
 #include "split/Promotion.h"
+#include "split/ShownVariables.h"
 
 using namespace llvm;
 
@@ -36,6 +38,7 @@ public:
 private:
   uint32_t &homeOf(SymbolId symbol) { return homes[ties.groupOf(symbol)]; }
   bool isFunction(NodeId node) const { return graph.nodes[node].isFunction; }
+  bool mayDeclare(SymbolId id) const;
   void enter(uint32_t part);
 
   void houseFunctions();
@@ -67,6 +70,12 @@ private:
   /// Whether some part declares the symbol.
   std::vector<bool> crosses;
 };
+
+bool Linker::mayDeclare(SymbolId id) const {
+  bool keepsLocals = options.preserveLocals || !options.externalizeAddressTaken;
+  return !index[id].isDefinition() ||
+         (ties.hasHome(id) && !(keepsLocals && index[id].global->hasLocalLinkage()));
+}
 
 void Linker::enter(uint32_t part) {
   current = part;
@@ -141,8 +150,7 @@ void Linker::addAddress(SymbolId id) {
     add(id, Form::Repeat);
     return;
   }
-  crosses[id] = ties.hasHome(id);
-  add(id, !options.likeLlvm && target.foldsValueOf(symbol) ? Form::KnownValue : Form::Declaration);
+  add(id, Form::Declaration);
 }
 
 void Linker::addCallee(SymbolId callee) {
@@ -213,6 +221,11 @@ PartLayout Linker::fill(uint32_t part, ArrayRef<SymbolId> residents) {
 
   for (size_t next = 0; next < contents.members.size();)
     addReferences(contents.members[next++]);
+  if (target.seesVariables)
+    showVariables(contents, index, [&](SymbolId id) { return mayDeclare(id); });
+  for (Member member : contents.members)
+    if (!member.isDefined() && ties.hasHome(member.symbol))
+      crosses[member.symbol] = true;
   llvm::sort(contents.members);
   llvm::sort(contents.listEntries);
   return std::move(contents);
@@ -235,6 +248,8 @@ Layout Linker::run() {
   promote(layout, crosses, program, target, ties, options);
   for (PartLayout &part : layout.parts)
     markEscapes(part, layout, index, target);
+  if (target.countsIndirectTargets)
+    keepCycleOrder(layout, index);
   return layout;
 }
 
@@ -243,28 +258,6 @@ Layout Linker::run() {
 Layout layOutLinkable(const Program &program, const Target &target, const Ties &ties,
                       const CallGraph &graph, const Plan &plan, const LinkOptions &options) {
   return Linker(program, target, ties, graph, plan, options).run();
-}
-
-Error checkCompleteness(const Index &index, const Ties &ties, const Layout &layout) {
-  auto fault = [&](SymbolId symbol, const Twine &what) {
-    return makeError("internal error: '" + index[symbol].name() + "' " + what);
-  };
-  std::vector<unsigned> definitions(index.symbols.size());
-  for (const PartLayout &part : layout.parts) {
-    for (Member member : part.members) {
-      const GlobalValue &global = *index[member.symbol].global;
-      definitions[member.symbol] += member.form == Form::Definition;
-      if (!member.isDefined() && global.hasLocalLinkage() &&
-          !layout.promoted.contains(member.symbol))
-        return fault(member.symbol, "is local, yet another part refers to it");
-      if (member.form == Form::PrivateCopy && isa<Function>(global) && ties.isPinned(member.symbol))
-        return fault(member.symbol, "must not be copied, yet is");
-    }
-  }
-  for (SymbolId id : index.ids())
-    if (definitions[id] != (ties.hasHome(id) ? 1 : 0))
-      return fault(id, "is defined in " + Twine(definitions[id]) + " parts");
-  return Error::success();
 }
 
 } // namespace kerf

@@ -10,8 +10,4 @@ namespace kerf {
 Layout layOutLinkable(const Program &program, const Target &target, const Ties &ties,
                       const CallGraph &graph, const Plan &plan, const LinkOptions &options);
 
-/// Checks, apart from how it was made, that `layout` defines everything once and leaves no
-/// reference without a definition that it can link to.
-Error checkCompleteness(const Index &index, const Ties &ties, const Layout &layout);
-
 } // namespace kerf

@@ -4,6 +4,7 @@
 
 #include "split/Promotion.h"
 
+#include "ir/EmissionOrder.h"
 #include "split/CallGraph.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -32,6 +33,7 @@ void promote(Layout &layout, const std::vector<bool> &crosses, const Program &pr
   StringRef unnamed = options.likeLlvm ? "__llvmsplit_unnamed" : "unnamed";
   StringSet<> taken;
   unsigned collisions = 0;
+  layout.givenNames = nameUnnamedSymbols(index);
 
   // Functions get the plainer names, as in LLVM.
   SmallVector<SymbolId> order = to_vector(index.ids());
@@ -44,8 +46,7 @@ void promote(Layout &layout, const std::vector<bool> &crosses, const Program &pr
     if (crosses[id] && symbol.global->hasLinkOnceLinkage())
       layout.weakened.insert(id);
 
-    // Each object numbers its unnamed symbols from 1, so exported ones need names in any case.
-    bool needed = symbol.global->hasLocalLinkage() ? crosses[id] : symbol.name().empty();
+    bool needed = symbol.global->hasLocalLinkage() && crosses[id];
     bool wanted = options.likeLlvm && isExternalizedByLlvm(index, id, options);
     if (!needed && (!wanted || symbol.namedInAssembly))
       continue;

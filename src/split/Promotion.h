@@ -5,8 +5,8 @@
 
 namespace kerf {
 
-/// Fills in `Layout::promoted` and `Layout::weakened`. `crosses` tells, by symbol, whether a part
-/// other than its home declares it.
+/// Fills in the names and linkages that `layout` changes. `crosses` tells, by symbol, whether a
+/// part other than its home declares it.
 void promote(Layout &layout, const std::vector<bool> &crosses, const Program &program,
              const Target &target, const Ties &ties, const LinkOptions &options);
 

@@ -42,7 +42,8 @@ static Error splitByCategory(Expected<Input> input, Categorizer categorize, Part
                              const SplitOptions &options) {
   if (!input)
     return input.takeError();
-  return deliver(*input, planByCategory(*input, categorize, options), callback, options);
+  Expected<Split> split = planByCategory(*input, categorize, options);
+  return split ? deliver(*input, *split, callback, options) : split.takeError();
 }
 
 static Expected<Input> loadModule(const Module &module, const SplitOptions &options) {

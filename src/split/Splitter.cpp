@@ -1,5 +1,6 @@
 #include "split/Splitter.h"
 
+#include "split/Completeness.h"
 #include "split/Images.h"
 #include "split/Linkable.h"
 #include "split/Variables.h"
@@ -24,9 +25,7 @@ Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options, 
     return error;
   input.target = Target::create(
       triple.empty() ? StringRef(input.program->module().getTargetTriple().str()) : triple, cpu);
-  auto lower = [&](Module &module) {
-    return input.target->lower(*input.program, Cut::Parts, module);
-  };
+  auto lower = [&](Module &module) { return input.target->lower(module); };
   if (input.target->needsLowering(*input.program, Cut::Parts))
     if (Error error = Program::rewrite(input.program, options.warn, lower))
       return error;
@@ -89,13 +88,13 @@ Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &o
 
   split.layout =
       layOutLinkable(*input.program, *input.target, ties, split.graph, split.plan, linkOptions);
-  if (Error error = checkCompleteness(index, ties, split.layout))
+  if (Error error = checkLinkedPieces(index, split.layout, !linkOptions.externalizeVariables))
     return fileError(input.name(), toString(std::move(error)));
   warnOfRepeatedState(index, split.layout, input.name(), options.warn);
   return split;
 }
 
-Split planByCategory(Input &input, Categorizer categorize, const SplitOptions &options) {
+Expected<Split> planByCategory(Input &input, Categorizer categorize, const SplitOptions &options) {
   const Index &index = input.index();
   Split split;
   StringMap<size_t> numbers;
@@ -121,11 +120,15 @@ Split planByCategory(Input &input, Categorizer categorize, const SplitOptions &o
   split.plan = planImages(graph, roots);
   split.graph.nodes = std::move(graph.nodes);
   split.layout = layOutImages(*input.program, *input.target, split.plan);
+  for (auto [image, own] : zip_equal(split.layout.parts, roots))
+    if (Error error = checkImage(index, image, own))
+      return fileError(input.name(), toString(std::move(error)));
   warnOfRepeatedState(index, split.layout, input.name(), options.warn);
   return split;
 }
 
-Split planByKernel(Input &input, ArrayRef<StringRef> attributes, const SplitOptions &options) {
+Expected<Split> planByKernel(Input &input, ArrayRef<StringRef> attributes,
+                             const SplitOptions &options) {
   auto isRoot = [&](const Function &function) {
     // Those that run constructors go with the constructors.
     return isKernel(function) &&

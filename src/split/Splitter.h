@@ -44,11 +44,11 @@ Error validate(unsigned parts, const SearchOptions &options);
 Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &options,
                              const LinkOptions &linkOptions = {});
 
-Split planByCategory(Input &input, Categorizer categorize, const SplitOptions &options);
+Expected<Split> planByCategory(Input &input, Categorizer categorize, const SplitOptions &options);
 
 /// Groups kernels by the first of `attributes` that each has; those with none form one group.
 /// With no attributes, each kernel is a group.
-Split planByKernel(Input &input, llvm::ArrayRef<llvm::StringRef> attributes,
-                   const SplitOptions &options);
+Expected<Split> planByKernel(Input &input, llvm::ArrayRef<llvm::StringRef> attributes,
+                             const SplitOptions &options);
 
 } // namespace kerf

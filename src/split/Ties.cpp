@@ -31,6 +31,11 @@ Ties::Ties(const Program &program, const Target &target, const LinkOptions &opti
     tie(assembly, named, "the module's assembly names them");
   for (SymbolId user : target.uniqueMetadataUsers(program))
     bind(user, metadata, "they use the one printf table");
+  std::vector<bool> removable = target.findRemovableFunctions(index);
+  for (SymbolId id : index.ids())
+    for (SymbolId used : index[id].addresses)
+      if (removable[used])
+        bind(id, used, "the back end may replace a function's address by null");
   groups.compress();
 
   for (const ListEntry &entry : index.listEntries)
@@ -57,8 +62,7 @@ void Ties::bind(SymbolId first, SymbolId second, StringRef reason) {
 void Ties::tieSymbol(SymbolId id, const LinkOptions &options) {
   const Symbol &symbol = index[id];
   for (SymbolId neighbour : symbol.neighbours)
-    bind(id, neighbour,
-         "they use a block's address, a difference of addresses, or a local name in assembly");
+    bind(id, neighbour, "one can refer to the other only within an object");
   if (symbol.needsModuleAssembly)
     bind(id, assembly, "they use names from the module's assembly");
 

@@ -4,6 +4,7 @@
 
 #include "sycl/Contents.h"
 
+#include "split/Completeness.h"
 #include "sycl/Annotations.h"
 #include "target/Target.h"
 
@@ -117,17 +118,18 @@ void ContentsFinder::addReferences(SymbolId user) {
       add(sibling);
 }
 
-PartLayout ContentsFinder::find(const Group &entryPoints) {
+Expected<PartLayout> ContentsFinder::find(const Group &entryPoints) {
   ++stamp;
   group = &entryPoints;
   definesVirtuals = any_of(
       entryPoints, [&](SymbolId entry) { return isVirtual(*index[entry].definedFunction()); });
   contents = {.listEntries = commonEntries, .assembly = module.getModuleInlineAsm()};
 
+  Symbols roots;
   for (SymbolId entry : entryPoints)
     if (isReachableFromOutside(*index[entry].definedFunction(), options))
-      add(entry);
-  for (SymbolId root : commonRoots)
+      roots.push_back(entry);
+  for (SymbolId root : concat<SymbolId>(roots, commonRoots))
     add(root);
   if (options.split == SplitMode::None || entryPoints.empty())
     addUnsplitRoots();
@@ -135,6 +137,12 @@ PartLayout ContentsFinder::find(const Group &entryPoints) {
     if (Member member = contents.members[next++]; member.isDefined())
       addReferences(member.symbol);
   llvm::sort(contents.members);
+  auto mayImport = [&](SymbolId id) {
+    const Function *function = index[id].definedFunction();
+    return function && (importable[id] || isVirtual(*function));
+  };
+  if (Error error = checkImage(index, contents, roots, mayImport))
+    return error;
   return std::move(contents);
 }
 

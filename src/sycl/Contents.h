@@ -13,7 +13,7 @@ public:
   ContentsFinder(const Index &index, const llvm::Module &module, const Options &options);
 
   /// Takes time in proportion to the result.
-  PartLayout find(const Group &entryPoints);
+  Expected<PartLayout> find(const Group &entryPoints);
 
   /// Whether images lack something of the lists of used symbols.
   bool dropsListEntries() const { return commonEntries.size() < index.listEntries.size(); }

@@ -63,7 +63,7 @@ public:
   Error run();
 
 private:
-  void planImages(ArrayRef<Group> groups);
+  Error planImages(ArrayRef<Group> groups);
   void addImage(PartLayout contents, const Group &group, SpecConstantMode mode,
                 const std::vector<bool> &readers);
   Error finishImage(size_t number, Module &module);
@@ -98,7 +98,7 @@ void PostLinker::addImage(PartLayout contents, const Group &group, SpecConstantM
     images.back().entryPoints.push_back(program.index()[entry].name().str());
 }
 
-void PostLinker::planImages(ArrayRef<Group> groups) {
+Error PostLinker::planImages(ArrayRef<Group> groups) {
   auto readersIn = [&](SpecConstantMode mode) {
     return program.findUsersOf(
         [&](const Function &callee) { return readsSpecConstant(callee, mode); });
@@ -111,7 +111,10 @@ void PostLinker::planImages(ArrayRef<Group> groups) {
 
   ContentsFinder finder(program.index(), program.module(), options);
   for (const Group &group : groups) {
-    addImage(finder.find(group), group, options.specConstants, readers);
+    Expected<PartLayout> contents = finder.find(group);
+    if (!contents)
+      return fileError(inputName, toString(contents.takeError()));
+    addImage(std::move(*contents), group, options.specConstants, readers);
     if (options.defaultValueImages && any_of(layout.parts.back().members, readsConstants))
       addImage(layout.parts.back(), group, SpecConstantMode::Defaults, allReaders);
   }
@@ -121,6 +124,7 @@ void PostLinker::planImages(ArrayRef<Group> groups) {
                 !needsRewrites(program.module(), options);
   if (reusesInput)
     warn(options.note, "no modifications to the input LLVM IR have been made");
+  return Error::success();
 }
 
 void recordKind(Module &module, ImageKind kind) {
@@ -250,7 +254,8 @@ Error PostLinker::run() {
   if (options.checkImageScope)
     if (Error error = checkImageScope(program.index(), groups))
       return error;
-  planImages(groups);
+  if (Error error = planImages(groups))
+    return error;
   if (!options.irOnly) {
     program.forgetBuildNumbers();
     for (unsigned worker = 0; worker < program.workers(); ++worker)

@@ -4,8 +4,10 @@
 #include "target/AMDGPU.h"
 
 #include "target/CodeSize.h"
+#include "target/ModulePasses.h"
 #include "target/Passes.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -40,16 +42,35 @@ std::unique_ptr<TargetMachine> createMachine(const Triple &triple, StringRef cpu
           ->createTargetMachine(triple, cpu, "", TargetOptions(), std::nullopt));
 }
 
+bool holdsNamedBarrier(const Type &type) {
+  return type.isTargetExtTy() ||
+         any_of(type.subtypes(), [](const Type *inner) { return holdsNamedBarrier(*inner); });
+}
+
 /// A kernel lays out the LDS that it alone uses in the same way in any module. What a callee uses
-/// is laid out for all kernels at once, from the whole call graph.
-bool hasSharedUnloweredLds(const Index &index) {
-  auto isUnlowered = [&](SymbolId symbol) {
-    auto *variable = dyn_cast<GlobalVariable>(index[symbol].global);
-    return variable && isWorkGroupMemory(*variable) && !variable->isAbsoluteSymbolRef();
-  };
+/// is laid out for all kernels at once, from the whole call graph. So are named barriers, and all
+/// LDS under ASan, whose lowering also adds calls. A function that uses GDS is inlined.
+bool hasSharedUnloweredLds(const Program &program) {
+  constexpr unsigned gds = 2;
+  const Index &index = program.index();
+  bool hasAsan = program.module().getModuleFlag("nosanitize_address");
   return any_of(index.symbols, [&](const Symbol &symbol) {
     const Function *function = symbol.definedFunction();
-    return function && !isKernel(*function) && any_of(symbol.addresses, isUnlowered);
+    return function && any_of(symbol.addresses, [&](SymbolId used) {
+             auto *variable = dyn_cast<GlobalVariable>(index[used].global);
+             if (!variable || variable->isAbsoluteSymbolRef())
+               return false;
+             if (!isWorkGroupMemory(*variable))
+               return variable->getAddressSpace() == gds && !isKernel(*function);
+             return hasAsan || !isKernel(*function) || holdsNamedBarrier(*variable->getValueType());
+           });
+  });
+}
+
+/// The back end exports the handle of an enqueued block, and the kernel that goes with it.
+bool hasRuntimeHandles(const Index &index) {
+  return any_of(index.symbols, [](const Symbol &symbol) {
+    return symbol.global->getSection() == ".amdgpu.kernel.runtime.handle";
   });
 }
 
@@ -66,11 +87,6 @@ bool callGraphWillChange(const Program &program) {
   };
   return !all_of(program.index().listEntries, hasKernel) ||
          any_of(program.index().symbols, isInlinedOrResolved);
-}
-
-bool needsCallGraphPasses(const Program &program, Cut cut) {
-  return hasSharedUnloweredLds(program.index()) ||
-         (cut == Cut::Functions && callGraphWillChange(program));
 }
 
 /// The back end numbers the formats of OpenCL's printf from 1 in each module.
@@ -125,43 +141,54 @@ class AMDGPU final : public Target {
 public:
   AMDGPU(StringRef triple, StringRef cpu) : triple(triple), cpu(cpu) {
     copiesCallees = countsIndirectTargets = true;
-    optimizesLocalCalls = tailCallsKeepConvention = true;
+    optimizesLocalCalls = tailCallsKeepConvention = seesVariables = true;
     uniqueMetadataName = printfTable;
   }
 
   // LDS has an address only within a kernel, and the back end finds the lowering's tables by name.
   bool isPerPart(const GlobalVariable &variable) const override {
     return Target::isPerPart(variable) || isWorkGroupMemory(variable) ||
-           (variable.hasLocalLinkage() && variable.getName().starts_with("llvm.amdgcn."));
-  }
-
-  bool foldsValueOf(const Symbol &symbol) const override {
-    constexpr uint64_t largestWorthRepeating = 4096;
-    auto *variable = dyn_cast<GlobalVariable>(symbol.global);
-    return variable && symbol.loadedDirectly && variable->isConstant() &&
-           variable->hasDefinitiveInitializer() && symbol.addresses.empty() &&
-           variable->getDataLayout().getTypeAllocSize(variable->getValueType()) <=
-               largestWorthRepeating;
+           (variable.hasLocalLinkage() && variable.isConstant() &&
+            variable.getName().starts_with("llvm.amdgcn."));
   }
 
   bool needsLowering(const Program &program, Cut cut) const override {
-    return triple.isAMDGCN() && (hasUnloweredPrintf(program) || needsCallGraphPasses(program, cut));
+    return triple.isAMDGCN() && (hasUnloweredPrintf(program) || hasSharedUnloweredLds(program) ||
+                                 hasRuntimeHandles(program.index()) ||
+                                 (cut == Cut::Functions && callGraphWillChange(program)));
   }
 
-  Error lower(const Program &program, Cut cut, Module &module) const override {
-    // In the back end's order. What comes before the LDS pass changes the call graph that it reads.
-    std::string passes = "amdgpu-printf-runtime-binding";
-    if (needsCallGraphPasses(program, cut))
-      passes += ",amdgpu-lower-ctor-dtor,amdgpu-always-inline,always-inline,"
-#if LLVM_VERSION_MAJOR >= 22
-                "amdgpu-lower-exec-sync,"
-#endif
-                "amdgpu-sw-lower-lds,amdgpu-lower-module-lds";
+  Error lower(Module &module) const override {
     std::unique_ptr<TargetMachine> machine = createMachine(triple, cpu);
     module.setDataLayout(machine->createDataLayout());
     if (module.getTargetTriple().empty())
       module.setTargetTriple(triple);
-    return runPasses(module, passes, machine.get());
+    return reportingErrors(module,
+                           [&] { return runModulePasses(module, *machine, Processor::Open); });
+  }
+
+  // The processor is not known yet. What every kernel asks for, it can be taken to have.
+  std::vector<bool> findRemovableFunctions(const Index &index) const override {
+    auto featuresOf = [](const Function &function) {
+      return split(function.getFnAttribute("target-features").getValueAsString(), ',');
+    };
+    StringMap<size_t> askedFor;
+    size_t kernels = 0;
+    for (const Symbol &symbol : index.symbols) {
+      if (const Function *function = symbol.definedFunction(); function && isKernel(*function)) {
+        ++kernels;
+        for (StringRef feature : featuresOf(*function))
+          ++askedFor[feature];
+      }
+    }
+    std::vector<bool> removable;
+    for (const Symbol &symbol : index.symbols) {
+      const Function *function = symbol.addressTaken ? symbol.definedFunction() : nullptr;
+      removable.push_back(function && any_of(featuresOf(*function), [&](StringRef feature) {
+                            return feature.starts_with("+") && askedFor.lookup(feature) < kernels;
+                          }));
+    }
+    return removable;
   }
 
   StringRef kernelOfList(StringRef list) const override { return kernelRunning(list); }

@@ -28,12 +28,22 @@ struct FirstError : DiagnosticHandler {
 
 } // namespace
 
-Error runPasses(Module &module, StringRef pipeline, TargetMachine *machine) {
+Error reportingErrors(Module &module, function_ref<Error()> run) {
+  std::string problem;
+  LLVMContext &context = module.getContext();
+  std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::make_unique<FirstError>(problem));
+  Error error = run();
+  context.setDiagnosticHandler(std::move(previous));
+  return error || problem.empty() ? std::move(error) : makeError(StringRef(problem).rtrim());
+}
+
+Error runPasses(Module &module, StringRef pipeline) {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager cycles;
   ModuleAnalysisManager modules;
-  PassBuilder builder(machine);
+  PassBuilder builder;
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(cycles);
   builder.registerFunctionAnalyses(functions);
@@ -44,13 +54,10 @@ Error runPasses(Module &module, StringRef pipeline, TargetMachine *machine) {
   if (Error error = builder.parsePassPipeline(passes, pipeline))
     return error;
 
-  std::string problem;
-  LLVMContext &context = module.getContext();
-  std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
-  context.setDiagnosticHandler(std::make_unique<FirstError>(problem));
-  passes.run(module, modules);
-  context.setDiagnosticHandler(std::move(previous));
-  return problem.empty() ? Error::success() : makeError(StringRef(problem).rtrim());
+  return reportingErrors(module, [&] {
+    passes.run(module, modules);
+    return Error::success();
+  });
 }
 
 } // namespace kerf

@@ -4,13 +4,15 @@
 
 namespace llvm {
 class Module;
-class TargetMachine;
+
 } // namespace llvm
 
 namespace kerf {
 
-/// Runs a pipeline written as for `opt -passes`. `machine` may be null. What the passes diagnose as
-/// an error is returned.
-Error runPasses(llvm::Module &module, llvm::StringRef pipeline, llvm::TargetMachine *machine);
+/// Calls `run`, and returns the first error that LLVM diagnoses in `module` meanwhile.
+Error reportingErrors(llvm::Module &module, llvm::function_ref<Error()> run);
+
+/// Runs a pipeline written as for `opt -passes`, without a target.
+Error runPasses(llvm::Module &module, llvm::StringRef pipeline);
 
 } // namespace kerf

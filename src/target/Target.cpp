@@ -2,6 +2,7 @@
 
 #include "target/AMDGPU.h"
 #include "target/CodeSize.h"
+#include "target/NVPTX.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -14,14 +15,11 @@ std::unique_ptr<Target> Target::create(StringRef triple, StringRef cpu) {
   if (Triple(triple).isAMDGPU())
     return createAMDGPUTarget(triple, cpu);
 
+  if (Triple(triple).isNVPTX())
+    return createNVPTXTarget();
   auto target = std::make_unique<Target>();
   // By its text: LLVM does not know Intel's architectures, such as spir64_gen.
   target->copiesCallees = triple.starts_with("spir");
-  if (Triple(triple).isNVPTX()) {
-    target->copiesCallees = true;
-    target->optimizesLocalCalls = true;
-    target->plainSeparator = '_';
-  }
   return target;
 }
 
@@ -57,12 +55,6 @@ std::vector<Weight> Target::weigh(Program &program) const {
     weights[id] = {costOf[worker](function), program.index()[id].instructions};
   });
   return weights;
-}
-
-bool isKernel(const Function &function) {
-  return is_contained(
-      {CallingConv::SPIR_KERNEL, CallingConv::AMDGPU_KERNEL, CallingConv::PTX_Kernel},
-      function.getCallingConv());
 }
 
 bool isEntryPoint(const Function &function) {

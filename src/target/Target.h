@@ -29,6 +29,8 @@ public:
   bool optimizesLocalCalls = false;
   /// Unless it is tail-called.
   bool tailCallsKeepConvention = false;
+  /// The size and value of a variable bear on its users' code, and a piece can be shown them.
+  bool seesVariables = false;
   /// Stands for whatever a symbol's name may not have, or 0 if any name will do.
   char plainSeparator = 0;
   /// Named metadata that only one linkable part may have.
@@ -37,13 +39,19 @@ public:
   /// Whether each part that uses the variable has its own, as it has no address to share.
   virtual bool isPerPart(const llvm::GlobalVariable &variable) const;
 
-  /// Whether the back end would fold a load from this constant, if a declaration showed its value.
-  virtual bool foldsValueOf(const Symbol &) const { return false; }
-
   /// Whether the back end would take a whole-program decision that parts cannot take alone.
   virtual bool needsLowering(const Program &, Cut) const { return false; }
-  /// Takes those decisions.
-  virtual Error lower(const Program &, Cut, llvm::Module &) const { return Error::success(); }
+  /// Takes those decisions, as far as they do not depend on the processor.
+  virtual Error lower(llvm::Module &) const { return Error::success(); }
+  /// By symbol: whether the back end may delete the function, for a feature that the processor
+  /// lacks.
+  virtual std::vector<bool> findRemovableFunctions(const Index &index) const {
+    return std::vector<bool>(index.symbols.size());
+  }
+  /// The calls whose two ends the assembler must see at once, with a local callee left local.
+  virtual std::vector<std::pair<SymbolId, SymbolId>> callsAssembledTogether(const Index &) const {
+    return {};
+  }
 
   /// The kernel that the back end generates from a list of constructors, or "".
   virtual llvm::StringRef kernelOfList(llvm::StringRef /*list*/) const { return ""; }
@@ -63,8 +71,6 @@ protected:
   virtual CostFunction makeCostFunction() const;
 };
 
-/// A SPIR, AMDGPU or PTX kernel.
-bool isKernel(const llvm::Function &function);
 /// A kernel or an AMDGPU shader: what a runtime starts.
 bool isEntryPoint(const llvm::Function &function);
 

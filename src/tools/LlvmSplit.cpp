@@ -61,14 +61,14 @@ Error checkFlags(const Flags &flags, const WarningHandler &warnings) {
   return validate(flags.parts, flags.search.searchOptions());
 }
 
-Split planImages(Input &input, const Flags &flags, const SplitOptions &options) {
+Expected<Split> planImages(Input &input, const Flags &flags, const SplitOptions &options) {
   SmallVector<StringRef> attributes;
   if (flags.category == Category::ModuleId)
     attributes = {"module-id", "sycl-module-id"};
   else if (flags.category == Category::Attribute)
     attributes = {flags.attribute};
-  Split split = planByKernel(input, attributes, options);
-  if (split.plan.parts.empty())
+  Expected<Split> split = planByKernel(input, attributes, options);
+  if (split && split->plan.parts.empty())
     warn(options.warn, input.name() + ": there are no kernels, so nothing is written");
   return split;
 }
@@ -122,8 +122,8 @@ Error runLlvmSplit(Tool &tool) {
                               options, flags.triple, flags.cpu));
   if (!input)
     return input.takeError();
-  Expected<Split> split = flags.byCategory() ? Expected<Split>(planImages(*input, flags, options))
-                                             : planParts(*input, flags, options);
+  Expected<Split> split =
+      flags.byCategory() ? planImages(*input, flags, options) : planParts(*input, flags, options);
   if (!split)
     return split.takeError();
 

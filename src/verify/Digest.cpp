@@ -172,7 +172,7 @@ hash_code Digester::ofDefinition(const GlobalValue &global) {
                                                      : hash_code(0));
   if (auto *variable = dyn_cast<GlobalVariable>(&global))
     mix(hash, variable->isConstant(), variable->getSection(),
-        variable->getAlign().valueOrOne().value());
+        variable->getPointerAlignment(variable->getDataLayout()).value());
   return hash_combine(hash, of(*cast<Constant>(global.getOperand(0))));
 }
 

@@ -1,5 +1,6 @@
 #include "verify/Verifier.h"
 
+#include "ir/Layout.h"
 #include "split/Variables.h"
 #include "support/Workers.h"
 
@@ -14,7 +15,7 @@ std::string Verifier::commonName(const GlobalValue &global) const {
   // An intrinsic's name holds those of its types.
   if (auto *function = dyn_cast<Function>(&global); function && function->getIntrinsicID())
     return Intrinsic::getBaseName(function->getIntrinsicID()).str();
-  return name.empty() ? "unnamed" : target.externalName(name);
+  return name.empty() || name.starts_with("__unnamed_") ? "unnamed" : target.externalName(name);
 }
 
 Digester Verifier::makeDigester() const {
@@ -104,6 +105,12 @@ void Verifier::checkDeclaration(StringRef file, const GlobalValue &global) {
     needed.try_emplace(global.getName().str(), file);
 }
 
+static bool showsOnlySize(const GlobalValue &global) {
+  auto *variable = dyn_cast<GlobalVariable>(&global);
+  return variable && variable->hasAvailableExternallyLinkage() &&
+         variable->isExternallyInitialized() && isa<PoisonValue>(variable->getInitializer());
+}
+
 void Verifier::addPart(Program &part) {
   StringRef file = part.source().name();
   const Module &module = part.module();
@@ -115,7 +122,10 @@ void Verifier::addPart(Program &part) {
   Digester digester = makeDigester();
   addLists(module, digester, partLists);
   for (const Symbol &symbol : part.index().symbols) {
-    if (!symbol.isDefinition())
+    if (symbol.name().starts_with(orderFunctionName) &&
+        symbol.global->hasAvailableExternallyLinkage())
+      continue;
+    if (!symbol.isDefinition() || showsOnlySize(*symbol.global))
       checkDeclaration(file, *symbol.global);
     else if (listKindOf(*symbol.global) == ListKind::None)
       checkDefinition(file, *symbol.global, digester);

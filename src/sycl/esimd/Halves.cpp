@@ -33,7 +33,7 @@ void spreadMarker(Module &module) {
   }
 }
 
-void removeDeadCode(Module &module) { cantFail(runPasses(module, "globaldce", nullptr)); }
+void removeDeadCode(Module &module) { cantFail(runPasses(module, "globaldce")); }
 
 bool hasIndirectCall(Function &function) {
   return any_of(instructions(function), [](const Instruction &instruction) {

@@ -28,7 +28,7 @@ static Error verify(Module &module) {
 }
 
 Error lower(Module &module, const EsimdOptions &options) {
-  auto run = [&](StringRef passes) { return runPasses(module, passes, nullptr); };
+  auto run = [&](StringRef passes) { return runPasses(module, passes); };
 
   if (Error error = checkSlmInit(module))
     return error;
