@@ -3,6 +3,7 @@
 ; RUN: kerf compile %s --mcpu gfx90a -o %t && llvm-objdump -d %t | FileCheck %s
 ; CHECK: s_nop 1
 ; CHECK: s_nop 2
+; Units: 1
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,6 +1,7 @@
 ; A function that recovers the frame slots of another must be in the same module.
 ; REQUIRES: x86_64-host
 ; RUN: %{split-check} %s
+; Parts: 1
 target triple = "x86_64-unknown-linux-gnu"
 
 define i32 @child(ptr %frame) noinline {

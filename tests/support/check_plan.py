@@ -10,12 +10,7 @@ import json
 import sys
 from pathlib import Path
 
-from checking import Mismatch, run
-
-
-def expect(condition, problem):
-    if not condition:
-        raise Mismatch(problem)
+from checking import Mismatch, expect, run
 
 
 def read_plan(folder):

@@ -10,19 +10,29 @@ from collections import Counter, defaultdict, namedtuple
 from itertools import chain
 from pathlib import Path
 
-from checking import Mismatch, run
+from checking import Mismatch, demand, run
 
-Section = namedtuple("Section", "name type flags address offset size link info align entry_size")
 Symbol = namedtuple("Symbol", "name info other section address size")
 SYMTAB, RELA, NOBITS, DYNSYM = 2, 4, 8, 11
 OBJECT, FUNCTION = 1, 2
+WRITABLE, CUDA = 1, 190
+ASPECTS = ("exports", "variables", "arrays", "metadata", "functions")
+ARRAYS = (".init_array", ".fini_array")
 PADDING = {0xBF800000, 0xBF9F0000}
 INSTRUCTION = re.compile(r"^\t(.*?)\s*// ([0-9A-F]+): (\w+)(?: (\w+))?", re.M)
 
 
-class CodeObject:
+class Section(namedtuple("Section", "name type flags address offset size link info align stride")):
+    def is_mutable(self):
+        """Only the loader writes to .data.rel.ro. The flags of a cubin's sections say nothing."""
+        is_exempt = self.name.startswith((".data.rel.ro", ".got", ".nv."))
+        return bool(self.flags & WRITABLE) and not is_exempt
+
+
+class ElfFile:
     def __init__(self, path):
         self.path, self.bytes = path, Path(path).read_bytes()
+        self.is_cubin = self.bytes[18] == CUDA
         start, self.flags, count, names = struct.unpack_from("<QI8xHH", self.bytes, 40)
         self.sections = [
             Section(*struct.unpack_from("<IIQQQQIIQQ", self.bytes, start + 64 * number))
@@ -37,10 +47,6 @@ class CodeObject:
             if s.size and 0 < s.section < count and not s.name.startswith(".L")
         ]
         self.defined.sort(key=lambda symbol: (symbol.address, symbol.name))
-        self.pointers = {
-            place: (self.dynamic[symbol].name, addend)
-            for _, (place, _, symbol, addend) in self.entries(RELA, "<QIIq")
-        }
 
     def string(self, table, offset):
         start = self.sections[table].offset + offset
@@ -63,6 +69,23 @@ class CodeObject:
             for table, (name, *rest) in self.entries(kind, "<IBBHQQ")
         ]
 
+    def exports(self):
+        return {s.name: (s.info, s.other, s.size) for s in self.dynamic if s.section}
+
+    def imports(self):
+        return {s.name for s in self.dynamic if s.name and not s.section}
+
+
+class CodeObject(ElfFile):
+    def __init__(self, path):
+        super().__init__(path)
+        self.pointers = {
+            place: (self.dynamic[symbol].name, addend)
+            for _, (place, _, symbol, addend) in self.entries(RELA, "<QIIq")
+        }
+        # These are the mutable places that describe() was asked about, and that have no symbol.
+        self.nameless = set()
+
     def pointer(self, place):
         name, addend = self.pointers[place]
         return f"{name}+{addend}" if name else self.describe(addend)
@@ -79,8 +102,20 @@ class CodeObject:
                 rest = self.contents(section)[address - section.address :][:64]
                 if section.name == ".text":
                     return ".text"
+                if section.is_mutable():
+                    self.nameless.add(address)
                 return f"{section.name}:{rest.split(bytes(1))[0]}"
         return "nothing"
+
+    def operand(self, user, address):
+        """Describes an address that the instruction at `user` computes."""
+        if address in self.pointers and self.describe(user).startswith("amdgcn.device."):
+            # These kernels walk the constructors, whose end is also the start of something else.
+            target = self.pointers[address][1]
+            for section in self.sections:
+                if section.name in ARRAYS and 0 <= target - section.address <= section.size:
+                    return f"&{section.name}+{target - section.address}"
+        return self.describe(address)
 
     def data(self, symbol):
         section = self.sections[symbol.section]
@@ -113,11 +148,8 @@ class CodeObject:
         return {
             section.name: [self.pointer(section.address + at) for at in range(0, section.size, 8)]
             for section in self.sections
-            if section.name in (".init_array", ".fini_array")
+            if section.name in ARRAYS
         }
-
-    def exports(self):
-        return {s.name: (s.info, s.other, s.size) for s in self.dynamic if s.section}
 
     def instructions(self):
         """Each instruction's address and text."""
@@ -130,7 +162,7 @@ class CodeObject:
                 high = add[1] or add[2]
                 if not high and literal and add[3] in counters:
                     offset = (int(literal, 16) ^ 1 << 31) - (1 << 31)
-                    text = f"{add[0]} {self.describe(counters.pop(add[3]) + offset)}"
+                    text = f"{add[0]} {self.operand(address, counters.pop(add[3]) + offset)}"
                     counters[f"high s{int(add[3][1:]) + 1}"] = None
                 elif high and f"high {add[3]}" in counters:
                     del counters[f"high {add[3]}"]
@@ -154,16 +186,23 @@ class CodeObject:
         notes = run("llvm-readelf", "--notes", self.path)
         notes = re.sub(r"(AMDGPU +)0x\w+", r"\1", notes)
         kernel = re.compile(r"^  - \..*\n(?:    .*\n)*", re.M)
-        found = {re.search(r"\.symbol: +(\S+)", text)[1]: text for text in kernel.findall(notes)}
-        return {key: text.splitlines() for key, text in found.items()} | {
-            "the module": kernel.sub("", notes).splitlines()
-        }
+        found = defaultdict(list)
+        for text in sorted(kernel.findall(notes)):
+            found[re.search(r"\.symbol: +(\S+)", text)[1]] += text.splitlines()
+        return {**found, "the module": kernel.sub("", notes).splitlines()}
 
     def padding(self):
         """How many runs of padding are longer than alignment needs, and whether one is last."""
         code = b"".join(self.contents(s) for s in self.sections if s.name == ".text")
         marks = bytes(word in PADDING for (word,) in struct.iter_unpack("<I", code))
         return len(re.findall(rb"\x01{64,}\x00", marks)), marks.endswith(b"\x01" * 48)
+
+
+class LinkedObject(CodeObject):
+    def metadata(self):
+        """Each input has a note of its own, and their order means nothing."""
+        found = super().metadata()
+        return found | {"the module": sorted(found["the module"])}
 
 
 def differences(expected, actual):
@@ -178,19 +217,32 @@ def differences(expected, actual):
         yield f"{key} has {str(got)[:300]}, expected {str(wanted)[:300]}"
 
 
-def compare_code_objects(expected_path, actual_path):
-    """Returns the number of functions."""
-    expected, actual = CodeObject(expected_path), CodeObject(actual_path)
-    problems = []
+def compare_contents(expected, actual, problems=()):
+    """Returns the number of functions. `problems` are those that the caller has found."""
+    problems = list(problems)
     if actual.flags != expected.flags:
         problems.append(f"the flags are {actual.flags:#x}, expected {expected.flags:#x}")
-    # llc's comes before the functions that have sections of their own.
-    if actual.padding() not in (expected.padding(), (0, any(expected.padding()))):
-        problems.append(f"the padding is {actual.padding()}, and llc's is {expected.padding()}")
-    for aspect in ("exports", "variables", "arrays", "metadata", "functions"):
+    for aspect in ASPECTS:
         wanted = getattr(expected, aspect)()
         if found := list(differences(wanted, getattr(actual, aspect)())):
             problems.append(f"{len(found)} of {len(wanted)} in {aspect}: " + "; ".join(found[:3]))
     if problems:
         raise Mismatch("\n  ".join(problems))
+    # The code is the same, so it can refer to more places only if a private variable is repeated.
+    demand("mutable places without a symbol", len(actual.nameless), len(expected.nameless))
     return len(wanted)
+
+
+def compare_code_objects(expected_path, actual_path):
+    """Compares with what llc made. Returns the number of functions."""
+    expected, actual = CodeObject(expected_path), CodeObject(actual_path)
+    problems = []
+    # llc's comes before the functions that have sections of their own.
+    if actual.padding() not in (expected.padding(), (0, any(expected.padding()))):
+        problems.append(f"the padding is {actual.padding()}, and llc's is {expected.padding()}")
+    return compare_contents(expected, actual, problems)
+
+
+def compare_links(expected_path, actual_path):
+    """Compares with what lld made. Returns the number of functions."""
+    return compare_contents(LinkedObject(expected_path), LinkedObject(actual_path))

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from checking import Mismatch, run
 from code_objects import CodeObject
-from split_check import check_compile
+from comparisons import check_compile
 
 STATISTICS = [
     "#inlined functions",
@@ -47,6 +47,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            check(sys.argv[1], sys.argv[2], float(sys.argv[3]), Path(scratch))
+            check(sys.argv[1], Path(sys.argv[2]), float(sys.argv[3]), Path(scratch))
         except Mismatch as problem:
             sys.exit(f"FAIL {sys.argv[2]}: {problem}")

@@ -10,8 +10,8 @@ import random
 import sys
 from pathlib import Path
 
-from check_plan import expect, largest, read_plan
-from checking import Mismatch, run
+from check_plan import largest, read_plan
+from checking import Mismatch, expect, run
 from compare_llvm_split import generate_module
 
 

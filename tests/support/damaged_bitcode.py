@@ -13,8 +13,8 @@ import resource
 import subprocess
 from pathlib import Path
 
+from amdgpu_modules import FEATURES, generate_module
 from checking import Mismatch, check_seeds, run
-from generated_code import generate_program
 
 MEMORY_CAP = 2 << 30
 COMMANDS = [
@@ -23,7 +23,7 @@ COMMANDS = [
     "kerf compile damaged.bc --mcpu gfx90a -o out",
     "kerf compile damaged.bc --mcpu gfx90a --optimize parts -o out",
     "kerf report damaged.bc -o out.html",
-    "kerf why damaged.bc k0",
+    "kerf why damaged.bc k1",
     "kerf verify damaged.bc ../parts",
     "./llvm-split damaged.bc -j2 -mtriple=amdgcn-amd-amdhsa -o out",
     "./sycl-post-link damaged.bc -split=kernel -properties -o out.table",
@@ -44,16 +44,16 @@ def damage(whole, rng):
     return damaged
 
 
-def check_seed(tools, rng, folder, seed):
+def check_seed(tools, seed, folder):
     text, whole, work = folder / "whole.ll", folder / "whole.bc", folder / "work"
-    text.write_text(generate_program(rng))
+    text.write_text(generate_module(seed))
     # With debug info, since metadata is where the reader is weakest.
     run("opt", "-passes=debugify", text, "-o", whole)
-    program, *arguments = COMMANDS[seed % len(COMMANDS)].split()
+    program, *arguments = COMMANDS[seed.number % len(COMMANDS)].split()
     if arguments[0] == "verify":
         run("kerf", "split", whole, "--parts", "2", "-o", folder / "parts")
     work.mkdir()
-    (work / "damaged.bc").write_bytes(damage(whole.read_bytes(), rng))
+    (work / "damaged.bc").write_bytes(damage(whole.read_bytes(), seed.rng))
 
     command = [Path(tools, program) if "/" in program else program, *arguments]
     variables = os.environ | {"TMPDIR": str(work.resolve()), "KERF_NO_CACHE": "1", "KERF_JOBS": "2"}
@@ -74,4 +74,4 @@ def check_seed(tools, rng, folder, seed):
 
 
 if __name__ == "__main__":
-    check_seeds(__doc__, check_seed)
+    check_seeds(__doc__, check_seed, FEATURES)

@@ -1,40 +1,27 @@
 #!/usr/bin/env python3
 """Check that generated AMDGPU programs keep their resources when optimized by parts.
 
-usage: generated_groups.py TOOLS FOLDER FIRST-SEED COUNT
+usage: generated_groups.py TOOLS FOLDER FIRST-SEED COUNT [--features A,B] [--without A,B]
 
-Each is several programs of generated_code.py side by side, so that there are groups to find. A seed
-that fails leaves its modules in FOLDER.
+Each is two modules of amdgpu_modules.py side by side, so that there are groups to find. A seed that
+fails leaves its modules in FOLDER.
 """
 
-import re
-
+from amdgpu_modules import FEATURES, generate_module, kernels_reaching
 from checking import check_seeds
-from generated_code import generate_program
-from parts_check import check
-
-NAME = re.compile(r"@([fk]\d+(_alias)?)\b")
+from comparisons import check_parts
 
 
-def calling_indirectly(text):
-    """The functions that can reach a call through a pointer. They need every target's LDS.
-
-    The others may have less than in a whole module, where inline assembly counts as such a call.
-    """
-    bodies = dict(re.findall(r"^define .*@(\w+)\(.*\n((?:  .*\n)*)", text, re.M))
-    found = {name for name, body in bodies.items() if "call void %p" in body}
-    for _ in bodies:
-        found |= {name for name, body in bodies.items() if any(f"@{x}(" in body for x in found)}
-    return found
-
-
-def check_seed(tools, rng, folder, _):
-    modules = [folder / f"{number}.ll" for number in range(3)]
-    for module in modules:
-        module.write_text(NAME.sub(rf"@\1_{module.stem}", generate_program(rng)))
-    indirect = calling_indirectly("".join(module.read_text() for module in modules))
-    check(tools, modules, folder, need_all_lds=indirect)
+def check_seed(tools, seed, folder):
+    texts = {folder / f"program{tag}.ll": generate_module(seed, tag) for tag in ("", "_b")}
+    for module, text in texts.items():
+        module.write_text(text)
+    # A call through a pointer needs every target's LDS. Other kernels may have less than in a
+    # whole module, where inline assembly counts as such a call.
+    indirect = kernels_reaching("".join(texts.values()), "call void %p")
+    groups = 1 if "address-sanitizer" in seed.features else None
+    check_parts(tools, list(texts), folder, groups=groups, need_all_lds=indirect)
 
 
 if __name__ == "__main__":
-    check_seeds(__doc__, check_seed)
+    check_seeds(__doc__, check_seed, FEATURES)

@@ -13,7 +13,9 @@ import shlex
 import subprocess
 from functools import cache
 
-from checking import Mismatch, check_seeds, run
+from checking import Mismatch, building_reference, check_seeds, run
+from pieces import split
+from variables import compare_variables_in_parts
 
 LOCAL = ["internal", "internal", "private"]
 REPLACEABLE = ["weak", "linkonce", "weak hidden"]
@@ -151,6 +153,8 @@ class Program:
             "declare i32 @printf(ptr, ...)",
             "declare extern_weak void @absent()",
             f"define available_externally i32 @outside{SIGNATURE} {{ ret i32 77 }}",
+            # Nothing ties this function to another, so there is always something to split.
+            f"define i32 @alone{SIGNATURE} {{ ret i32 %x0 }}",
         ]
         self.callees.append("@outside")
         for add, most in [(self.add_variable, 6), (self.add_other_name, 4), (self.add_table, 3)]:
@@ -191,17 +195,20 @@ def link_and_run(objects, output):
     return run(output)
 
 
-def check_seed(kerf, rng, folder, _):
+def check_seed(kerf, seed, folder):
+    rng = seed.rng
     module, other, parts = folder / "program.ll", folder / "other.ll", folder / "parts"
     for path, text in zip((module, other), Program(rng).generate(), strict=True):
         path.write_text(text)
     count, strategy = rng.choice("2223349"), rng.choice(["best", "search"])
-    run(kerf, "split", module, "--parts", count, "--strategy", strategy, "-o", parts)
-    run(kerf, "verify", module, parts)
+    with building_reference():
+        whole, after = compile_each([module, other])
+        expected = link_and_run([whole, after], folder / "expected")
 
-    whole, after = compile_each([module, other])
-    expected = link_and_run([whole, after], folder / "expected")
-    objects = compile_each(sorted(parts.glob("*.bc")))
+    files = split(kerf, module, parts, "--parts", count, "--strategy", strategy)
+    run(kerf, "verify", module, parts)
+    compare_variables_in_parts(module, files)
+    objects = compile_each(files)
     rng.shuffle(objects)
     actual = link_and_run([*objects, after], folder / "actual")
     if actual != expected or len(expected.split()) < 12:

@@ -19,7 +19,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from link_check import demand
+from checking import demand
 
 KERNELS = 6
 

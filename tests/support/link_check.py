@@ -22,31 +22,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from checking import Mismatch
-from code_objects import CodeObject, differences
+from checking import Mismatch, demand
+from code_objects import compare_links
 
 NOTE = "kerf: note: leaving this device link to lld: "
-ASPECTS = ("exports", "variables", "arrays", "metadata", "functions")
-
-
-def demand(what, actual, expected):
-    if actual != expected:
-        raise Mismatch(f"{what}: {actual!r}, expected {expected!r}")
-
-
-class LinkedObject(CodeObject):
-    def metadata(self):
-        """Each input has a note of its own, and their order means nothing."""
-        found = super().metadata()
-        return found | {"the module": sorted(found["the module"])}
-
-
-def compare_links(expected_path, actual_path):
-    expected, actual = LinkedObject(expected_path), LinkedObject(actual_path)
-    demand("flags", actual.flags, expected.flags)
-    for aspect in ASPECTS:
-        found = differences(getattr(expected, aspect)(), getattr(actual, aspect)())
-        demand(aspect, list(found), [])
 
 
 def link(command, **variables):

@@ -5,11 +5,11 @@ usage: nvptx_check.py KERF MODULE PARTS
        nvptx_check.py KERF MODULE compile
 
 There must be exactly PARTS parts. They go through llc, ptxas and nvlink, from PATH, and nvlink must
-give every kernel the registers, stack and shared memory that it gives it unsplit. With `compile`,
-the same holds for the code object that `kerf compile` makes.
+give every kernel the registers, stack and shared memory that it gives it unsplit. No mutable
+variable may exist twice. With `compile`, the same holds for the code object that `kerf compile`
+makes, from two units or more, or from as many as the module's `; Units: N` line says.
 """
 
-import os
 import re
 import shutil
 import subprocess
@@ -17,7 +17,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from checking import Mismatch, run, split
+from checking import Mismatch, building_reference, run
+from pieces import Compilation, split, stated_count
+from variables import compare_variables, compare_variables_in_parts
 
 ARCH = "sm_80"
 # llc takes the PTX version from its command line, not from the functions' target-features.
@@ -45,24 +47,26 @@ def build_with_kerf(kerf, module, scratch):
     nvlink = scratch / "verbose-nvlink"
     nvlink.write_text(f'#!/bin/sh\nexec "{shutil.which("nvlink")}" -v "$@"\n')
     nvlink.chmod(0o755)
-    os.environ["KERF_NVLINK"] = str(nvlink)
-    flags = [f"--mcpu={ARCH}", f"--mattr={PTX}", "--no-cache", "-o", scratch / "actual"]
-    return resources(run(kerf, "compile", module, *flags, stderr=subprocess.STDOUT))
+    flags = [f"--mcpu={ARCH}", f"--mattr={PTX}", "-o", scratch / "actual"]
+    done = Compilation([kerf, "compile", module, *flags], scratch, KERF_NVLINK=str(nvlink))
+    done.demand_units(stated_count("Units", module))
+    return resources(done.log)
 
 
 def build_parts(kerf, module, count, scratch):
-    parts = split(kerf, module, count, scratch / "parts")
-    if len(parts) != count:
-        raise Mismatch(f"{len(parts)} parts, expected {count}")
+    parts = split(kerf, module, scratch / "parts", f"--parts={count}", wanted=count)
+    compare_variables_in_parts(module, parts)
     return build(parts, scratch / "actual")
 
 
 def check(kerf, module, how, scratch):
+    with building_reference():
+        expected = build([module], scratch / "expected")
     if how == "compile":
         actual = build_with_kerf(kerf, module, scratch)
     else:
         actual = build_parts(kerf, module, int(how), scratch)
-    expected = build([module], scratch / "expected")
+    compare_variables(scratch / "expected", scratch / "actual", [module])
     if not expected:
         raise Mismatch("nvlink reported no kernel")
     for kernel in sorted(expected.keys() | actual.keys()):
@@ -76,6 +80,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            check(sys.argv[1], sys.argv[2], sys.argv[3], Path(scratch))
+            check(sys.argv[1], Path(sys.argv[2]), sys.argv[3], Path(scratch))
         except Mismatch as problem:
             sys.exit(f"FAIL {sys.argv[2]}: {problem}")

@@ -1,0 +1,130 @@
+"""Builds a program with LLVM's tools and with kerf, in each of kerf's ways, and compares the two.
+
+Each check leaves the results in its scratch folder, as `expected` and `actual`.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from checking import Mismatch, building_reference, expect, run
+from code_objects import FUNCTION, CodeObject, ElfFile, compare_code_objects, differences
+from kernels import demand_no_worse_figures, demand_same_figures, pair_kernels
+from pieces import Compilation, split, stated_count
+from variables import compare_variables, compare_variables_in_parts
+
+CPU = "gfx90a"
+LINK = ["-shared", "--no-undefined", f"-plugin-opt=mcpu={CPU}", "-plugin-opt=O3", "--lto-CGO3"]
+
+
+def build(modules, output, flags=("-O2", f"-mcpu={CPU}"), for_host=False):
+    objects = [f"{output}.{index}.o" for index in range(len(modules))]
+    for module, target in zip(modules, objects, strict=True):
+        run("llc", "-filetype=obj", "-relocation-model=pic", *flags, module, "-o", target)
+    if for_host:
+        run("clang", "-fuse-ld=lld", "-pie", "-Wl,--gc-sections", *objects, "-o", output)
+    else:
+        run("ld.lld", "-shared", "--no-undefined", *objects, "-o", output)
+
+
+def compare_symbols(expected, actual, modules):
+    """Compares the exports, unnamed ones too, the imports and the mutable variables."""
+
+    def exports(binary):
+        """The size of a function is left out, since its code may differ."""
+        return {
+            name: (info, other, None if info & 15 == FUNCTION else size)
+            for name, (info, other, size) in binary.exports().items()
+        }
+
+    theirs, ours = ElfFile(expected), ElfFile(actual)
+    if changed := list(differences(exports(theirs), exports(ours))):
+        raise Mismatch(f"exports differ: {'; '.join(changed[:4])}")
+    if undefined := ours.imports() - theirs.imports():
+        raise Mismatch(f"undefined: {sorted(undefined)[:4]}")
+    compare_variables(expected, actual, modules)
+
+
+def either(given, stated):
+    return stated if given is None else given
+
+
+def check_split(kerf, module, scratch, parts=None):
+    text = module.read_text() if module.suffix == ".ll" else ""
+    for_host = 'target triple = "x86_64' in text
+    expected, actual = scratch / "expected", scratch / "actual"
+    if not for_host:
+        with building_reference():
+            build([module], expected)
+
+    wanted = either(parts, stated_count("Parts", module))
+    files = split(kerf, module, scratch / "parts", "--parts=4", wanted=wanted)
+    compare_variables_in_parts(module, files)
+    if for_host:
+        build(files, actual, ["-O2"], for_host=True)
+        run(actual)
+        return
+
+    floors = dict(re.findall(r"^; Floor: (\S+) (\d+)", text, re.M))
+
+    def may_shrink(kernel, vgprs):
+        return not text or vgprs >= int(floors.get(kernel, sys.maxsize))
+
+    build(files, actual)
+    compare_symbols(expected, actual, [module])
+    demand_same_figures(pair_kernels(expected, actual), may_shrink)
+
+
+def check_compile(kerf, module, scratch, cpu=CPU, level=2, units=None):
+    """Returns the number of functions."""
+    expected, actual = scratch / "expected", scratch / "actual"
+    processor, *modes = cpu.split(":")
+    flags = [f"-O{level}", f"-mcpu={processor}", *(f"-mattr={m[-1]}{m[:-1]}" for m in modes)]
+    with building_reference():
+        build([module], expected, flags)
+    command = [kerf, "compile", module, "--mcpu", cpu, f"-O{level}", "-o", actual]
+    Compilation(command, scratch).demand_units(either(units, stated_count("Units", module)))
+    compare_symbols(expected, actual, [module])
+    return compare_code_objects(expected, actual)
+
+
+def code_size(code_object):
+    return sum(symbol.size for symbol in code_object.defined if symbol.info & 15 == FUNCTION)
+
+
+def as_bitcode(given, scratch):
+    if given.is_dir():
+        return sorted(given.glob("*.bc"))
+    if given.suffix != ".ll":
+        return [given]
+    # Unlike llvm-as, opt fills in the data layout, which lld demands.
+    run("opt", given, "-o", scratch / f"{given.stem}.bc")
+    return [scratch / f"{given.stem}.bc"]
+
+
+def check_parts(
+    tools, inputs, scratch, flags=(), growth=None, exact=False, groups=None, need_all_lds=()
+):
+    """Returns a summary. The kernels in `need_all_lds` may not have less LDS than with lld."""
+    expected, actual = scratch / "expected", scratch / "actual"
+    with building_reference():
+        files = [file for given in inputs for file in as_bitcode(given, scratch)]
+        run("ld.lld", *LINK, *flags, *files, "--lto-partitions=1", "-o", expected)
+    command = [Path(tools, "ld.lld"), *LINK, *flags, *files, "-o", actual]
+    done = Compilation(command, scratch, KERF_OPTIMIZE="parts")
+    count = done.demand_groups(either(groups, stated_count("Groups", *inputs)))
+
+    compare_symbols(expected, actual, files)
+    kernels = pair_kernels(expected, actual)
+    demand_no_worse_figures(kernels, need_all_lds)
+    if exact:
+        demand_same_figures(kernels, lambda *_: True)
+    theirs, ours = CodeObject(expected), CodeObject(actual)
+    if ours.arrays() != theirs.arrays() or ours.flags != theirs.flags:
+        raise Mismatch(f"constructors or flags differ: {ours.arrays()}, {ours.flags:#x}")
+    ratio = code_size(ours) / code_size(theirs) if code_size(theirs) else 1
+    expect(not growth or ratio <= growth, f"the code is {ratio:.4f} times the size")
+    changed = sum(wanted != found for _, wanted, found in kernels)
+    return (
+        f"{count} groups, {len(kernels)} kernels, {changed} with other figures, code {ratio:.4f}x"
+    )
