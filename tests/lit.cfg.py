@@ -29,7 +29,7 @@ def substitute(name, *words):
 
 build, llvm = folder_param("build"), folder_param("llvm")
 tests = Path(__file__).resolve().parent
-support = tests / "support"
+commands = tests / "support/commands"
 
 config.name = "kerf"
 config.test_format = lit.formats.ShTest()
@@ -47,12 +47,12 @@ config.environment["KERF_CACHE_SIZE"] = "500M"
 
 substitute("tools", build / "libexec/kerf")
 substitute("python", sys.executable)
-substitute("support", support)
-substitute("split-check", sys.executable, support / "split_check.py", "split", "kerf")
-substitute("compile-check", sys.executable, support / "split_check.py", "compile", "kerf")
-substitute("nvptx-check", sys.executable, support / "nvptx_check.py", "kerf")
-substitute("parts-check", sys.executable, support / "parts_check.py", build / "libexec/kerf")
-substitute("held", sys.executable, support / "held_workers.py")
+substitute("support", commands)
+substitute("split-check", sys.executable, commands / "split_check.py", "split", "kerf")
+substitute("compile-check", sys.executable, commands / "split_check.py", "compile", "kerf")
+substitute("nvptx-check", sys.executable, commands / "nvptx_check.py", "kerf")
+substitute("parts-check", sys.executable, commands / "parts_check.py", build / "libexec/kerf")
+substitute("held", sys.executable, commands / "held_workers.py")
 if " " in f"{tests}{build}":
     # lit pastes its own paths unquoted.
     config.substitutions += [(rf"%{name}\b", f"'%{name}'") for name in "sStp"]

@@ -13,8 +13,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "support"))
 
-from checking import demand
-from code_objects import compare_links
+from lib.checking import demand
+from lib.code_objects import compare_links
 
 # Little-endian ELF64 for HSA. What follows the object's end does no harm.
 CODE_OBJECT = re.compile(rb"\x7fELF\x02\x01\x01\x40")

@@ -18,7 +18,7 @@ config.environment["LD_LIBRARY_PATH"] = str(dpcpp / "lib")
 config.environment["OCL_ICD_VENDORS"] = str(dpcpp / "etc/OpenCL/vendors")
 config.environment["ONEAPI_DEVICE_SELECTOR"] = "opencl:cpu"
 
-checker = Path(config.test_source_root) / "support/sycl_check.py"
+checker = Path(config.test_source_root) / "support/commands/sycl_check.py"
 check = [sys.executable, checker, "--tools", build / "libexec/kerf", "--cache", objects]
 config.substitutions.append(("%{sycl-check}", shlex.join(map(str, check))))
 config.substitutions.append(("%{dpcpp}", shlex.quote(str(dpcpp))))

@@ -10,6 +10,6 @@ igc, objects, build = (
     Path(lit_config.params[name]).resolve() for name in ("igc", "objects", "build")
 )
 
-checker = Path(config.test_source_root) / "support/esimd_check.py"
+checker = Path(config.test_source_root) / "support/commands/esimd_check.py"
 check = [sys.executable, checker, "--tools", build / "libexec/kerf", "--cache", objects]
 config.substitutions.append(("%{esimd-check}", shlex.join(map(str, [*check, "--igc", igc]))))

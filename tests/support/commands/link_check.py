@@ -22,8 +22,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from checking import Mismatch, demand
-from code_objects import compare_links
+from lib.checking import Mismatch, demand
+from lib.code_objects import compare_links
 
 NOTE = "kerf: note: leaving this device link to lld: "
 

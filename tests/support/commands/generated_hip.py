@@ -14,11 +14,11 @@ so. A seed that fails leaves its sources in FOLDER.
 
 from pathlib import Path
 
-from checking import Mismatch, building_reference, check_seeds, run
-from code_objects import compare_links
-from comparisons import CPU, build, check_parts, compare_symbols
-from hip_programs import FEATURES, generate_program
-from pieces import Compilation
+from generators.hip_programs import FEATURES, generate_program
+from lib.checking import Mismatch, building_reference, check_seeds, run
+from lib.code_objects import compare_links
+from lib.comparisons import CPU, build, check_parts, compare_symbols
+from lib.pieces import Compilation
 
 CPUS = [CPU, "gfx942", CPU, "gfx1100"]
 LEVELS = [3, 2, 3, 1, 3]

@@ -7,9 +7,9 @@ Each is two modules of amdgpu_modules.py side by side, so that there are groups 
 fails leaves its modules in FOLDER.
 """
 
-from amdgpu_modules import FEATURES, generate_module, kernels_reaching
-from checking import check_seeds
-from comparisons import check_parts
+from generators.amdgpu_modules import FEATURES, generate_module, kernels_reaching
+from lib.checking import check_seeds
+from lib.comparisons import check_parts
 
 
 def check_seed(tools, seed, folder):

@@ -13,8 +13,8 @@ import resource
 import subprocess
 from pathlib import Path
 
-from amdgpu_modules import FEATURES, generate_module
-from checking import Mismatch, check_seeds, run
+from generators.amdgpu_modules import FEATURES, generate_module
+from lib.checking import Mismatch, check_seeds, run
 
 MEMORY_CAP = 2 << 30
 COMMANDS = [

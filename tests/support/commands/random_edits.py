@@ -15,7 +15,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from checking import run
+from lib.checking import run
 
 
 @dataclass

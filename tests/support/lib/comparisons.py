@@ -7,11 +7,11 @@ import re
 import sys
 from pathlib import Path
 
-from checking import Mismatch, building_reference, expect, run
-from code_objects import FUNCTION, CodeObject, ElfFile, compare_code_objects, differences
-from kernels import demand_no_worse_figures, demand_same_figures, pair_kernels
-from pieces import Compilation, split, stated_count
-from variables import compare_variables, compare_variables_in_parts
+from lib.checking import Mismatch, building_reference, expect, run
+from lib.code_objects import FUNCTION, CodeObject, ElfFile, compare_code_objects, differences
+from lib.kernels import demand_no_worse_figures, demand_same_figures, pair_kernels
+from lib.pieces import Compilation, split, stated_count
+from lib.variables import compare_variables, compare_variables_in_parts
 
 CPU = "gfx90a"
 LINK = ["-shared", "--no-undefined", f"-plugin-opt=mcpu={CPU}", "-plugin-opt=O3", "--lto-CGO3"]

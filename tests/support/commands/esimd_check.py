@@ -17,8 +17,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from checking import Mismatch, run
-from sycl_check import SPLIT_FLAG, compile_objects, link_with_both, read_header
+from lib.checking import Mismatch, run
+from lib.sycl_programs import SPLIT_FLAG, compile_objects, link_with_both, read_header
 
 COMBINE = "instcombine<no-verify-fixpoint>"
 BUILTIN_LOAD = re.compile(

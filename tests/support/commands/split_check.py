@@ -26,8 +26,8 @@ import tempfile
 from itertools import product
 from pathlib import Path
 
-from checking import Mismatch
-from comparisons import CPU, check_compile, check_split
+from lib.checking import Mismatch
+from lib.comparisons import CPU, check_compile, check_split
 
 
 def main():

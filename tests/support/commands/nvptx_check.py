@@ -17,9 +17,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from checking import Mismatch, building_reference, run
-from pieces import Compilation, split, stated_count
-from variables import compare_variables, compare_variables_in_parts
+from lib.checking import Mismatch, building_reference, run
+from lib.pieces import Compilation, split, stated_count
+from lib.variables import compare_variables, compare_variables_in_parts
 
 ARCH = "sm_80"
 # llc takes the PTX version from its command line, not from the functions' target-features.

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict, namedtuple
 from itertools import chain
 from pathlib import Path
 
-from checking import Mismatch, demand, run
+from lib.checking import Mismatch, demand, run
 
 Symbol = namedtuple("Symbol", "name info other section address size")
 SYMTAB, RELA, NOBITS, DYNSYM = 2, 4, 8, 11

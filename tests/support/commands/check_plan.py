@@ -6,19 +6,11 @@ usage: check_plan.py FOLDER [RIVAL-FOLDER]
 The largest part must cost no more than the rival's. No symbol of the module may be renamed.
 """
 
-import json
 import sys
 from pathlib import Path
 
-from checking import Mismatch, expect, run
-
-
-def read_plan(folder):
-    return json.loads((folder / "plan.json").read_text())
-
-
-def largest(plan):
-    return max(part["cost"] for part in plan["parts"])
+from lib.checking import Mismatch, expect, run
+from lib.plans import largest, read_plan
 
 
 def check(folder, rival=None):

@@ -7,8 +7,8 @@ counted by their name without suffixes, and the count is held against the unspli
 import re
 from collections import Counter
 
-from checking import Mismatch, run
-from code_objects import OBJECT, ElfFile
+from lib.checking import Mismatch, run
+from lib.code_objects import OBJECT, ElfFile
 
 SUFFIX = re.compile(r"(?:\.kerf\.|_kerf_)[0-9a-f]+|\.copy(?![^.])|(?:\.|_\$_)\d+(?![^._])")
 UNNAMED = re.compile(r"\d+|(?:__|__llvmsplit_)?unnamed(?:_\d+)?")

@@ -11,9 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from checking import Mismatch, run
-from code_objects import CodeObject
-from comparisons import check_compile
+from lib.checking import Mismatch, run
+from lib.code_objects import CodeObject
+from lib.comparisons import check_compile
 
 STATISTICS = [
     "#inlined functions",

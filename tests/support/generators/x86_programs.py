@@ -1,21 +1,10 @@
-#!/usr/bin/env python3
-"""Check that generated x86-64 programs print the same when split.
-
-usage: generated_programs.py KERF FOLDER FIRST-SEED COUNT
+"""Generates x86-64 programs as text.
 
 They have every linkage, aliases, ifuncs, comdats, cycles, tables, constructors, unnamed values and
 block addresses. Each function mixes the state that it touches into its result, so a duplicated
 variable, a function with two addresses or a constructor out of turn changes what is printed. A
-second object overrides some weak symbols. A seed that fails leaves its module in FOLDER.
+second object overrides some weak symbols.
 """
-
-import shlex
-import subprocess
-from functools import cache
-
-from checking import Mismatch, building_reference, check_seeds, run
-from pieces import split
-from variables import compare_variables_in_parts
 
 LOCAL = ["internal", "internal", "private"]
 REPLACEABLE = ["weak", "linkonce", "weak hidden"]
@@ -174,46 +163,3 @@ class Program:
             f"define i32 {name}{SIGNATURE} {{ ret i32 77 }}" for name in ["@outside", *overridden]
         ]
         return ["\n".join(lines) + "\n" for lines in (self.lines, [self.lines[0], *other])]
-
-
-@cache
-def link_command():
-    """The driver's, with the words OBJECTS and OUTPUT. Asking once halves the time of a link."""
-    command = ["clang", "-###", "-fuse-ld=lld", "-pie", "-Wl,--gc-sections,OBJECTS", "-o", "OUTPUT"]
-    return shlex.split(run(*command, stderr=subprocess.STDOUT).splitlines()[-1])
-
-
-def compile_each(modules):
-    for module in modules:
-        run("llc", "-O0", "-filetype=obj", "-relocation-model=pic", module)
-    return [module.with_suffix(".o") for module in modules]
-
-
-def link_and_run(objects, output):
-    words = {"OBJECTS": objects, "OUTPUT": [output]}
-    run(*(each for word in link_command() for each in words.get(word, [word])))
-    return run(output)
-
-
-def check_seed(kerf, seed, folder):
-    rng = seed.rng
-    module, other, parts = folder / "program.ll", folder / "other.ll", folder / "parts"
-    for path, text in zip((module, other), Program(rng).generate(), strict=True):
-        path.write_text(text)
-    count, strategy = rng.choice("2223349"), rng.choice(["best", "search"])
-    with building_reference():
-        whole, after = compile_each([module, other])
-        expected = link_and_run([whole, after], folder / "expected")
-
-    files = split(kerf, module, parts, "--parts", count, "--strategy", strategy)
-    run(kerf, "verify", module, parts)
-    compare_variables_in_parts(module, files)
-    objects = compile_each(files)
-    rng.shuffle(objects)
-    actual = link_and_run([*objects, after], folder / "actual")
-    if actual != expected or len(expected.split()) < 12:
-        raise Mismatch(f"it prints {actual.split()}, expected {expected.split()}")
-
-
-if __name__ == "__main__":
-    check_seeds(__doc__, check_seed)

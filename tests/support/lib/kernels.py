@@ -2,7 +2,7 @@
 
 import re
 
-from checking import Mismatch, demand, expect, run
+from lib.checking import Mismatch, demand, expect, run
 
 RESOURCE = re.compile(r"\.(\w+_count|\w+_segment_fixed_size|uses_dynamic_stack):\s+(\S+)")
 IDENTITY = re.compile(r"^(?:  -|   ) \.(name|symbol|device_enqueue_symbol): *(.*)", re.M)

@@ -10,9 +10,9 @@ import random
 import sys
 from pathlib import Path
 
-from check_plan import largest, read_plan
-from checking import Mismatch, expect, run
-from compare_llvm_split import generate_module
+from generators.call_graphs import generate_module
+from lib.checking import Mismatch, expect, run
+from lib.plans import largest, read_plan
 
 
 def check(kerf, folder, seed):

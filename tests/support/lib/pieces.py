@@ -7,7 +7,7 @@ import json
 import re
 import subprocess
 
-from checking import Mismatch, run
+from lib.checking import Mismatch, run
 
 NOTE = re.compile(r"^kerf: note: (.*)", re.M)
 

@@ -7,9 +7,9 @@ The features are those of amdgpu_modules.py. The seed also picks the processor a
 that fails leaves its module in FOLDER.
 """
 
-from amdgpu_modules import FEATURES, generate_module
-from checking import building_reference, check_seeds, run
-from comparisons import check_compile
+from generators.amdgpu_modules import FEATURES, generate_module
+from lib.checking import building_reference, check_seeds, run
+from lib.comparisons import check_compile
 
 CPUS = ["gfx900", "gfx90a", "gfx942:xnack+", "gfx1030", "gfx1100", "gfx1200"]
 LEVELS = [2, 3, 0, 2, 1]

@@ -19,7 +19,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from checking import demand
+from lib.checking import demand
 
 KERNELS = 6
 

@@ -18,8 +18,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from checking import Mismatch
-from comparisons import check_parts
+from lib.checking import Mismatch
+from lib.comparisons import check_parts
 
 
 def main():

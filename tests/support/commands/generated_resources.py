@@ -6,9 +6,9 @@ usage: generated_resources.py KERF FOLDER FIRST-SEED COUNT [--features A,B] [--w
 The features are those of amdgpu_modules.py. A seed that fails leaves its module in FOLDER.
 """
 
-from amdgpu_modules import FEATURES, generate_module, kernels_reaching
-from checking import check_seeds
-from comparisons import check_split
+from generators.amdgpu_modules import FEATURES, generate_module, kernels_reaching
+from lib.checking import check_seeds
+from lib.comparisons import check_split
 
 # The back end charges these calls the registers of the module's heaviest function.
 UNKNOWN_CALLEE = r"call void (%p|@optional|@alias)"
