@@ -125,7 +125,8 @@ Split planByCategory(Input &input, Categorizer categorize, const SplitOptions &o
   return split;
 }
 
-Split planByKernel(Input &input, ArrayRef<StringRef> attributes, const SplitOptions &options) {
+Split planByKernel(Input &input, ArrayRef<StringRef> attributes, const SplitOptions &options,
+                   bool likeLlvm) {
   auto isRoot = [&](const Function &function) {
     // Those that run constructors go with the constructors.
     return isKernel(function) &&
@@ -136,15 +137,23 @@ Split planByKernel(Input &input, ArrayRef<StringRef> attributes, const SplitOpti
                    });
   };
   unsigned unnamed = 0;
-  auto categorize = [&](const Function &function) -> std::optional<std::string> {
-    if (!isRoot(function))
-      return std::nullopt;
+  auto keyOf = [&](const Function &function) -> std::string {
     for (StringRef name : attributes)
       if (function.hasFnAttribute(name))
         return function.getFnAttribute(name).getValueAsString().str();
     if (!attributes.empty())
       return "";
-    return function.hasName() ? function.getName().str() : ("@" + Twine(unnamed++)).str();
+    return function.hasName() || likeLlvm ? function.getName().str()
+                                          : ("@" + Twine(unnamed++)).str();
+  };
+  std::optional<std::string> first;
+  auto categorize = [&](const Function &function) -> std::optional<std::string> {
+    if (!isRoot(function))
+      return std::nullopt;
+    std::string key = keyOf(function);
+    if (!first)
+      first = key;
+    return likeLlvm && key.empty() ? first : key;
   };
   return planByCategory(input, categorize, options);
 }

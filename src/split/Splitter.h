@@ -47,8 +47,9 @@ Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &o
 Split planByCategory(Input &input, Categorizer categorize, const SplitOptions &options);
 
 /// Groups kernels by the first of `attributes` that each has; those with none form one group.
-/// With no attributes, each kernel is a group.
+/// With no attributes, each kernel is a group. With `likeLlvm`, a kernel whose name or value is
+/// empty or missing joins the first kernel's group, as in LLVM 22.1's llvm-split.
 Split planByKernel(Input &input, llvm::ArrayRef<llvm::StringRef> attributes,
-                   const SplitOptions &options);
+                   const SplitOptions &options, bool likeLlvm = false);
 
 } // namespace kerf

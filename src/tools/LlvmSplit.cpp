@@ -67,7 +67,9 @@ Split planImages(Input &input, const Flags &flags, const SplitOptions &options) 
     attributes = {"module-id", "sycl-module-id"};
   else if (flags.category == Category::Attribute)
     attributes = {flags.attribute};
-  Split split = planByKernel(input, attributes, options);
+  // LLVM 22.1 cannot split by any other attribute, so there is no grouping of its own to follow.
+  Split split =
+      planByKernel(input, attributes, options, /*likeLlvm=*/flags.category != Category::Attribute);
   if (split.plan.parts.empty())
     warn(options.warn, input.name() + ": there are no kernels, so nothing is written");
   return split;
@@ -130,7 +132,9 @@ Error runLlvmSplit(Tool &tool) {
   OutputFiles &output = tool.output();
   bool asText = flags.byCategory() && flags.text;
   auto writePart = [&](size_t part, Module &module) {
-    std::string suffix = flags.byCategory() ? formatv("_{0}.{1}", part, asText ? "ll" : "bc").str()
+    // LLVM 22.1 numbers images from the last category to appear, and its own tests rely on that.
+    size_t image = split->layout.parts.size() - 1 - part;
+    std::string suffix = flags.byCategory() ? formatv("_{0}.{1}", image, asText ? "ll" : "bc").str()
                                             : std::to_string(part);
     return output.write(flags.prefix + suffix,
                         [&](raw_ostream &stream) { writeModule(module, asText, stream); });
