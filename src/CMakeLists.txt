@@ -79,6 +79,7 @@ add_library(kerf-library STATIC
   split/Splitter.cpp
   split/Ties.cpp
   split/Variables.cpp
+  support/ControlGroups.cpp
   support/Demangle.cpp
   support/Journal.cpp
   support/Json.cpp

@@ -29,7 +29,7 @@ enum class DebugInfo {
 };
 
 struct SplitOptions {
-  /// 0 uses every core. The parts are the same at any count.
+  /// 0 uses every core, up to a control group's CPU quota. The parts are the same at any count.
   unsigned threads = 0;
   DebugInfo debugInfo = DebugInfo::Used;
   Strategy strategy = Strategy::Best;

@@ -94,7 +94,7 @@ Expected<ProcessResult> runOnCheckedInputs(ArrayRef<std::string> lld, const Link
     bytes += buffer->getBufferSize();
   rlimit usual{};
   ::getrlimit(RLIMIT_DATA, &usual);
-  rlimit capped{std::min<rlim_t>(usual.rlim_cur, maxReadingMemory(bytes, threadCount(0))),
+  rlimit capped{std::min<rlim_t>(usual.rlim_cur, maxReadingMemory(bytes, visibleCores())),
                 usual.rlim_max};
 
   Expected<ProcessResult> run = runProgram(lld, "", [&](pid_t process) {

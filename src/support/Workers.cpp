@@ -1,5 +1,7 @@
 #include "support/Workers.h"
 
+#include "support/ControlGroups.h"
+
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/thread.h"
 
@@ -9,8 +11,12 @@ using namespace llvm;
 
 namespace kerf {
 
-unsigned threadCount(unsigned requested) {
-  return requested ? requested : hardware_concurrency().compute_thread_count();
+unsigned visibleCores() { return hardware_concurrency().compute_thread_count(); }
+
+unsigned threadCount(unsigned requested, StringRef root) {
+  if (requested)
+    return requested;
+  return std::min<uint64_t>(visibleCores(), coresInQuota(root).value_or(UINT64_MAX));
 }
 
 Error runWorkers(unsigned count, function_ref<Error(unsigned)> work) {

@@ -12,8 +12,12 @@
 
 namespace kerf {
 
-/// `requested`, or the number of cores that this process may use if that is 0.
-unsigned threadCount(unsigned requested);
+/// The cores that this process may be scheduled on. lld starts a thread for each.
+unsigned visibleCores();
+
+/// `requested`; or if that is 0, as many of the visible cores as the CPU quota of this process's
+/// control groups can keep busy. `root` is the folder that has proc/ and sys/.
+unsigned threadCount(unsigned requested, llvm::StringRef root = "");
 
 /// Runs `work(0)` to `work(count - 1)`, each on a thread of its own, and waits for them all.
 /// Worker 0 is the calling thread. Returns the error of the lowest worker that failed.

@@ -1,0 +1,102 @@
+#include "support/ControlGroups.h"
+
+#include "support/Scratch.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static std::string contentsOf(const Twine &path) {
+  return expectedToOptional(readFile(path.str())).value_or("");
+}
+
+/// The table of mounts writes a space or a backslash in a path as \040 or \134.
+static std::string unescape(StringRef path) {
+  std::string plain;
+  while (!path.empty()) {
+    unsigned char code = 0;
+    bool isEscape = path.front() == '\\' && to_integer(path.substr(1, 3), code, 8);
+    plain += isEscape ? static_cast<char>(code) : path.front();
+    path = path.substr(isEscape ? 4 : 1);
+  }
+  return plain;
+}
+
+/// Each line of `groups` is NUMBER:CONTROLLERS:PATH. Version 2 lists no controllers, so an empty
+/// `controller` asks for the group of that version.
+static std::optional<StringRef> ownGroup(StringRef groups, StringRef controller) {
+  for (StringRef line : split(groups, '\n')) {
+    auto [controllers, path] = line.split(':').second.split(':');
+    if (!path.empty() &&
+        (controllers == controller ||
+         (!controller.empty() && is_contained(split(controllers, ','), controller))))
+      return path;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> controlGroupFolders(StringRef controller, StringRef root) {
+  std::string groups = contentsOf(root + "/proc/self/cgroup");
+  std::string mounts = contentsOf(root + "/proc/self/mountinfo");
+  std::vector<std::string> folders;
+  // Each line is ID PARENT DEVICE TOP FOLDER ... - TYPE SOURCE OPTIONS. The mount shows the group
+  // TOP at FOLDER, and in a container that is often not the topmost group.
+  for (StringRef line : split(mounts, '\n')) {
+    SmallVector<StringRef> mount, system;
+    SplitString(line.split(" - ").first, mount, " ");
+    SplitString(line.split(" - ").second, system, " ");
+    if (mount.size() < 5 || system.empty())
+      continue;
+    bool isVersion2 = system.front() == "cgroup2";
+    if (!isVersion2 &&
+        (system.front() != "cgroup" || !is_contained(split(system.back(), ','), controller)))
+      continue;
+    std::optional<StringRef> group = ownGroup(groups, isVersion2 ? "" : controller);
+    if (!group || !group->consume_front(unescape(mount[3].rtrim('/'))) ||
+        (!group->empty() && !group->starts_with('/')))
+      continue;
+    std::string top = root.str() + unescape(mount[4]);
+    for (StringRef below = group->rtrim('/'); !below.empty(); below = below.rsplit('/').first)
+      folders.push_back(top + below.str());
+    folders.push_back(std::move(top));
+  }
+  return folders;
+}
+
+std::vector<uint64_t> numbersIn(const Twine &path, StringRef label) {
+  std::string text = contentsOf(path);
+  std::vector<uint64_t> numbers;
+  for (StringRef line : split(text, '\n')) {
+    if (!line.consume_front(label))
+      continue;
+    for (uint64_t number = 0; !(line = line.ltrim()).consumeInteger(10, number);)
+      numbers.push_back(number);
+    break;
+  }
+  return numbers;
+}
+
+std::optional<uint64_t> numberIn(const Twine &path, StringRef label) {
+  std::vector<uint64_t> numbers = numbersIn(path, label);
+  return numbers.empty() ? std::nullopt : std::optional(numbers.front());
+}
+
+std::optional<uint64_t> coresInQuota(StringRef root) {
+  std::optional<uint64_t> cores;
+  for (const std::string &folder : controlGroupFolders("cpu", root)) {
+    // The group may run for the first number of microseconds in each period of the second.
+    // Version 1 keeps the two in separate files.
+    std::vector<uint64_t> quota = numbersIn(folder + "/cpu.max");
+    if (quota.empty())
+      for (StringRef name : {"/cpu.cfs_quota_us", "/cpu.cfs_period_us"})
+        append_range(quota, numbersIn(folder + name));
+    if (quota.size() == 2 && quota[1] > 0)
+      cores = std::clamp<uint64_t>(divideCeil(quota[0], quota[1]), 1, cores.value_or(UINT64_MAX));
+  }
+  return cores;
+}
+
+} // namespace kerf
