@@ -21,31 +21,40 @@ static std::optional<ino_t> pipeAt(int descriptor, int wrongDirection) {
   return status.st_ino;
 }
 
-/// From "fifo:PATH" or "READ,WRITE". Empty if that is no pipe.
-static std::string pathOfPipe(StringRef address) {
+/// From "fifo:PATH" or "READ,WRITE".
+static Expected<std::string> pathOfPipe(StringRef address) {
   if (address.consume_front("fifo:")) {
     struct stat status{};
     std::string path = address.str();
-    return ::stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode) ? path : "";
+    if (::stat(path.c_str(), &status) != 0 && errno != ENOENT)
+      return fileError(path, "cannot open: " + sys::StrError());
+    if (!S_ISFIFO(status.st_mode))
+      return makeError("its pipe '" + path +
+                       "' is gone; unset MAKEFLAGS if the make that set it has ended, or runs on "
+                       "another machine");
+    return path;
   }
-  // make names the descriptors even to a recipe that it closes them for, and by now the numbers may
-  // be those of other files.
   int in = -1, out = -1;
   if (!to_integer(address.split(',').first, in, 10) ||
       !to_integer(address.split(',').second, out, 10))
-    return "";
+    return makeError("its address '" + address + "' is of an unknown style");
+  // To a recipe that it closes the descriptors for, make names negative ones, or before 4.4 the
+  // same numbers, which by now may be those of other files.
   std::optional<ino_t> pipe = pipeAt(in, O_WRONLY);
-  return pipe && pipe == pipeAt(out, O_RDONLY) ? "/proc/self/fd/" + itostr(in) : "";
+  if (!pipe || pipe != pipeAt(out, O_RDONLY))
+    return makeError("it is closed to this command; mark the recipe with '+'");
+  return "/proc/self/fd/" + itostr(in);
 }
 
-std::unique_ptr<Jobserver> Jobserver::create(int pipe) {
+Expected<std::unique_ptr<Jobserver>> Jobserver::create(int pipe) {
   void *memory =
       ::mmap(nullptr, sizeof(Counts), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  return std::unique_ptr<Jobserver>(
-      memory == MAP_FAILED ? nullptr : new Jobserver(pipe, *static_cast<Counts *>(memory)));
+  if (memory == MAP_FAILED)
+    return makeError("cannot count its tokens: " + sys::StrError());
+  return std::unique_ptr<Jobserver>(new Jobserver(pipe, *static_cast<Counts *>(memory)));
 }
 
-std::unique_ptr<Jobserver> Jobserver::connect(StringRef makeFlags) {
+Expected<std::unique_ptr<Jobserver>> Jobserver::connect(StringRef makeFlags) {
   std::string address;
   bool isSerial = false;
   for (const std::string &flag : splitWords(makeFlags)) {
@@ -62,10 +71,15 @@ std::unique_ptr<Jobserver> Jobserver::connect(StringRef makeFlags) {
   if (address.empty())
     return isSerial ? create(-1) : nullptr;
 
+  Expected<std::string> path = pathOfPipe(address);
+  if (!path)
+    return path.takeError();
   // Opened anew, since O_NONBLOCK on an inherited descriptor would change it for the whole build.
   // For writing too, so that a server that has gone causes neither an end of file nor SIGPIPE.
-  int pipe = ::open(pathOfPipe(address).c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
-  return pipe >= 0 ? create(pipe) : nullptr;
+  int pipe = ::open(path->c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  if (pipe < 0)
+    return fileError(*path, "cannot open: " + sys::StrError());
+  return create(pipe);
 }
 
 Jobserver::~Jobserver() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/Error.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <atomic>
@@ -11,8 +13,9 @@ namespace kerf {
 /// build may run. Every client may run one job without a token.
 class Jobserver {
 public:
-  /// The one that MAKEFLAGS names. Null if it names none, or one that did not reach this process.
-  static std::unique_ptr<Jobserver> connect(llvm::StringRef makeFlags);
+  /// The one that MAKEFLAGS names. Null if it names none. If it names one that this process
+  /// cannot reach, the error says why, and what the user can do about it.
+  static Expected<std::unique_ptr<Jobserver>> connect(llvm::StringRef makeFlags);
   Jobserver(const Jobserver &) = delete;
   Jobserver &operator=(const Jobserver &) = delete;
   ~Jobserver();
@@ -32,7 +35,7 @@ private:
   using Counts = std::atomic<unsigned>[256];
 
   Jobserver(int pipe, Counts &held) : pipe(pipe), held(held) {}
-  static std::unique_ptr<Jobserver> create(int pipe);
+  static Expected<std::unique_ptr<Jobserver>> create(int pipe);
 
   bool giveBack(unsigned char token);
 

@@ -39,8 +39,9 @@ struct Flags {
   cl::opt<std::string> memory{
       "memory", cl::value_desc("size"),
       cl::desc("Run only the workers that fit in this, such as 8G (default: what is available)")};
-  cl::opt<std::string> launcher{"launcher", cl::value_desc("command"),
-                                cl::desc("Run the workers through this, such as 'srun -n1'")};
+  cl::opt<std::string> launcher{
+      "launcher", cl::value_desc("command"),
+      cl::desc("Run the workers through this, such as 'srun -N1 -n1 --exact'")};
   cl::opt<std::string> workFolder{
       "work-dir", cl::value_desc("folder"),
       cl::desc("A folder that the launcher's machines share (default: beside the output)")};
@@ -117,6 +118,7 @@ Error runCompile(Tool &tool) {
   Flags flags;
   tool.parseFlags("Turns an optimized AMDGPU or NVPTX module into a code object.\n");
   tool.beginWork(flags.input);
+  tool.noteUnreachableJobserver();
   // A file that passes `ulimit -f` is then an error to report, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   Expected<Settings> settings = settingsOf(flags);

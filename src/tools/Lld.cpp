@@ -46,6 +46,7 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   cache.trim();
   if (!outcome)
     return outcome.takeError();
+  tool.noteUnreachableJobserver();
   outs() << outcome->result.out;
   errs() << outcome->result.err;
   if (outcome->status != 0)

@@ -44,7 +44,9 @@ void Tool::beginWork(StringRef file) {
   input = file == "-" ? "<stdin>" : file;
   for (char **variable = environ; *variable; ++variable)
     variables.emplace_back(*variable);
-  server = Jobserver::connect(sys::Process::GetEnv("MAKEFLAGS").value_or(""));
+  if (Error error =
+          Jobserver::connect(sys::Process::GetEnv("MAKEFLAGS").value_or("")).moveInto(server))
+    serverProblem = toString(std::move(error));
   if (sys::Process::GetEnv("KERF_SUPERVISE") == "0")
     sys::PrintStackTraceOnErrorSignal(path);
   else
@@ -53,7 +55,14 @@ void Tool::beginWork(StringRef file) {
   files.reportTo(log);
 }
 
+void Tool::noteUnreachableJobserver() {
+  if (!serverProblem.empty())
+    errs() << "kerf: note: running without make's jobserver: " << std::exchange(serverProblem, "")
+           << '\n';
+}
+
 unsigned Tool::claimThreads(unsigned wanted) {
+  noteUnreachableJobserver();
   unsigned threads = 1;
   for (unsigned most = threadCount(wanted); threads < most && (!server || server->tryTake());)
     ++threads;

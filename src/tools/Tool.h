@@ -37,6 +37,9 @@ public:
   const Journal &journal() const { return log; }
   /// The build's, once the work has begun. May be null.
   Jobserver *jobserver() const { return server.get(); }
+  /// Prints a note, once, if the build has a jobserver that cannot be reached. Only a command that
+  /// would have taken tokens calls it.
+  void noteUnreachableJobserver();
   /// `wanted`, or every core if that is 0; but only as many as the jobserver can spare now.
   unsigned claimThreads(unsigned wanted);
   /// As it was before the work began, with each variable as NAME=VALUE.
@@ -57,6 +60,8 @@ private:
   OutputFiles files;
   Journal log;
   std::unique_ptr<Jobserver> server;
+  /// Why the build's jobserver cannot be reached, until the user has been told.
+  std::string serverProblem;
   std::vector<std::string> variables;
 };
 

@@ -100,7 +100,7 @@ constexpr Parser parsers[] = {
     {"image-call", readImageCall, true},
     {"link-command", readLinkCommand, true},
     {"link-input", readLinkInput, true},
-    {"makeflags", [](StringRef text) { Jobserver::connect(text); }, true},
+    {"makeflags", [](StringRef text) { consumeError(Jobserver::connect(text).takeError()); }, true},
     {"messages", readMessages},
     {"plan", [](StringRef text) { consumeError(readPlanJson(text).takeError()); }},
     {"record", readRecord},
