@@ -11,7 +11,7 @@
 namespace kerf {
 
 struct LauncherOptions {
-  /// Such as {"srun", "-n1"}: runs the words that follow it elsewhere, and waits for them.
+  /// Runs the words that follow it elsewhere, and waits for them: "srun -N1 -n1 --exact", say.
   std::vector<std::string> command;
   /// The command's variables, as NAME=VALUE.
   std::vector<std::string> environment;
