@@ -25,6 +25,7 @@
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCExpr.h"
 #include "llvm/MC/MCStreamer.h"
@@ -246,7 +247,7 @@ void Exchange::finish(MCContext &context) {
   for (Compiled &function : compiled) {
     // The figures of a local function are private symbols.
     if (!context.lookupSymbol(function.symbol + figureNames[0]))
-      function.symbol.insert(0, module.getDataLayout().getPrivateGlobalPrefix());
+      function.symbol.insert(0, context.getAsmInfo()->getPrivateGlobalPrefix());
     for (auto [kind, suffix, figure] : enumerate(figureNames, function.contents.figures))
       if (std::string name = function.symbol + suffix.str();
           kind != namedBarriers || hasNamedBarriers)

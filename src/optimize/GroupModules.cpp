@@ -1,7 +1,6 @@
 #include "optimize/GroupModules.h"
 
 #include "compile/MergeObjects.h"
-#include "ir/EmissionOrder.h"
 #include "ir/Extract.h"
 #include "ir/Order.h"
 #include "split/Completeness.h"
@@ -45,7 +44,7 @@ GroupExtractor::GroupExtractor(Program &program, const Target &target, const Gro
           ((symbol.global->hasPrivateLinkage() ? privatePrefix : "") + name).str();
     }
   }
-  layout.givenNames = nameUnnamedSymbols(index);
+
   program.forgetBuildNumbers();
   program.forgetTypeNames();
 }

@@ -129,8 +129,9 @@ void GroupFormer::pinSymbols() {
       continue;
     if (!symbol.listedIn.empty() || symbol.namedInAssembly || global.hasSection())
       pin(id, id);
-    // Each object would number OpenCL's formats from 1.
-    if (symbol.needsModuleAssembly || is_contained(symbol.calls, printf))
+    // Each object would number unnamed symbols, and OpenCL's formats, from 1.
+    if (symbol.needsModuleAssembly || (!global.hasName() && !global.hasLocalLinkage()) ||
+        is_contained(symbol.calls, printf))
       pin(id, main);
     for (SymbolId neighbour : symbol.neighbours)
       pin(id, neighbour);

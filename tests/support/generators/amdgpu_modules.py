@@ -375,18 +375,11 @@ def kernel_linkages(module, rng):
 
 
 @feature
-def unnamed_kernel(module, rng):
-    """Each module numbers its unnamed values from 1, so only one of a program can export any."""
-    if not module.tag:
-        name = rng.choice(module.kernels).name
-        module.unnamed.append(name)
-        # A member of llvm.used must have a name.
-        module.used = [other for other in module.used if other != name]
-
-
-@feature
 def unnamed_values(module, rng):
-    """As with an unnamed kernel, only the module without a tag exports them."""
+    """Each module numbers these from 1, so only the module without a tag exports any.
+
+    No kernel is unnamed, because llc then names a descriptor in the metadata that does not exist.
+    """
     linkages = ["internal", "private"] if module.tag else ["", "", "protected", "internal"]
     for _ in range(2):
         variable = module.add_variable("v", f"{rng.choice(linkages)} addrspace(1) global i32 1")
