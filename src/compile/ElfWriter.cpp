@@ -1,7 +1,5 @@
 #include "compile/ElfWriter.h"
 
-#include "support/Error.h"
-
 #include <algorithm>
 #include <cstring>
 
@@ -25,9 +23,15 @@ uint32_t addString(std::string &table, StringRef text) {
   return offset;
 }
 
-/// Returns each symbol's place in the file.
+/// Whether the 16 bits of a symbol or of the file's header are too few for a section's number.
+bool needsExtension(uint32_t section) {
+  return ElfWriter::isSection(section) && section >= SHN_LORESERVE;
+}
+
+/// Returns each symbol's place in the file. `extensions` gets the contents of `.symtab_shndx`.
 std::vector<uint32_t> fillSymbolTable(ArrayRef<ElfWriter::Symbol> symbols,
-                                      ElfWriter::Section &table, std::string &strings) {
+                                      ElfWriter::Section &table, std::string &strings,
+                                      std::string &extensions) {
   std::vector<uint32_t> places(symbols.size());
   uint32_t count = 0;
   for (bool locals : {true, false}) {
@@ -39,7 +43,9 @@ std::vector<uint32_t> fillSymbolTable(ArrayRef<ElfWriter::Symbol> symbols,
       entry.st_name = addString(strings, symbol.name);
       entry.setBindingAndType(symbol.binding, symbol.type);
       entry.st_other = symbol.other;
-      entry.st_shndx = symbol.section;
+      bool isExtended = needsExtension(symbol.section);
+      entry.st_shndx = static_cast<uint16_t>(isExtended ? SHN_XINDEX : symbol.section);
+      append(extensions, Elf::Word(isExtended ? symbol.section : 0));
       entry.st_value = symbol.value;
       entry.st_size = symbol.size;
       append(table.contents, entry);
@@ -72,11 +78,14 @@ uint32_t ElfWriter::addSection(StringRef name, uint32_t type, uint64_t flags, ui
   return number;
 }
 
-Expected<std::string> ElfWriter::write(const Elf::Ehdr &model) {
-  std::string strings(1, '\0');
+std::string ElfWriter::write(const Elf::Ehdr &model) {
+  std::string strings(1, '\0'), extensions;
   auto symbolTable = static_cast<uint32_t>(sections.size());
   sections.push_back({".symtab", SHT_SYMTAB, 0, sizeof(Elf::Sym), 8});
-  std::vector<uint32_t> places = fillSymbolTable(symbols, sections.back(), strings);
+  std::vector<uint32_t> places = fillSymbolTable(symbols, sections.back(), strings, extensions);
+  if (needsExtension(symbolTable - 1))
+    sections.push_back({".symtab_shndx", SHT_SYMTAB_SHNDX, 0, sizeof(Elf::Word), 4, 0, symbolTable,
+                        0, 0, std::move(extensions)});
   for (uint32_t patched = 1; patched < symbolTable; ++patched)
     if (!sections[patched].relocations.empty())
       sections.push_back({".rela" + sections[patched].name, SHT_RELA, SHF_INFO_LINK,
@@ -84,10 +93,14 @@ Expected<std::string> ElfWriter::write(const Elf::Ehdr &model) {
                           encodeRelocations(sections[patched].relocations, places)});
   sections[symbolTable].link = sections.size();
   sections.push_back({".strtab", SHT_STRTAB});
-  if (sections.size() >= SHN_LORESERVE)
-    return makeError("the object would have more than " + Twine(SHN_LORESERVE - 1) + " sections");
 
-  std::string file(sizeof(Elf::Ehdr), '\0'), headers(sizeof(Elf::Shdr), '\0');
+  // The null section holds the numbers that are too large for the file's header.
+  auto count = static_cast<uint32_t>(sections.size()), names = count - 1;
+  Elf::Shdr null{};
+  null.sh_size = needsExtension(count) ? count : 0;
+  null.sh_link = needsExtension(names) ? names : 0;
+  std::string file(sizeof(Elf::Ehdr), '\0'), headers;
+  append(headers, null);
   for (Section &section : drop_begin(sections)) {
     Elf::Shdr header{};
     header.sh_name = addString(strings, section.name);
@@ -109,8 +122,8 @@ Expected<std::string> ElfWriter::write(const Elf::Ehdr &model) {
   file.resize(alignTo(file.size(), 8));
   Elf::Ehdr header = model;
   header.e_shoff = file.size();
-  header.e_shnum = sections.size();
-  header.e_shstrndx = sections.size() - 1;
+  header.e_shnum = needsExtension(count) ? 0 : count;
+  header.e_shstrndx = needsExtension(names) ? SHN_XINDEX : names;
   std::memcpy(file.data(), &header, sizeof header);
   return file + headers;
 }

@@ -29,6 +29,10 @@ struct ElfWriter {
     std::vector<Relocation> relocations;
   };
 
+  /// Added to a reserved index such as SHN_ABS, since a real section may have that number too.
+  static constexpr uint32_t reserved = 0xFFFF0000;
+  static bool isSection(uint32_t index) { return index != 0 && index < reserved; }
+
   /// In any order: locals are moved to the front.
   struct Symbol {
     std::string name;
@@ -40,7 +44,7 @@ struct ElfWriter {
   uint32_t addSection(llvm::StringRef name, uint32_t type, uint64_t flags, uint64_t entrySize);
 
   /// Takes the machine, ABI and flags from `model`. Consumes this.
-  llvm::Expected<std::string> write(const llvm::object::ELF64LE::Ehdr &model);
+  std::string write(const llvm::object::ELF64LE::Ehdr &model);
 
   std::vector<Section> sections{1};
   std::vector<Symbol> symbols{1};

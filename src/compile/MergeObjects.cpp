@@ -40,6 +40,24 @@ bool isHint(const SectionHeader &header) {
   return is_contained({SHT_LLVM_CALL_GRAPH_PROFILE, SHT_REL, SHT_LLVM_ADDRSIG}, header.sh_type);
 }
 
+/// The section of each symbol, numbered as `ElfWriter` numbers them.
+std::vector<uint32_t> sectionsOf(const File &file, File::Elf_Sym_Range symbols) {
+  ArrayRef<File::Elf_Word> extensions;
+  for (const SectionHeader &header : cantFail(file.sections()))
+    if (header.sh_type == SHT_SYMTAB_SHNDX)
+      extensions = cantFail(file.getSHNDXTable(header));
+  std::vector<uint32_t> sections;
+  for (auto [number, symbol] : enumerate(symbols)) {
+    uint32_t index = symbol.st_shndx;
+    if (index == SHN_XINDEX)
+      index = extensions[number];
+    else if (index >= SHN_LORESERVE)
+      index += ElfWriter::reserved;
+    sections.push_back(index);
+  }
+  return sections;
+}
+
 class Merger {
 public:
   explicit Merger(const MergeOptions &options) : options(options) {}
@@ -55,7 +73,8 @@ private:
   };
 
   Error addSection(const File &file, const SectionHeader &header, uint64_t lastByte, Place &place);
-  Place addSymbol(const File::Elf_Sym &symbol, StringRef name, const ObjectToMerge &object);
+  Place addSymbol(const File::Elf_Sym &symbol, uint32_t home, StringRef name,
+                  const ObjectToMerge &object);
   void define(ElfWriter::Symbol &place, ElfWriter::Symbol symbol);
   uint32_t addGlobal(ElfWriter::Symbol symbol);
 
@@ -100,7 +119,7 @@ Error Merger::addSection(const File &file, const SectionHeader &header, uint64_t
 
 void Merger::define(ElfWriter::Symbol &place, ElfWriter::Symbol symbol) {
   // Only assembly can do this. Each unit may have its own declaration of an LDS variable.
-  if (place.section != SHN_UNDEF && place.section < SHN_LORESERVE)
+  if (ElfWriter::isSection(place.section))
     definedTwice = symbol.name;
   place = std::move(symbol);
 }
@@ -123,10 +142,10 @@ uint32_t Merger::addGlobal(ElfWriter::Symbol symbol) {
   return found->second;
 }
 
-Merger::Place Merger::addSymbol(const File::Elf_Sym &symbol, StringRef name,
+Merger::Place Merger::addSymbol(const File::Elf_Sym &symbol, uint32_t home, StringRef name,
                                 const ObjectToMerge &object) {
-  bool inSection = symbol.st_shndx != SHN_UNDEF && symbol.st_shndx < SHN_LORESERVE;
-  Place section = inSection ? sections[symbol.st_shndx] : Place{symbol.st_shndx, 0};
+  bool inSection = ElfWriter::isSection(home);
+  Place section = inSection ? sections[home] : Place{home, 0};
   if (symbol.getType() == STT_SECTION)
     return {output.sections[section.index].symbol, section.offset};
   // The resource figures, which may be a unit's own view.
@@ -154,21 +173,22 @@ Error Merger::add(const ObjectToMerge &object, bool keepsPadding) {
   StringRef names = cantFail(file.getStringTableForSymtab(*table));
 
   std::vector<uint64_t> lastBytes(headers.size(), keepsPadding ? UINT32_MAX : 0);
-  for (const File::Elf_Sym &symbol : symbols)
-    if (symbol.st_shndx < headers.size())
-      lastBytes[symbol.st_shndx] =
-          std::max<uint64_t>(lastBytes[symbol.st_shndx], symbol.st_value + symbol.st_size);
+  std::vector<uint32_t> homes = sectionsOf(file, symbols);
+  for (auto [symbol, home] : zip_equal(symbols, homes))
+    if (ElfWriter::isSection(home))
+      lastBytes[home] = std::max<uint64_t>(lastBytes[home], symbol.st_value + symbol.st_size);
 
   sections.assign(headers.size(), {});
   for (auto [header, lastByte, place] : zip_equal(headers, lastBytes, sections))
-    if (!is_contained({SHT_NULL, SHT_SYMTAB, SHT_STRTAB, SHT_RELA, SHT_GROUP}, header.sh_type) &&
+    if (!is_contained({SHT_NULL, SHT_SYMTAB, SHT_SYMTAB_SHNDX, SHT_STRTAB, SHT_RELA, SHT_GROUP},
+                      header.sh_type) &&
         !isHint(header))
       if (Error error = addSection(file, header, lastByte, place))
         return error;
 
   std::vector<Place> symbolPlaces;
-  for (const File::Elf_Sym &symbol : symbols)
-    symbolPlaces.push_back(addSymbol(symbol, cantFail(symbol.getName(names)), object));
+  for (auto [symbol, home] : zip_equal(symbols, homes))
+    symbolPlaces.push_back(addSymbol(symbol, home, cantFail(symbol.getName(names)), object));
 
   for (auto [header, place] : zip_equal(headers, sections)) {
     if (header.sh_flags & SHF_LINK_ORDER)
