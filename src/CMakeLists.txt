@@ -43,6 +43,7 @@ add_library(kerf-library STATIC
   ir/PartBuilder.cpp
   ir/PartMetadata.cpp
   ir/Program.cpp
+  ir/Readers.cpp
   ir/Source.cpp
   ir/SymbolMap.cpp
   ir/Workspace.cpp
@@ -80,6 +81,8 @@ add_library(kerf-library STATIC
   split/Ties.cpp
   split/Variables.cpp
   support/Demangle.cpp
+  support/Descriptors.cpp
+  support/Headroom.cpp
   support/Journal.cpp
   support/Json.cpp
   support/OutputFiles.cpp

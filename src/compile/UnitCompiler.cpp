@@ -5,6 +5,7 @@
 #include "compile/Misses.h"
 #include "compile/Schedule.h"
 #include "compile/WorkerPool.h"
+#include "support/Headroom.h"
 #include "support/Workers.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -212,12 +213,12 @@ Expected<std::optional<std::vector<UnitResult>>> UnitCompiler::run() {
   }
   unsigned threads = options.launcher ? options.launcher->lanes() : threadCount(options.threads);
 
-  Error error =
-      runUnits(units, std::clamp<size_t>(units.size(), 1, threads), options.launcher != nullptr,
-               {.lookUp = [&](uint32_t unit, unsigned thread) { return lookUp(unit, thread); },
-                .generate = [&](ArrayRef<uint32_t> batch,
-                                unsigned thread) { return generate(batch, thread); },
-                .rest = [&] { workers.rest(); }});
+  Error error = runUnits(
+      units, workersThatFit(std::min<size_t>(units.size(), threads)), options.launcher != nullptr,
+      {.lookUp = [&](uint32_t unit, unsigned thread) { return lookUp(unit, thread); },
+       .generate = [&](ArrayRef<uint32_t> batch,
+                       unsigned thread) { return generate(batch, thread); },
+       .rest = [&] { workers.rest(); }});
   if (options.launcher)
     options.launcher->finish();
   if (options.progress && done < units.size())

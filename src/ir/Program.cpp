@@ -1,6 +1,7 @@
 #include "ir/Program.h"
 
 #include "ir/Nesting.h"
+#include "ir/Readers.h"
 #include "support/Limits.h"
 #include "support/Workers.h"
 
@@ -50,10 +51,14 @@ static Expected<bool> haveOwnSubprograms(ArrayRef<std::unique_ptr<Workspace>> wo
 Expected<std::unique_ptr<Program>> Program::load(Source source, unsigned threads,
                                                  const WarningHandler &warnings,
                                                  Vocabulary vocabulary) {
-  Journal::Reading reading(source.journal(),
-                           {source.name().str(), source.bytes().size(), threadCount(threads)});
+  Journal::Input input{source.name().str(), source.bytes().size()};
+  {
+    Journal::Reading scanning(source.journal(), input);
+    input.threads = affordableReaders(source.bytes(), threadCount(threads));
+  }
+  Journal::Reading reading(source.journal(), input);
   std::unique_ptr<Program> program(new Program(std::move(source), vocabulary));
-  Expected<bool> valid = program->read(threadCount(threads));
+  Expected<bool> valid = program->read(input.threads);
   if (!valid)
     return valid.takeError();
   if (*valid)
@@ -85,8 +90,9 @@ Expected<bool> Program::read(unsigned threads, ArrayRef<std::string> unusualTags
   std::atomic<SymbolId> next = 0;
   std::atomic<bool> valid = true;
   auto tooDeep = [&] {
-    return fileError(input.name(),
-                     "types or constants are nested deeper than the limit of " + Twine(maxNesting));
+    return make_error<LimitError>(input.name().str(),
+                                  "types or constants are nested deeper than the limit of " +
+                                      std::to_string(maxNesting));
   };
 
   Error error = runWorkers(threads, [&](unsigned worker) -> Error {

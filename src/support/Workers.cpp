@@ -1,9 +1,9 @@
 #include "support/Workers.h"
 
 #include "llvm/Support/Threading.h"
-#include "llvm/Support/thread.h"
 
 #include <algorithm>
+#include <pthread.h>
 
 using namespace llvm;
 
@@ -15,15 +15,33 @@ unsigned threadCount(unsigned requested) {
 
 Error runWorkers(unsigned count, function_ref<Error(unsigned)> work) {
   // LLVM's verifier and writer recurse, so every worker gets a main thread's stack.
-  constexpr std::optional<unsigned> stackSize = 8U << 20;
+  constexpr size_t stackSize = 8U << 20;
+  pthread_attr_t attributes;
+  ::pthread_attr_init(&attributes);
+  ::pthread_attr_setstacksize(&attributes, stackSize);
+  auto call = [](void *task) -> void * {
+    (*static_cast<std::function<void()> *>(task))();
+    return nullptr;
+  };
 
   std::vector<std::optional<Error>> results(count);
-  std::vector<llvm::thread> threads;
-  for (unsigned worker = 1; worker < count; ++worker)
-    threads.emplace_back(stackSize, [&, worker] { results[worker].emplace(work(worker)); });
+  std::vector<std::function<void()>> tasks(count);
+  std::vector<pthread_t> threads;
+  std::vector<unsigned> withoutThread;
+  for (unsigned worker = 1; worker < count; ++worker) {
+    tasks[worker] = [&, worker] { results[worker].emplace(work(worker)); };
+    // Not llvm::thread, which ends the process if the system has no thread to give.
+    if (pthread_t thread{}; ::pthread_create(&thread, &attributes, call, &tasks[worker]) == 0)
+      threads.push_back(thread);
+    else
+      withoutThread.push_back(worker);
+  }
+  ::pthread_attr_destroy(&attributes);
   Error first = work(0);
-  for (llvm::thread &thread : threads)
-    thread.join();
+  for (unsigned worker : withoutThread)
+    tasks[worker]();
+  for (pthread_t thread : threads)
+    ::pthread_join(thread, nullptr);
 
   for (std::optional<Error> &result : results) {
     if (!result)

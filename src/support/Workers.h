@@ -16,7 +16,8 @@ namespace kerf {
 unsigned threadCount(unsigned requested);
 
 /// Runs `work(0)` to `work(count - 1)`, each on a thread of its own, and waits for them all.
-/// Worker 0 is the calling thread. Returns the error of the lowest worker that failed.
+/// Worker 0 is the calling thread, which then also runs any that the system refused a thread.
+/// Returns the error of the lowest worker that failed.
 Error runWorkers(unsigned count, llvm::function_ref<Error(unsigned worker)> work);
 
 /// Tasks that each prefer one worker. A worker with none left takes the last of the longest queue.

@@ -1,0 +1,112 @@
+// Every thread that opens a module builds its own copy of the variables' values, and gains nothing
+// by it. Those can be far larger than their bitcode: a table of a million equal structs takes
+// 630 KB there, and tens of megabytes in each thread. So the copies get a budget. Their size is
+// estimated from the bitstream, which lets all the threads start together.
+
+#include "ir/Readers.h"
+
+#include "support/Error.h"
+#include "support/Headroom.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/LLVMBitCodes.h"
+#include "llvm/Bitstream/BitstreamReader.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+// What a constant takes in memory, with the reader's temporary vectors.
+constexpr uint64_t bytesPerConstant = 96, bytesPerElement = 64, bytesPerByteOfData = 32;
+
+/// Enters the next block called `id` at this level, and returns its size in bytes; 0 if there is
+/// none. Keeps the abbreviations that it passes in `shared`, since the block may use them.
+Expected<uint64_t> enterBlock(BitstreamCursor &cursor, unsigned id, BitstreamBlockInfo &shared) {
+  while (!cursor.AtEndOfStream()) {
+    Expected<BitstreamEntry> entry = cursor.advance();
+    if (!entry)
+      return entry.takeError();
+    if (entry->Kind == BitstreamEntry::Record) {
+      if (Error error = cursor.skipRecord(entry->ID).takeError())
+        return error;
+    } else if (entry->Kind != BitstreamEntry::SubBlock) {
+      break;
+    } else if (entry->ID == id) {
+      unsigned words = 0;
+      if (Error error = cursor.EnterSubBlock(id, &words))
+        return error;
+      return uint64_t{words} * 4;
+    } else if (entry->ID == bitc::BLOCKINFO_BLOCK_ID) {
+      Expected<std::optional<BitstreamBlockInfo>> found = cursor.ReadBlockInfoBlock();
+      if (!found)
+        return found.takeError();
+      shared = found->value_or(BitstreamBlockInfo());
+    } else if (Error error = cursor.SkipBlock()) {
+      return error;
+    }
+  }
+  return 0;
+}
+
+/// The memory that the constants in the block at `cursor` will take.
+Expected<uint64_t> measureConstants(BitstreamCursor &cursor) {
+  uint64_t memory = 0;
+  for (SmallVector<uint64_t> elements;; elements.clear()) {
+    Expected<BitstreamEntry> entry = cursor.advanceSkippingSubblocks();
+    if (!entry)
+      return entry.takeError();
+    if (entry->Kind != BitstreamEntry::Record)
+      return memory;
+    uint64_t start = cursor.GetCurrentBitNo();
+    Expected<unsigned> code = cursor.readRecord(entry->ID, elements);
+    if (!code)
+      return code.takeError();
+    memory +=
+        bytesPerConstant + (*code == bitc::CST_CODE_AGGREGATE
+                                ? elements.size() * bytesPerElement
+                                : (cursor.GetCurrentBitNo() - start) / 8 * bytesPerByteOfData);
+  }
+}
+
+Expected<unsigned> readersWithinBudget(StringRef bitcode, unsigned wanted) {
+  Expected<std::vector<BitcodeModule>> modules = getBitcodeModuleList({bitcode, ""});
+  if (!modules)
+    return modules.takeError();
+  if (modules->empty())
+    return 1;
+  BitstreamCursor cursor(modules->front().getBuffer());
+  BitstreamBlockInfo shared;
+  cursor.setBlockInfo(&shared);
+  if (Error error = enterBlock(cursor, bitc::MODULE_BLOCK_ID, shared).takeError())
+    return error;
+  Expected<uint64_t> blockBytes = enterBlock(cursor, bitc::CONSTANTS_BLOCK_ID, shared);
+  if (!blockBytes)
+    return blockBytes.takeError();
+
+  // The more code there is to share out, the more the threads are worth.
+  uint64_t otherBytes = bitcode.size() - std::min<uint64_t>(*blockBytes, bitcode.size());
+  uint64_t budget = (uint64_t{256} << 20) + 64 * otherBytes;
+  // The block is read only if its size does not settle the matter. An element takes at least a bit.
+  if (*blockBytes * 8 * bytesPerElement * (wanted - 1) <= budget)
+    return wanted;
+  if (*blockBytes * bytesPerByteOfData > budget)
+    return 1;
+  Expected<uint64_t> copy = measureConstants(cursor);
+  if (!copy)
+    return copy.takeError();
+  return std::min<uint64_t>(wanted, 1 + budget / std::max<uint64_t>(*copy, 1));
+}
+
+} // namespace
+
+unsigned affordableReaders(StringRef bitcode, unsigned wanted) {
+  constexpr uint64_t usualGrowth = 16;
+  if (wanted <= 1)
+    return 1;
+  // Bitcode that cannot be scanned is damaged, and one reader is enough to say how.
+  wanted = expectedToOptional(readersWithinBudget(bitcode, wanted)).value_or(1);
+  return workersThatFit(wanted, usualGrowth * bitcode.size());
+}
+
+} // namespace kerf

@@ -1,0 +1,117 @@
+// The limits are read, not probed: using up a limit on processes, even for a moment, would fail
+// the other jobs of the build.
+
+#include "support/Headroom.h"
+
+#include "support/Scratch.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+uint64_t limitOn(int resource) {
+  rlimit limit{};
+  return ::getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
+}
+
+uint64_t roomUnder(uint64_t limit, uint64_t used) { return limit - std::min(limit, used); }
+
+std::string contentsOf(const Twine &path) {
+  return expectedToOptional(readFile(path.str())).value_or("");
+}
+
+/// The number that follows the first `label` in `text`.
+std::optional<uint64_t> numberAfter(StringRef text, StringRef label) {
+  StringRef rest = text.substr(text.find(label)).substr(label.size()).ltrim();
+  uint64_t number = 0;
+  return rest.consumeInteger(10, number) ? std::nullopt : std::optional(number);
+}
+
+void forEachNumbered(StringRef folder, function_ref<void(const std::string &)> visit) {
+  std::error_code code;
+  for (sys::fs::directory_iterator entry(folder, code, /*follow_symlinks=*/false), end;
+       entry != end && !code; entry.increment(code))
+    if (isDigit(sys::path::filename(entry->path()).front()))
+      visit(entry->path());
+}
+
+uint64_t freeDescriptors() {
+  uint64_t open = 0;
+  forEachNumbered("/proc/self/fd", [&](const std::string &) { ++open; });
+  return roomUnder(limitOn(RLIMIT_NOFILE), open);
+}
+
+/// `ulimit -u` counts every thread of the user. Those are counted only if fewer than `enough` may
+/// be left.
+uint64_t freeTasksOfUser(uint64_t enough) {
+  uint64_t limit = limitOn(RLIMIT_NPROC);
+  if (limit == RLIM_INFINITY)
+    return limit;
+  uint64_t onMachine = numberAfter(contentsOf("/proc/loadavg"), "/").value_or(0);
+  if (onMachine > 0 && roomUnder(limit, onMachine) >= enough)
+    return enough;
+  uint64_t used = 0;
+  forEachNumbered("/proc", [&](const std::string &process) {
+    std::string status = contentsOf(process + "/status");
+    if (numberAfter(status, "\nUid:") == ::getuid())
+      used += numberAfter(status, "\nThreads:").value_or(1);
+  });
+  return roomUnder(limit, used);
+}
+
+uint64_t freeTasksOfCgroup() {
+  uint64_t room = UINT64_MAX;
+  // Each line is NUMBER:CONTROLLERS:PATH. Version 2 lists no controllers.
+  std::string groups = contentsOf("/proc/self/cgroup");
+  for (StringRef line : split(groups, '\n')) {
+    auto [controllers, group] = line.split(':').second.split(':');
+    if (!controllers.empty() && controllers != "pids")
+      continue;
+    for (; !group.empty(); group = sys::path::parent_path(group)) {
+      std::string folder = ("/sys/fs/cgroup/" + controllers + group).str();
+      if (std::optional<uint64_t> limit = numberAfter(contentsOf(folder + "/pids.max"), "")) {
+        uint64_t used = numberAfter(contentsOf(folder + "/pids.current"), "").value_or(0);
+        room = std::min(room, roomUnder(*limit, used));
+      }
+    }
+  }
+  return room;
+}
+
+/// `label` is the line of /proc/self/status that `resource` limits.
+uint64_t freeBytes(int resource, StringRef label) {
+  uint64_t limit = limitOn(resource);
+  if (limit == RLIM_INFINITY)
+    return limit;
+  return roomUnder(limit, numberAfter(contentsOf("/proc/self/status"), label).value_or(0) << 10);
+}
+
+} // namespace
+
+unsigned workersThatFit(unsigned wanted, uint64_t bytesEach) {
+  if (wanted <= 1)
+    return 1;
+  // Both ends of a socket while its process starts, and a file that the thread reads or writes.
+  constexpr uint64_t descriptorsEach = 3;
+  // The thread, and a process that has two. As many again are left for the rest of the build.
+  constexpr uint64_t tasksEach = 6;
+  // A stack and the allocators' first blocks. glibc also reserves an arena, which is not data yet.
+  constexpr uint64_t dataEach = uint64_t{48} << 20, arena = uint64_t{64} << 20;
+  // Half of the memory is left for what does not grow with the workers.
+  uint64_t fitting =
+      std::min({freeDescriptors() / descriptorsEach,
+                freeTasksOfUser(wanted * tasksEach) / tasksEach, freeTasksOfCgroup() / tasksEach,
+                freeBytes(RLIMIT_DATA, "\nVmData:") / 2 / (dataEach + bytesEach),
+                freeBytes(RLIMIT_AS, "\nVmSize:") / 2 / (dataEach + arena + bytesEach)});
+  return std::clamp<uint64_t>(fitting, 1, wanted);
+}
+
+} // namespace kerf
