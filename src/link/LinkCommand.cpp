@@ -3,10 +3,12 @@
 
 #include "link/LinkCommand.h"
 
+#include "support/Descriptors.h"
 #include "support/Words.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
 
@@ -23,9 +25,9 @@ constexpr StringLiteral plainSwitches =
     "discard-none eh-frame-hdr allow-shlib-undefined no-allow-shlib-undefined "
     "allow-multiple-definition demangle no-demangle build-id no-fatal-warnings no-rosegment "
     "undefined-version no-undefined-version warn-unresolved-symbols error-unresolved-symbols "
-    "lto-whole-program-visibility color-diagnostics no-color-diagnostics O0 O1 O2 O3";
+    "lto-whole-program-visibility color-diagnostics no-color-diagnostics";
 constexpr StringLiteral plainOptions =
-    "z u undefined e entry soname h rpath defsym hash-style unresolved-symbols error-limit "
+    "O z u undefined e entry soname h rpath defsym hash-style unresolved-symbols error-limit "
     "export-dynamic-symbol compress-debug-sections lto-newpm-passes lto-aa-pipeline";
 /// These have a value only after '='.
 constexpr StringLiteral plainSuffixed = "build-id color-diagnostics";
@@ -34,6 +36,43 @@ constexpr StringLiteral scriptOptions =
 constexpr StringLiteral sideSwitches = "M print-map cref print-gc-sections time-trace save-temps";
 constexpr StringLiteral otherOptions = "o output m l library L library-path mllvm plugin-opt "
                                        "lto-partitions threads Map time-trace-granularity";
+/// These change nothing in the output. lld accepts most of them only for GNU linkers' sake.
+constexpr StringLiteral ignoredSwitches =
+    "d g long-plt no-add-needed no-copy-dt-needed-entries no-ctors-in-init-array no-keep-memory "
+    "no-warn-mismatch secure-plt sort-common stats warn-execstack warn-once warn-shared-textrel "
+    "mmap-output-file no-mmap-output-file disable-verify";
+constexpr StringLiteral ignoredOptions = "plugin rpath-link G thinlto-jobs";
+
+/// The options whose value can follow their one letter at once, as in `-znow`.
+constexpr StringLiteral joiningLetters = "ehlmouzGLOT";
+/// lld takes the longest name that matches, so `-unique` is not `-u nique`. These begin all of its
+/// longer names that start with one of those letters.
+constexpr StringLiteral longNameStarts =
+    "eh-frame-hdr emit-relocs enable- end- entry error- exclude- execute- export- hash-style help "
+    "library load-pass lto merge- mips- mllvm mmap- oformat opt-remarks optimize- orphan- "
+    "out-implib undefined unique unresolved- use-android Tbss Tdata Ttext";
+/// After one dash lld does not know these, and reads a letter with a joined value.
+constexpr StringLiteral twoDashStarts = "error-limit export-dynamic-symbol lto mmap-";
+
+bool startsWithAny(StringRef text, StringRef starts) {
+  return any_of(split(starts, ' '), [&](StringRef start) { return text.starts_with(start); });
+}
+
+bool isPositive(StringRef text) {
+  unsigned number = 0;
+  return to_integer(text, number, 10) && number > 0;
+}
+
+/// Refuses to open a pipe, since what kerf took from it would be lost to lld.
+struct WithoutPipes : vfs::ProxyFileSystem {
+  WithoutPipes() : ProxyFileSystem(vfs::getRealFileSystem()) {}
+
+  ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
+    if (!sys::fs::is_regular_file(path))
+      return std::make_error_code(std::errc::invalid_seek);
+    return ProxyFileSystem::openFileForRead(path);
+  }
+};
 
 class Parser {
 public:
@@ -47,7 +86,7 @@ private:
   }
   void addSideOutput(StringRef name);
   bool parseLevel(StringRef name);
-  void parseLlvmOption(StringRef option);
+  void parseLlvmOption(StringRef option, std::vector<std::string> &list);
   void parsePluginOption(StringRef option);
   void parseOption(StringRef name, StringRef value);
   void parseSwitch(StringRef name);
@@ -56,6 +95,8 @@ private:
   LinkCommand command;
   /// Of the argument in hand.
   std::vector<std::string> words;
+  /// LLVM's options, by the way that they were given.
+  std::vector<std::string> fromPluginOpt, fromMllvm;
   unsigned level = 2;
   std::optional<unsigned> codegenLevel;
   bool isShared = false;
@@ -88,21 +129,26 @@ bool Parser::parseLevel(StringRef name) {
   return true;
 }
 
-void Parser::parseLlvmOption(StringRef option) {
+void Parser::parseLlvmOption(StringRef option, std::vector<std::string> &list) {
   auto [name, value] = option.ltrim('-').split('=');
-  if (reportsOnCompilation(option) || option.starts_with("@") || sys::fs::is_regular_file(value) ||
-      sys::fs::is_regular_file(option))
+  if (reportsOnCompilation(option) || option.starts_with("@") || hasContents(value) ||
+      hasContents(option))
     refuse("'" + option + "' reads a file, or reports on the whole module");
   // It acts between the optimizer and the code generator, where kerf takes over.
   if (name == "lto-embed-bitcode")
     refuseArgument();
-  command.codegen.llvmOptions.push_back(option.str());
+  list.push_back(option.str());
   add(Kind::Plain);
 }
 
 void Parser::parsePluginOption(StringRef option) {
-  if (option.starts_with("-")) {
-    parseLlvmOption(option);
+  // GCC's collect2 adds the first three, which lld ignores.
+  if (startsWithAny(option, "-fresolution= -pass-through=") ||
+      (option.ends_with("lto-wrapper") && !option.starts_with("-")) || option == "disable-verify" ||
+      option.starts_with("jobs=")) {
+    add(Kind::Neutral);
+  } else if (option.starts_with("-")) {
+    parseLlvmOption(option, fromPluginOpt);
   } else if (option.consume_front("mcpu=")) {
     command.codegen.cpu = option;
     add(Kind::Plain);
@@ -110,9 +156,9 @@ void Parser::parsePluginOption(StringRef option) {
     addSideOutput(option);
   } else if (option == "thinlto") {
     refuse("it is a ThinLTO link");
-  } else if (option == "disable-verify" || option.starts_with("jobs=")) {
-    add(Kind::Neutral);
-  } else if (!option.starts_with("lto-partitions=") && !parseLevel(("lto-" + option).str())) {
+  } else if (option.consume_front("lto-partitions=")) {
+    parseOption("lto-partitions", option);
+  } else if (!option.starts_with("O") || !parseLevel(("lto-" + option).str())) {
     refuseArgument();
   }
 }
@@ -130,10 +176,10 @@ void Parser::parseOption(StringRef name, StringRef value) {
       refuseArgument();
     add(Kind::SearchPath, value);
   } else if (name == "mllvm") {
-    parseLlvmOption(value);
+    parseLlvmOption(value, fromMllvm);
   } else if (name == "plugin-opt") {
     parsePluginOption(value);
-  } else if (name == "threads") {
+  } else if ((name == "threads" && isPositive(value)) || hasWord(ignoredOptions, name)) {
     add(Kind::Neutral);
   } else if (hasWord(scriptOptions, name)) {
     add(Kind::Script, value);
@@ -147,7 +193,7 @@ void Parser::parseOption(StringRef name, StringRef value) {
     if (name == "Map")
       command.mapFile = value;
     addSideOutput(name);
-  } else if (name != "lto-partitions") {
+  } else if (name != "lto-partitions" || !isPositive(value)) {
     refuseArgument();
   }
 }
@@ -156,6 +202,8 @@ void Parser::parseSwitch(StringRef name) {
   isShared |= name == "shared" || name == "Bshareable";
   if (hasWord(plainSwitches, name))
     add(Kind::Plain);
+  else if (hasWord(ignoredSwitches, name))
+    add(Kind::Neutral);
   else if (hasWord(sideSwitches, name))
     addSideOutput(name);
   else if (!parseLevel(name))
@@ -170,16 +218,19 @@ void Parser::parseArgument(ArrayRef<const char *> &rest) {
     return;
   }
 
-  StringRef body = word.drop_front(word.starts_with("--") ? 2 : 1);
+  bool hasOneDash = !word.starts_with("--");
+  StringRef body = word.drop_front(hasOneDash ? 1 : 2);
   auto [name, value] = body.split('=');
-  bool takesValue =
-      hasWord(plainOptions, name) || hasWord(scriptOptions, name) || hasWord(otherOptions, name);
-  if (takesValue && name == body && !rest.empty()) {
+  bool takesValue = hasWord(plainOptions, name) || hasWord(scriptOptions, name) ||
+                    hasWord(otherOptions, name) || hasWord(ignoredOptions, name);
+  if (hasOneDash ? startsWithAny(body, twoDashStarts) : name.size() <= 1) {
+    refuseArgument();
+  } else if (hasOneDash && body.size() > 1 && joiningLetters.contains(body.front()) &&
+             !startsWithAny(body, longNameStarts) && !hasWord(ignoredSwitches, body)) {
+    parseOption(body.take_front(), body.drop_front());
+  } else if (takesValue && name == body && !rest.empty()) {
     words.emplace_back(rest.consume_front());
     parseOption(name, words.back());
-  } else if (word.size() > 2 && !takesValue && StringRef("lL").contains(word[1]) &&
-             !body.starts_with("lto-")) {
-    parseOption(word.substr(1, 1), word.substr(2));
   } else if (name != body && name.size() > 1) {
     parseOption(name, value);
   } else {
@@ -190,14 +241,25 @@ void Parser::parseArgument(ArrayRef<const char *> &rest) {
 LinkCommand Parser::parse(ArrayRef<const char *> given) {
   BumpPtrAllocator storage;
   SmallVector<const char *> expanded(given);
-  if (Error error =
-          cl::ExpansionContext(storage, cl::TokenizeGNUCommandLine).expandResponseFiles(expanded))
-    refuse(toString(std::move(error)));
+  WithoutPipes files;
+  if (Error error = cl::ExpansionContext(storage, cl::TokenizeGNUCommandLine)
+                        .setVFS(&files)
+                        .expandResponseFiles(expanded)) {
+    refuse("only lld may read a response file: " + toString(std::move(error)));
+    command.hasUnreadArguments = true;
+  }
   for (ArrayRef<const char *> rest = expanded; !rest.empty();)
     parseArgument(rest);
 
   if (!isShared)
     refuse("it is not -shared");
+  // The last of a repeated option wins. Wherever they stand, lld's readConfigs applies
+  // -plugin-opt=mcpu first, then each -plugin-opt=-X, and then each -mllvm.
+  command.codegen.llvmOptions = std::move(fromPluginOpt);
+  append_range(command.codegen.llvmOptions, fromMllvm);
+  for (StringRef option : command.codegen.llvmOptions)
+    if (auto [name, value] = option.ltrim('-').split('='); name == "mcpu")
+      command.codegen.cpu = value;
   // lld generates code at -O2 or more unless it is told otherwise.
   command.codegen.level = codegenLevel.value_or(std::max(level, 2U));
   command.codegen.optimizerLevel = level;

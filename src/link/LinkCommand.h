@@ -35,12 +35,17 @@ struct LinkCommand {
   /// It writes or prints more than its output, so its result cannot be replayed.
   bool hasSideOutputs = false;
   bool savesTemps = false;
+  /// A response file was left for lld to read.
+  bool hasUnreadArguments = false;
   /// One of the arguments that only lld's own optimizer can honour, if there is any.
   std::string optionForOptimizer;
   /// What `-Map` names, if anything.
   std::string mapFile;
   /// Why kerf cannot take the link over; empty if nothing here prevents it.
   std::string obstacle;
+
+  /// Whether the arguments alone show that the link is for AMDGPU.
+  bool namesDevice() const { return emulation == "elf64_amdgpu" || codegen.cpu.starts_with("gfx"); }
 
   /// Of the arguments after any `-flavor gnu`.
   static LinkCommand parse(llvm::ArrayRef<const char *> words);
