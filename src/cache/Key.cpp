@@ -9,6 +9,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/xxhash.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -52,10 +53,11 @@ Key &Key::addList(ArrayRef<std::string> words) {
 
 Error Key::addFile(StringRef path) {
   files.try_emplace(path, fileIdentity(path));
-  auto buffer = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  auto buffer = MemoryBuffer::getFileAsStream(path);
   if (!buffer)
     return fileError(path, "cannot read: " + buffer.getError().message());
   add((*buffer)->getBuffer());
+  contents.try_emplace(path, xxh3_64bits((*buffer)->getBuffer()));
   return Error::success();
 }
 
@@ -128,7 +130,12 @@ std::string Key::digest(function_ref<std::string(ArrayRef<std::string>)> read) c
 }
 
 bool Key::isCurrent() const {
-  return all_of(files, [](const auto &file) { return file.second == fileIdentity(file.first()); });
+  auto hasSameContents = [](const auto &file) {
+    auto buffer = MemoryBuffer::getFileAsStream(file.first());
+    return buffer && xxh3_64bits((*buffer)->getBuffer()) == file.second;
+  };
+  return all_of(contents, hasSameContents) &&
+         all_of(files, [](const auto &file) { return file.second == fileIdentity(file.first()); });
 }
 
 } // namespace kerf

@@ -44,6 +44,9 @@ private:
   llvm::BLAKE3 hash;
   /// The identity of each file and tool, by path.
   llvm::StringMap<std::string> files;
+  /// A hash of each file's contents, by path. Two writes in one tick of the file system's clock
+  /// leave the same identity.
+  llvm::StringMap<uint64_t> contents;
   std::vector<std::string> installed;
 };
 

@@ -1,9 +1,8 @@
 #include "compile/Input.h"
 
 #include "compile/Cuda.h"
+#include "support/Descriptors.h"
 #include "target/Target.h"
-
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -15,8 +14,7 @@ static bool readsOtherFiles(const Program &program, const CodegenOptions &option
     return assembly.contains_insensitive(".incbin") || assembly.contains_insensitive(".include");
   };
   auto namesFile = [](StringRef option) {
-    return option.starts_with("@") || sys::fs::is_regular_file(option) ||
-           sys::fs::is_regular_file(option.split('=').second);
+    return option.starts_with("@") || hasContents(option) || hasContents(option.split('=').second);
   };
   return any_of(options.llvmOptions, namesFile) ||
          includes(program.module().getModuleInlineAsm()) ||

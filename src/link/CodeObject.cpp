@@ -8,6 +8,7 @@
 #include "support/Scratch.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -54,8 +55,12 @@ Expected<ToolResult> linkNVPTX(MemoryBufferRef input, const std::string &ptxas,
 
 } // namespace
 
-Expected<ToolResult> compileAndLink(MemoryBufferRef input, const CompileOptions &callerOptions,
+Expected<ToolResult> compileAndLink(MemoryBufferRef given, const CompileOptions &callerOptions,
                                     ToolFinder findTool, Cache &cache, Timeline &timeline) {
+  // A mapped file changes when it is written to, and the key must hold the bytes that are compiled.
+  std::unique_ptr<MemoryBuffer> copy =
+      MemoryBuffer::getMemBufferCopy(given.getBuffer(), given.getBufferIdentifier());
+  MemoryBufferRef input = *copy;
   // The processor tells which tools are needed, so a hit does not have to read the module.
   bool isCuda = isCudaProcessor(callerOptions.codegen.cpu);
   Key key("compile");

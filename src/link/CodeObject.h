@@ -11,7 +11,7 @@ using ToolFinder = llvm::function_ref<Expected<std::string>(llvm::StringRef name
 
 /// Turns an AMDGPU or NVPTX module into a linked code object. Warnings are not reported
 /// but returned, as `err`.
-Expected<ToolResult> compileAndLink(llvm::MemoryBufferRef input, const CompileOptions &options,
+Expected<ToolResult> compileAndLink(llvm::MemoryBufferRef given, const CompileOptions &options,
                                     ToolFinder findTool, Cache &cache, Timeline &timeline);
 
 } // namespace kerf

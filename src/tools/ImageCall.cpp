@@ -1,5 +1,7 @@
 #include "tools/ImageCall.h"
 
+#include "support/Descriptors.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
@@ -122,7 +124,7 @@ static const Option *takeOption(const ImageSyntax &syntax, ArrayRef<std::string>
 }
 
 static bool areOrdinaryFiles(const ImageCall &call) {
-  return sys::fs::is_regular_file(call.input) && !call.output.empty() &&
+  return canBeReadTwice(call.input) && !call.output.empty() &&
          (!sys::fs::exists(call.output) || sys::fs::is_regular_file(call.output)) &&
          !sys::fs::is_symlink_file(call.output);
 }
