@@ -55,6 +55,7 @@ add_library(kerf-library STATIC
   link/InputCheck.cpp
   link/LinkCommand.cpp
   link/LinkInputs.cpp
+  link/RealLld.cpp
   link/Visibility.cpp
   optimize/ByParts.cpp
   optimize/GroupModules.cpp

@@ -59,6 +59,8 @@ struct CompileOptions {
   Journal journal;
   /// Symbols that the linker has given a narrower visibility than their IR has.
   llvm::StringMap<llvm::GlobalValue::VisibilityTypes> visibilities;
+  /// False if another program will report the back end's errors, so that they are not seen twice.
+  bool quotesErrors = true;
   /// Gets the back end's warnings, whether they come from the cache or not, in the units' order.
   WarningHandler warn;
   /// Called from any thread, one call at a time. May be empty.

@@ -52,11 +52,15 @@ Expected<UnitResult> WorkerProcess::generate(const Record &request) {
   if (!process)
     if (Error error = start())
       return error;
+  std::optional<UnitResult> result;
   if (sendRecord(socket, request))
     if (std::optional<Record> answer = receiveRecord(socket))
-      if (std::optional<UnitResult> result = UnitResult::fromRecord(std::move(*answer)))
-        return std::move(*result);
-  return UnitResult{.error = "the code generator " + stop()};
+      result = UnitResult::fromRecord(std::move(*answer));
+  if (!result)
+    return UnitResult{.error = "the code generator " + stop()};
+  if (!result->error.empty() && !options.quotesErrors)
+    result->error = "the code generator reports an error";
+  return std::move(*result);
 }
 
 Expected<UnitResult> WorkerProcess::compile(const Record &request, const Assembler &assembler) {

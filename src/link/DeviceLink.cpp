@@ -11,12 +11,11 @@
 #include "link/InputCheck.h"
 #include "link/Visibility.h"
 #include "optimize/ByParts.h"
+#include "support/Descriptors.h"
 #include "support/Process.h"
-#include "support/Scratch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -29,23 +28,27 @@ namespace {
 using ArgumentKind = LinkCommand::Argument::Kind;
 
 /// Both runs of lld write to this name in the scratch folder, and name their side files after it.
-constexpr StringLiteral outputName = "linked";
+constexpr StringLiteral outputName = "linked", resolutionSuffix = ".resolution.txt";
 
-Expected<Key> keyOf(const LinkCommand &command, const LinkInputs &inputs,
-                    const DeviceLinkOptions &options) {
-  Key key("link");
-  key.add(buildIdentity()).addTool(options.lld.front()).addEnvironment({"LLD_"});
-  key.add(utostr(to_underlying(options.compile.optimization)));
+/// A hash of the arguments, and of the bytes that the survey read.
+std::string digestOf(const LinkCommand &command, const LinkInputs &inputs) {
+  Key key("inputs");
   for (auto [argument, source] : zip_equal(command.arguments, inputs.sources)) {
     // Compilers give their inputs random names.
     bool isLocation =
         argument.kind == ArgumentKind::Input || argument.kind == ArgumentKind::SearchPath;
     if (argument.kind != ArgumentKind::Neutral && (!isLocation || inputs.namesMatter))
       key.addList(argument.words);
-    for (const std::string &file : source.files)
-      if (Error error = key.addFile(file))
-        return make_error<NotServed>(toString(std::move(error)));
+    for (const LinkInputs::File &file : source.files)
+      key.add(file.contents);
   }
+  return key.digest();
+}
+
+Key keyOf(StringRef inputsDigest, const DeviceLinkOptions &options) {
+  Key key("link");
+  key.add(buildIdentity()).addTool(options.lld.front()).addEnvironment({"LLD_"});
+  key.add(utostr(to_underlying(options.compile.optimization))).add(inputsDigest);
   return key;
 }
 
@@ -110,25 +113,12 @@ std::string DeviceLinker::withUsersNames(std::string text) const {
 
 Expected<ProcessResult> DeviceLinker::runLld(std::vector<std::string> arguments,
                                              bool readsBitcode) {
-  constexpr size_t longestCommandLine = 1 << 16;
   arguments.insert(arguments.end(), {"-o", scratch.path(outputName)});
-  std::string listed;
-  for (const std::string &argument : arguments) {
-    for (char character : argument)
-      (listed += '\\') += character;
-    listed += '\n';
-  }
-  if (listed.size() > longestCommandLine) {
-    Expected<std::string> path = scratch.write("arguments", listed);
-    if (!path)
-      return path.takeError();
-    arguments = {"@" + *path};
-  }
-
-  arguments.insert(arguments.begin(), options.lld.begin(), options.lld.end());
-  Expected<ProcessResult> run = readsBitcode
-                                    ? runOnCheckedInputs(arguments, inputs, compileOptions, cache)
-                                    : runProgram(arguments);
+  std::vector<std::string> words = options.lld;
+  if (Error error = appendArguments(words, arguments, scratch))
+    return error;
+  Expected<ProcessResult> run =
+      readsBitcode ? runOnCheckedInputs(words, inputs, compileOptions, cache) : runProgram(words);
   if (!run)
     return run;
   outcome.status = run->status;
@@ -154,17 +144,21 @@ Error DeviceLinker::takeTracedInputs(StringRef trace) {
   StringSet<> kept;
   for (const LinkInputs::Source &source : inputs.sources)
     if (source.isKept)
-      kept.insert_range(source.files);
+      for (const LinkInputs::File &file : source.files)
+        kept.insert(file.path);
 
   SmallVector<StringRef> names;
   SplitString(trace, names, "\n");
   taken.insert_range(names);
+  for (const auto &member : inputs.members)
+    if (member.second.isNamed && !taken.contains(member.first()))
+      return make_error<NotServed>("lld's trace does not show that it read " + member.first());
   for (StringRef name : names) {
     auto member = inputs.members.find(name);
-    // So it is in no key either.
+    // An input that no argument names is in no cache key.
     if (member == inputs.members.end())
       return make_error<NotServed>("lld read " + name + ", which no argument names");
-    const auto &[kind, contents] = member->second;
+    const auto &[kind, contents, isNamed] = member->second;
     if (contents.size() > 1 && std::cmp_less(count(names, name), contents.size()))
       return make_error<NotServed>("lld took only some of the members called " + name);
     if (kind == LinkInputs::Kind::Bitcode) {
@@ -179,8 +173,10 @@ Error DeviceLinker::takeTracedInputs(StringRef trace) {
     }
   }
   for (StringRef name : names)
-    if (const auto &[kind, contents] = inputs.members.at(name); kind == LinkInputs::Kind::Object)
-      if (Error error = checkVisibilities({contents.front(), name}, compileOptions.visibilities))
+    if (const LinkInputs::Member &member = inputs.members.at(name);
+        member.kind == LinkInputs::Kind::Object)
+      if (Error error =
+              checkVisibilities({member.contents.front(), name}, compileOptions.visibilities))
         return error;
   return Error::success();
 }
@@ -210,8 +206,14 @@ Error DeviceLinker::optimize() {
   if (onlyResolves)
     arguments.emplace_back("--lto-newpm-passes=no-op-module");
   Expected<ProcessResult> run = runLld(std::move(arguments), /*readsBitcode=*/true);
-  if (!run || run->status != 0)
+  if (!run)
     return run.takeError();
+  // Other errors may come from kerf's way of running lld, such as from a full temporary folder.
+  if (run->status != 0 && !StringRef(run->err).contains("error: duplicate symbol: "))
+    return make_error<NotServed>(inputs.nameOfModule(command) +
+                                 ": lld fails to optimize it for kerf");
+  if (run->status != 0)
+    return Error::success();
   timeline.endPhase(onlyResolves ? "resolve" : "optimize");
   if (!sys::fs::exists(scratch.path(outputName)))
     return make_error<NotServed>("it needs none of its bitcode");
@@ -222,10 +224,18 @@ Error DeviceLinker::compile() {
   Expected<std::string> bitcode = readFile(scratch.path(outputName));
   if (!bitcode)
     return bitcode.takeError();
-  // lld writes its output in place of this one.
-  if (command.savesTemps)
+  // The second run of lld writes over both of these.
+  if (command.savesTemps) {
     outcome.sideFiles.emplace_back(command.output + ".0.5.precodegen.bc", *bitcode);
+    Expected<std::string> resolutions = readFile(scratch.path(outputName + resolutionSuffix));
+    if (!resolutions)
+      return resolutions.takeError();
+    outcome.sideFiles.emplace_back(command.output + resolutionSuffix.str(),
+                                   std::move(*resolutions));
+  }
   compileOptions.codegen = command.codegen;
+  // After an error lld does the link, and says it in its own words.
+  compileOptions.quotesErrors = false;
   compileOptions.warn = [&](std::string_view warning) {
     outcome.result.err +=
         (sys::path::filename(options.lld.front()) + ": warning: " + warning + "\n").str();
@@ -233,9 +243,7 @@ Error DeviceLinker::compile() {
   Expected<std::string> object =
       buildAMDGPU({*bitcode, inputs.nameOfModule(command)}, compileOptions, cache, timeline);
   if (!object)
-    return handleErrors(object.takeError(), [](const UnknownOptionError &error) {
-      return make_error<NotServed>(error.problem);
-    });
+    return object.takeError();
   if (Error error = checkLateReferences(*object))
     return error;
   // First, so that its weak symbols win as they did when lld resolved them. This is lld's name for
@@ -300,7 +308,7 @@ Error DeviceLinker::collectSideFiles() {
   for (sys::fs::directory_iterator entry(scratch.folder(), code), end; entry != end && !code;
        entry.increment(code)) {
     StringRef suffix = sys::path::filename(entry->path());
-    if (!suffix.consume_front(outputName) || suffix.empty() ||
+    if (!suffix.consume_front(outputName) || suffix.empty() || suffix == resolutionSuffix ||
         (suffix == ".lto.o" && !command.savesTemps))
       continue;
     Expected<std::string> contents = readFile(entry->path());
@@ -308,7 +316,7 @@ Error DeviceLinker::collectSideFiles() {
       return contents.takeError();
     outcome.sideFiles.emplace_back(command.output + suffix.str(), std::move(*contents));
   }
-  if (sys::fs::is_regular_file(command.mapFile))
+  if (command.mapFile != "-" && canBeReadTwice(command.mapFile))
     if (std::optional<std::string> map = expectedToOptional(readFile(command.mapFile)))
       outcome.sideFiles.emplace_back(command.mapFile, withUsersNames(std::move(*map)));
   return Error::success();
@@ -328,25 +336,6 @@ Expected<LinkOutcome> DeviceLinker::run() {
 
 } // namespace
 
-std::vector<std::string> asElfLinker(const std::string &lld) {
-  if (sys::path::filename(lld).starts_with("ld.lld"))
-    return {lld};
-  return {lld, "-flavor", "gnu"};
-}
-
-Error checkLldVersion(std::vector<std::string> words, StringRef vendor) {
-  words.emplace_back("--version");
-  Expected<ProcessResult> run = runProgram(words);
-  if (!run)
-    return run.takeError();
-  StringRef theirs = StringRef(run->out).split('\n').first.split(" (").first;
-  std::string ours = vendor.str() + "LLD " LLVM_VERSION_STRING;
-  if (theirs != ours)
-    return make_error<NotServed>(words.front() + " is '" + theirs + "', and kerf is built for '" +
-                                 ours + "'");
-  return Error::success();
-}
-
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
                                      const DeviceLinkOptions &options, Cache &cache,
                                      Timeline &timeline) {
@@ -356,12 +345,11 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   if (!inputs.hasDeviceBitcode)
     return make_error<NotServed>("it has no bitcode to compile");
 
-  Expected<Key> key = keyOf(command, inputs, options);
-  if (!key)
-    return key.takeError();
+  std::string digest = digestOf(command, inputs);
+  Key key = keyOf(digest, options);
   bool canReplay = !command.hasSideOutputs;
   if (canReplay) {
-    if (std::optional<ToolResult> cached = loadResult(cache, *key)) {
+    if (std::optional<ToolResult> cached = loadResult(cache, key)) {
       timeline.hit = true;
       return LinkOutcome{.result = std::move(*cached)};
     }
@@ -369,11 +357,18 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
 
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
-    return make_error<NotServed>(toString(std::move(error)));
+    return error;
   Expected<LinkOutcome> outcome =
       DeviceLinker(command, inputs, options, *scratch, cache, timeline).run();
-  if (outcome && outcome->status == 0 && canReplay)
-    storeResult(cache, *key, outcome->result);
+  if (!outcome || outcome->status != 0)
+    return outcome;
+
+  // lld opened the files later than the survey did. A second survey shows that it found the same
+  // bytes, and the files' identities show that they were not changed and changed back.
+  if (digestOf(command, LinkInputs::survey(command)) != digest)
+    return make_error<NotServed>("an input changed during the link");
+  if (canReplay && inputs.areUntouched())
+    storeResult(cache, key, outcome->result);
   return outcome;
 }
 

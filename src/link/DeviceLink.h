@@ -1,6 +1,7 @@
 #pragma once
 
 #include "link/LinkInputs.h"
+#include "link/RealLld.h"
 
 namespace kerf {
 
@@ -28,20 +29,13 @@ struct DeviceLinkOptions {
   std::vector<std::string> lld;
   /// What the lld of kerf's own LLVM says before "LLD" in its version, such as "AMD ".
   std::string vendor;
-  /// Its `codegen`, `isInternalized`, `visibilities` and `warn` are ignored.
+  /// Its `codegen`, `isInternalized`, `visibilities`, `quotesErrors` and `warn` are ignored.
   CompileOptions compile;
 };
 
-/// The words that start `lld` as an ELF linker. It takes its flavor from its name, which may not be
-/// the one that kerf was called by.
-std::vector<std::string> asElfLinker(const std::string &lld);
-
-/// `NotServed`, unless `words` start the lld of kerf's own LLVM. Another build of LLVM may have
-/// another back end, even at the same version.
-Error checkLldVersion(std::vector<std::string> words, llvm::StringRef vendor);
-
 /// Links AMDGPU bitcode as lld would, but generates its code in units. Writes no file of the
-/// user's, but lld may write those that options name.
+/// user's, but lld may write those that options name. After any error but `DamagedInput`, lld alone
+/// may still be able to do the link.
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
                                      const DeviceLinkOptions &options, Cache &cache,
                                      Timeline &timeline);

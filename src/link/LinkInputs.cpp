@@ -1,5 +1,6 @@
 #include "link/LinkInputs.h"
 
+#include "support/Descriptors.h"
 #include "support/Path.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -42,6 +43,27 @@ bool hasConstructors(StringRef bytes) {
          });
 }
 
+bool isDeviceObject(StringRef bytes) {
+  constexpr size_t machineOffset = 18;
+  return bytes.size() >= machineOffset + 2 &&
+         support::endian::read16le(bytes.data() + machineOffset) == ELF::EM_AMDGPU;
+}
+
+/// Bitcode that cannot be read has no obstacle. The link reports it by name, which lld may not.
+std::string obstacleInBitcode(MemoryBufferRef bitcode) {
+  std::string name = bitcode.getBufferIdentifier().str();
+  if (std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(bitcode));
+      producer && *producer != "LLVM" LLVM_VERSION_STRING)
+    return name + " was written by " + *producer +
+           ", and kerf is built on LLVM " LLVM_VERSION_STRING;
+  if (auto modules = expectedToOptional(getBitcodeModuleList(bitcode));
+      modules && modules->size() > 1)
+    return name + " has several modules";
+  if (auto info = expectedToOptional(getBitcodeLTOInfo(bitcode)); info && info->IsThinLTO)
+    return name + " is for ThinLTO";
+  return "";
+}
+
 class Surveyor {
 public:
   explicit Surveyor(const LinkCommand &command) : command(command) {}
@@ -53,7 +75,7 @@ private:
   std::optional<std::string> findLibrary(StringRef name) const;
   std::optional<StringRef> read(const std::string &path);
 
-  void checkBitcode(StringRef name, StringRef bytes);
+  void addNamedFile(const std::string &path);
   void addMember(const std::string &name, StringRef bytes);
   Error addArchive(const std::string &path, StringRef bytes);
   void addListedFiles(StringRef script, ArrayRef<StringRef> words);
@@ -88,63 +110,40 @@ std::optional<std::string> Surveyor::findLibrary(StringRef name) const {
 }
 
 std::optional<StringRef> Surveyor::read(const std::string &path) {
-  // What is taken from a pipe would be lost to lld.
-  if (sys::fs::is_regular_file(path)) {
-    if (auto buffer =
-            MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false)) {
-      source.files.push_back(path);
-      return inputs.buffers.emplace_back(std::move(*buffer))->getBuffer();
-    }
+  if (hasContents(path) && !canBeReadTwice(path)) {
+    refuse("'" + path + "' is a pipe, a device or a standard stream, which only lld may read");
+    inputs.hasDeviceCode |= command.namesDevice();
+    return std::nullopt;
   }
-  refuse("'" + path + "' is not a file that can be read");
-  return std::nullopt;
-}
-
-void Surveyor::checkBitcode(StringRef name, StringRef bytes) {
-  MemoryBufferRef buffer(bytes, name);
-  Triple triple(expectedToOptional(getBitcodeTargetTriple(buffer)).value_or(""));
-  bool namesDevice = command.emulation == "elf64_amdgpu" || command.codegen.cpu.starts_with("gfx");
-  if (triple.isAMDGCN() || (triple.getArch() == Triple::UnknownArch && namesDevice))
-    inputs.hasDeviceCode = inputs.hasDeviceBitcode = true;
-
-  std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(buffer));
-  // What cannot be read is no obstacle. The link reports it by name, which lld would not.
-  auto modules = expectedToOptional(getBitcodeModuleList(buffer));
-  std::optional<BitcodeLTOInfo> info = expectedToOptional(getBitcodeLTOInfo(buffer));
-  if (producer && *producer != "LLVM" LLVM_VERSION_STRING)
-    refuse(name + " was written by " + *producer +
-           ", and kerf is built on LLVM " LLVM_VERSION_STRING);
-  else if (modules && modules->size() > 1)
-    refuse(name + " has several modules");
-  else if (info && info->IsThinLTO)
-    refuse(name + " is for ThinLTO");
+  std::string identity = fileIdentity(path);
+  auto buffer = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!buffer) {
+    refuse("'" + path + "' is not a file that can be read");
+    return std::nullopt;
+  }
+  StringRef contents = inputs.buffers.emplace_back(std::move(*buffer))->getBuffer();
+  source.files.push_back({path, std::move(identity), contents});
+  return contents;
 }
 
 void Surveyor::addMember(const std::string &name, StringRef bytes) {
-  constexpr size_t machineOffset = 18;
   file_magic magic = identify_magic(bytes);
   Kind kind = Kind::Bitcode;
   if (magic == file_magic::bitcode) {
-    checkBitcode(name, bytes);
+    Triple triple(expectedToOptional(getBitcodeTargetTriple({bytes, name})).value_or(""));
+    if (triple.isAMDGCN() || (triple.getArch() == Triple::UnknownArch && command.namesDevice()))
+      inputs.hasDeviceCode = inputs.hasDeviceBitcode = true;
   } else if (magic == file_magic::elf_relocatable || magic == file_magic::elf_shared_object) {
     kind = magic == file_magic::elf_relocatable ? Kind::Object : Kind::SharedObject;
     inputs.namesMatter |= kind == Kind::SharedObject;
-    bool isDeviceCode = bytes.size() >= machineOffset + 2 &&
-                        support::endian::read16le(bytes.data() + machineOffset) == ELF::EM_AMDGPU;
-    inputs.hasDeviceCode |= isDeviceCode;
-    // They run in the order of the objects, and the second link has another.
-    if (isDeviceCode && kind == Kind::Object && hasConstructors(bytes))
-      refuse(name + " is machine code with constructors or destructors");
+    inputs.hasDeviceCode |= isDeviceObject(bytes);
   } else {
     return;
   }
 
   auto [known, isNew] = inputs.members.try_emplace(name, LinkInputs::Member{kind, {bytes}});
-  if (isNew || is_contained(known->second.contents, bytes))
-    return;
-  if (kind != Kind::Bitcode || known->second.kind != kind)
-    refuse("two members are called " + name);
-  known->second.contents.push_back(bytes);
+  if (!isNew && !is_contained(known->second.contents, bytes))
+    known->second.contents.push_back(bytes);
 }
 
 Error Surveyor::addArchive(const std::string &path, StringRef bytes) {
@@ -172,7 +171,8 @@ void Surveyor::addListedFiles(StringRef script, ArrayRef<StringRef> words) {
         word.str(), pathIn(sys::path::parent_path(script), word),
         word.starts_with("-l") ? findLibrary(word.drop_front(2)) : findInSearchPath(word.str())};
     for (const std::optional<std::string> &path : candidates)
-      if (path && sys::fs::is_regular_file(*path) && !is_contained(source.files, *path))
+      if (path && hasContents(*path) &&
+          none_of(source.files, [&](const LinkInputs::File &file) { return file.path == *path; }))
         addFile(*path);
   }
 }
@@ -220,12 +220,20 @@ void Surveyor::addFile(const std::string &path) {
     refuse(path + ": " + toString(std::move(error)));
 }
 
+void Surveyor::addNamedFile(const std::string &path) {
+  addFile(path);
+  if (auto member = inputs.members.find(path); member != inputs.members.end()) {
+    member->second.isNamed = true;
+    refuse(member->second.obstacle(path));
+  }
+}
+
 void Surveyor::addArgument(const LinkCommand::Argument &argument) {
   if (argument.kind == ArgumentKind::Input) {
-    addFile(argument.value);
+    addNamedFile(argument.value);
   } else if (argument.kind == ArgumentKind::Library) {
     if (std::optional<std::string> path = findLibrary(argument.value))
-      addFile(*path);
+      addNamedFile(*path);
     else
       refuse("the library '" + argument.value + "' cannot be found");
   } else if (argument.kind == ArgumentKind::Script) {
@@ -238,6 +246,7 @@ void Surveyor::addArgument(const LinkCommand::Argument &argument) {
 }
 
 LinkInputs Surveyor::run() {
+  inputs.hasDeviceCode = command.hasUnreadArguments && command.namesDevice();
   for (const LinkCommand::Argument &argument : command.arguments) {
     addArgument(argument);
     inputs.sources.push_back(std::exchange(source, {}));
@@ -246,6 +255,35 @@ LinkInputs Surveyor::run() {
 }
 
 } // namespace
+
+std::string LinkInputs::Member::obstacle(StringRef name) const {
+  for (StringRef bytes : contents) {
+    if (identify_magic(bytes) == file_magic::bitcode) {
+      if (std::string found = obstacleInBitcode({bytes, name}); !found.empty())
+        return found;
+    } else if (contents.size() > 1) {
+      return "two members are called " + name.str();
+    } else if (kind == Kind::Object && isDeviceObject(bytes) && hasConstructors(bytes)) {
+      // Constructors run in the order of the objects, and the second link has another order.
+      return name.str() + " is machine code with constructors or destructors";
+    }
+  }
+  return "";
+}
+
+uint64_t LinkInputs::totalBytes() const {
+  uint64_t bytes = 0;
+  for (const std::unique_ptr<MemoryBuffer> &buffer : buffers)
+    bytes += buffer->getBufferSize();
+  return bytes;
+}
+
+bool LinkInputs::areUntouched() const {
+  return all_of(sources, [](const Source &source) {
+    return all_of(source.files,
+                  [](const File &file) { return file.identity == fileIdentity(file.path); });
+  });
+}
 
 LinkInputs LinkInputs::survey(const LinkCommand &command) { return Surveyor(command).run(); }
 

@@ -24,6 +24,11 @@ void Journal::addTemporary(StringRef path) const { append({"temporary", path.str
 void Journal::addOutput(StringRef path) const { append({"output", path.str()}); }
 void Journal::commitOutputs() const { append({"commit"}); }
 
+bool Journal::reportFailure(const Failure &failure) const {
+  append({"failure", failure.reason, failure.ifUnreadable});
+  return file >= 0;
+}
+
 Journal::Reading::Reading(const Journal &journal, const Input &input) : file(journal.file) {
   journal.append({"read", input.name, utostr(input.bytes), utostr(input.threads)});
 }
@@ -49,6 +54,8 @@ void Journal::update(State &state) const {
       state.outputs.push_back(entry[1]);
     } else if (entry[0] == "commit") {
       state.outputs.clear();
+    } else if (entry[0] == "failure") {
+      state.failure = Failure{entry[1], entry[2]};
     } else if (entry[0] == "read") {
       Input &input = state.reading.emplace(Input{entry[1]});
       to_integer(entry[2], input.bytes);

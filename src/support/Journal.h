@@ -25,6 +25,16 @@ public:
   void addOutput(llvm::StringRef path) const;
   void commitOutputs() const;
 
+  /// Why a command could not do its work, so that another program is to do it.
+  struct Failure {
+    std::string reason;
+    /// The error to report if that program cannot read the inputs either. Empty unless the failure
+    /// may come from damage to an input.
+    std::string ifUnreadable;
+  };
+  /// False if nobody listens.
+  bool reportFailure(const Failure &failure) const;
+
   struct Input {
     std::string name;
     uint64_t bytes = 0;
@@ -47,6 +57,7 @@ public:
     std::string input;
     std::vector<std::string> temporaries, outputs;
     std::optional<Input> reading;
+    std::optional<Failure> failure;
     /// Counts the readings so far.
     unsigned readings = 0;
     size_t position = 0;

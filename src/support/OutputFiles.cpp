@@ -1,5 +1,7 @@
 #include "support/OutputFiles.h"
 
+#include "support/Descriptors.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -50,17 +52,20 @@ ErrorOr<std::string> OutputFiles::stagingFolder(StringRef folder) {
   return stagingFolders[folder] = staging.str();
 }
 
-Expected<std::string> OutputFiles::stage(StringRef path) {
+Expected<std::string> OutputFiles::stage(StringRef path, Existing existing) {
   fs::file_status status;
   bool exists = !fs::status(path, status);
   if (exists && fs::is_directory(status))
     return cannotWrite(path, std::make_error_code(std::errc::is_a_directory));
   if (exists && !fs::is_regular_file(status))
     return path.str();
+  if (existing == Existing::Overwrite && (exists || fs::is_symlink_file(path)))
+    return path.str();
 
-  // Write through a symbolic link, as opening it would: /dev/stdout is one.
+  // A link to a descriptor, such as /dev/stdout, belongs to the system and is never replaced.
+  bool keepsLink = existing != Existing::ReplaceLink || descriptorNamedBy(path);
   SmallString<128> destination(path);
-  if (exists && fs::is_symlink_file(path))
+  if (exists && keepsLink && fs::is_symlink_file(path))
     if (std::error_code code = fs::real_path(path, destination))
       return cannotWrite(path, code);
 
@@ -72,7 +77,7 @@ Expected<std::string> OutputFiles::stage(StringRef path) {
   return pending.back().staged;
 }
 
-Expected<int> OutputFiles::open(StringRef path) {
+Expected<int> OutputFiles::open(StringRef path, Existing existing) {
   int descriptor = STDOUT_FILENO;
   if (path == "-")
     return descriptor;
@@ -84,7 +89,7 @@ Expected<int> OutputFiles::open(StringRef path) {
       return descriptor;
     }
   }
-  Expected<std::string> staged = stage(path);
+  Expected<std::string> staged = stage(path, existing);
   if (!staged)
     return staged.takeError();
   if (std::error_code code = fs::openFileForWrite(*staged, descriptor))
@@ -92,8 +97,8 @@ Expected<int> OutputFiles::open(StringRef path) {
   return descriptor;
 }
 
-Error OutputFiles::write(StringRef path, Writer writer) {
-  Expected<int> descriptor = open(path);
+Error OutputFiles::write(StringRef path, Writer writer, Existing existing) {
+  Expected<int> descriptor = open(path, existing);
   if (!descriptor)
     return descriptor.takeError();
   raw_fd_ostream stream(*descriptor, /*shouldClose=*/path != "-");

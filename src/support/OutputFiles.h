@@ -32,6 +32,16 @@ class OutputFiles {
 public:
   using Writer = llvm::function_ref<void(llvm::raw_ostream &)>;
 
+  /// What becomes of a file or a symbolic link that is at the path already.
+  enum class Existing : uint8_t {
+    /// A new file takes the place of the one that the path leads to.
+    ReplaceTarget,
+    /// A new file takes the place of a symbolic link too, as a linker's output does.
+    ReplaceLink,
+    /// The file is opened and written at once, so all of its names see the new contents.
+    Overwrite,
+  };
+
   OutputFiles() = default;
   OutputFiles(const OutputFiles &) = delete;
   OutputFiles &operator=(const OutputFiles &) = delete;
@@ -49,10 +59,11 @@ public:
 
   /// Safe to call from several threads. "-" is standard output; it, devices and pipes cannot be
   /// renamed over, and are written at once.
-  Error write(llvm::StringRef path, Writer writer);
+  Error write(llvm::StringRef path, Writer writer, Existing existing = Existing::ReplaceTarget);
 
-  Error write(llvm::StringRef path, llvm::StringRef contents) {
-    return write(path, [&](llvm::raw_ostream &stream) { stream << contents; });
+  Error write(llvm::StringRef path, llvm::StringRef contents,
+              Existing existing = Existing::ReplaceTarget) {
+    return write(path, [&](llvm::raw_ostream &stream) { stream << contents; }, existing);
   }
 
   /// Removes `stale`, then moves the files into place in the order they were written.
@@ -67,9 +78,9 @@ private:
   };
 
   llvm::ErrorOr<std::string> stagingFolder(llvm::StringRef folder);
-  Expected<std::string> stage(llvm::StringRef path);
+  Expected<std::string> stage(llvm::StringRef path, Existing existing);
   Error moveIntoPlace(llvm::ArrayRef<std::string> stale);
-  Expected<int> open(llvm::StringRef path);
+  Expected<int> open(llvm::StringRef path, Existing existing);
 
   Journal journal;
   bool inPlace = false;

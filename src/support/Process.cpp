@@ -57,9 +57,14 @@ std::string describeEnd(int status) {
   return "exited with " + itostr(status);
 }
 
+bool RunningProgram::hasEnded() const {
+  siginfo_t end{};
+  return ::waitid(P_PID, process, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid != 0;
+}
+
 // Not llvm::sys::ExecuteAndWait, which cannot choose the folder.
 Expected<ProcessResult> runProgram(ArrayRef<std::string> command, StringRef folder,
-                                   function_ref<Error(pid_t)> meanwhile) {
+                                   function_ref<Error(const RunningProgram &)> meanwhile) {
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
@@ -89,7 +94,7 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, StringRef fold
   if (problem)
     return fileError(command.front(), "cannot run: " + sys::StrError(problem));
 
-  if (Error error = meanwhile ? meanwhile(process) : Error::success()) {
+  if (Error error = meanwhile ? meanwhile({process, out}) : Error::success()) {
     ::kill(process, SIGKILL);
     waitFor(process);
     return error;

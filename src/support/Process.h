@@ -16,10 +16,20 @@ struct ProcessResult {
   std::vector<std::string> libraries;
 };
 
+/// A program that `runProgram` has started, and not yet waited for.
+struct RunningProgram {
+  pid_t process;
+  /// The file that its standard output goes to.
+  std::string outputPath;
+
+  bool hasEnded() const;
+};
+
 /// Runs `command`, whose first word is a path, with no input and no shell, in `folder` if given. It
 /// is an error only if the program cannot be started, or if `meanwhile` fails, which kills it.
-Expected<ProcessResult> runProgram(llvm::ArrayRef<std::string> command, llvm::StringRef folder = "",
-                                   llvm::function_ref<Error(pid_t)> meanwhile = nullptr);
+Expected<ProcessResult>
+runProgram(llvm::ArrayRef<std::string> command, llvm::StringRef folder = "",
+           llvm::function_ref<Error(const RunningProgram &)> meanwhile = nullptr);
 
 /// The same, but a status other than 0 is an error too, which quotes the program.
 Expected<ProcessResult> runProgramOrFail(llvm::ArrayRef<std::string> command,

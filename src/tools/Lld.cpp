@@ -1,7 +1,9 @@
 // The drop-in for lld and ld.lld. It takes over AMDGPU links of bitcode, and becomes the real lld
-// for all else.
+// for all else. A link that kerf takes over and cannot finish goes to the real lld too, unless an
+// input is damaged.
 
 #include "link/DeviceLink.h"
+#include "link/InputCheck.h"
 #include "tools/RealTool.h"
 #include "tools/Settings.h"
 #include "tools/Tool.h"
@@ -15,11 +17,12 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
+/// lld opens and overwrites its side files, but renames its output into place.
 Error writeOutcome(const LinkOutcome &outcome, const std::string &path, OutputFiles &output) {
   for (const auto &[sidePath, contents] : outcome.sideFiles)
-    if (Error error = output.write(sidePath, contents))
+    if (Error error = output.write(sidePath, contents, OutputFiles::Existing::Overwrite))
       return error;
-  if (Error error = output.write(path, outcome.result.output))
+  if (Error error = output.write(path, outcome.result.output, OutputFiles::Existing::ReplaceLink))
     return error;
   if (Error error = output.commit())
     return error;
@@ -29,30 +32,61 @@ Error writeOutcome(const LinkOutcome &outcome, const std::string &path, OutputFi
   return Error::success();
 }
 
+/// The link is done by now, and a report about it is no reason to fail or repeat it.
+void writeReports(Tool &tool, const Settings &settings, const Timeline &timeline) {
+  Error error = settings.writeReports(timeline, tool.output());
+  if (!error)
+    error = tool.output().commit();
+  if (error)
+    warn(tool.warnings(), toString(std::move(error)));
+}
+
 Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
-                 const std::string &lld, Timeline &timeline) {
+                 const std::string &lld, const Settings &settings, Timeline &timeline) {
   if (sys::Process::GetEnv("LLD_REPRODUCE"))
     return make_error<NotServed>("LLD_REPRODUCE is set");
-  Expected<Settings> settings = Settings::fromEnvironment();
-  if (!settings)
-    return settings.takeError();
-  tool.beginWork(inputs.nameOfModule(command));
-
-  Cache cache(settings->cacheOptions(tool));
+  Cache cache(settings.cacheOptions(tool));
   DeviceLinkOptions options{asElfLinker(lld), KERF_LLD_VENDOR,
-                            settings->compileOptions(tool, command.output)};
-  options.compile.optimization = settings->linkOptimization;
+                            settings.compileOptions(tool, command.output)};
+  options.compile.optimization = settings.linkOptimization;
   Expected<LinkOutcome> outcome = linkDeviceCode(command, inputs, options, cache, timeline);
   cache.trim();
   if (!outcome)
     return outcome.takeError();
+  // The messages come last, since lld would repeat them if the output cannot be written.
+  if (outcome->status == 0)
+    if (Error error = writeOutcome(*outcome, command.output, tool.output()))
+      return error;
   outs() << outcome->result.out;
   errs() << outcome->result.err;
   if (outcome->status != 0)
     tool.exit(outcome->status);
-  if (Error error = settings->writeReports(timeline, tool.output()))
+  writeReports(tool, settings, timeline);
+  return Error::success();
+}
+
+/// `realLink` is the command line with which lld does the link alone.
+Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
+               ArrayRef<std::string> realLink, Timeline &timeline) {
+  Expected<Settings> settings = Settings::fromEnvironment();
+  if (!settings)
+    return settings.takeError();
+  const std::string &lld = realLink.front();
+  tool.beginWork(inputs.nameOfModule(command), [&](const Journal::Failure &failure) {
+    if (!failure.ifUnreadable.empty() && !lldCanRead(asElfLinker(lld), command, inputs))
+      tool.finish(makeError(failure.ifUnreadable));
+    errs() << "kerf: note: leaving this device link to lld: "
+           << StringRef(failure.reason).split('\n').first << '\n';
+    tool.finish(replaceProcess(realLink));
+  });
+
+  Error error = linkAsKerf(tool, command, inputs, lld, *settings, timeline);
+  if (!error || error.isA<DamagedInput>())
     return error;
-  return writeOutcome(*outcome, command.output, tool.output());
+  // An input that is past a limit has not been verified.
+  bool isInDoubt = error.isA<LimitError>();
+  std::string reason = toString(std::move(error));
+  tool.fallBack({reason, isInDoubt ? reason : ""});
 }
 
 } // namespace
@@ -69,20 +103,12 @@ Error runLld(Tool &tool) {
   bool namesFlavor = arguments.size() >= 2 && StringRef(arguments[0]) == "-flavor";
   bool isElf = namesFlavor ? StringRef(arguments[1]) == "gnu" : !isGeneric;
   LinkCommand command = LinkCommand::parse(arguments.drop_front(namesFlavor ? 2 : 0));
-  if (isElf && !isCalledByRealTool() &&
-      (command.emulation.empty() || command.emulation == "elf64_amdgpu")) {
-    LinkInputs inputs = LinkInputs::survey(command);
-    if (inputs.hasDeviceCode) {
-      Error error = linkAsKerf(tool, command, inputs, *lld, timeline);
-      if (!error.isA<NotServed>())
-        return error;
-      errs() << "kerf: note: leaving this device link to lld: " << toString(std::move(error))
-             << '\n';
-    }
-  }
-
   std::vector<std::string> words = isElf && !namesFlavor ? asElfLinker(*lld) : std::vector{*lld};
   append_range(words, arguments);
+  if (isElf && !isCalledByRealTool() &&
+      (command.emulation.empty() || command.emulation == "elf64_amdgpu"))
+    if (LinkInputs inputs = LinkInputs::survey(command); inputs.hasDeviceCode)
+      return takeOver(tool, command, inputs, words, timeline);
   return replaceProcess(words);
 }
 

@@ -8,6 +8,8 @@
 //
 // In each case the parent first ends the child's own children, and removes what the child's journal
 // lists. A fork costs less than a millisecond.
+//
+// A drop-in may have a fallback. That then takes the place of "exit 1", in a fresh child.
 
 #include "tools/Supervisor.h"
 
@@ -55,7 +57,8 @@ sigset_t awaitedSignals() {
 
 class Supervisor {
 public:
-  Supervisor(StringRef name, Jobserver *jobserver) : name(name), jobserver(jobserver) {}
+  Supervisor(StringRef name, Jobserver *jobserver, const Fallback &fallback)
+      : name(name), jobserver(jobserver), fallback(fallback) {}
 
   Journal start();
 
@@ -68,18 +71,24 @@ private:
     double seconds = 0;
   };
 
-  void becomeChild(pid_t parent, const sigset_t &mask) const;
+  bool startChild();
+  void becomeChild(pid_t parent) const;
   [[noreturn]] void supervise();
   int awaitSignal() const;
   int awaitChild();
   void enforceLimits();
   void endOrphans() const;
   void removeLeftovers() const;
+  int finishChild();
   std::string describeDeath(int signal) const;
+  std::optional<Journal::Failure> failureOf(int status) const;
 
   StringRef name;
   Jobserver *jobserver;
+  const Fallback &fallback;
   sigset_t signals = awaitedSignals();
+  /// The signals that were blocked before these were.
+  sigset_t mask{};
   /// A shell can hand its own children on through `exec`, and those are not kerf's to end.
   std::vector<pid_t> inherited = childProcesses();
   std::unique_ptr<Scratch> scratch;
@@ -92,7 +101,7 @@ private:
   std::string excess;
 };
 
-void Supervisor::becomeChild(pid_t parent, const sigset_t &mask) const {
+void Supervisor::becomeChild(pid_t parent) const {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent)
     ::_exit(1);
@@ -104,6 +113,23 @@ void Supervisor::becomeChild(pid_t parent, const sigset_t &mask) const {
   if (scratch)
     ::setenv("TMPDIR", scratch->folder().c_str(), /*overwrite=*/1);
   ::sigprocmask(SIG_SETMASK, &mask, nullptr);
+}
+
+/// True in the parent. False in the child, and if no child can be started.
+bool Supervisor::startChild() {
+  // Without a folder, a command that needs one says so.
+  scratch = expectedToOptional(Scratch::create()).value_or(nullptr);
+  pid_t parent = ::getpid();
+  child = ::fork();
+  if (child == 0) {
+    becomeChild(parent);
+    // The parent removes the folder.
+    BuryPointer(std::move(scratch));
+  } else if (child < 0) {
+    scratch.reset();
+    ::sigprocmask(SIG_SETMASK, &mask, nullptr);
+  }
+  return child > 0;
 }
 
 /// Negative if none has come for a while.
@@ -188,7 +214,23 @@ std::string Supervisor::describeDeath(int signal) const {
          (excess.empty() ? end : excess + " (KERF_SUPERVISE=0 lifts the limit)");
 }
 
-void Supervisor::supervise() {
+/// Null if the child's end is final: it did its work, or reported an error of the user's.
+std::optional<Journal::Failure> Supervisor::failureOf(int status) const {
+  if (status >= 0 && !(state.failure && state.reading))
+    return state.failure;
+  if (!state.reading)
+    return Journal::Failure{state.input + ": kerf " + describeEnd(status), ""};
+  // LLVM stopped in the middle of an input.
+  if (state.failure)
+    return Journal::Failure{state.failure->reason,
+                            state.reading->name + ": damaged: " + state.failure->reason};
+  return Journal::Failure{state.reading->name + ": kerf's reader " +
+                              (excess.empty() ? describeEnd(status) : excess),
+                          describeDeath(-status)};
+}
+
+/// Waits for the child and cleans up after it. Returns its status, unless there was an interrupt.
+int Supervisor::finishChild() {
   int status = awaitChild();
   journal.update(state);
   if (status != 0) {
@@ -201,13 +243,33 @@ void Supervisor::supervise() {
 
   if (is_contained(interruptions, -status))
     interruption = -status;
+  // An interrupt that is sent to the whole group can end a worker, and so the child, before it is
+  // seen here.
+  constexpr timespec noWait = {0, 0};
+  for (int signal = 0; (signal = ::sigtimedwait(&signals, nullptr, &noWait)) > 0;)
+    if (signal != SIGCHLD)
+      interruption = signal;
   if (interruption) {
     ::signal(interruption, SIG_DFL);
     ::sigprocmask(SIG_UNBLOCK, &signals, nullptr);
     ::raise(interruption);
   }
+  return status;
+}
+
+void Supervisor::supervise() {
+  int status = finishChild();
+  std::string death = status < 0 ? describeDeath(-status) : "";
+  if (std::optional<Journal::Failure> failure = failureOf(status); failure && fallback) {
+    // What the first child read and wrote is no business of the second.
+    state = {.input = state.input, .position = state.position};
+    if (!startChild())
+      fallback(*failure);
+    status = finishChild();
+    death = state.input + ": the real " + name.str() + " " + describeEnd(status);
+  }
   if (status < 0)
-    WithColor::error(errs(), name) << describeDeath(-status) << '\n';
+    WithColor::error(errs(), name) << death << '\n';
   ::_exit(status < 0 ? 1 : status);
 }
 
@@ -217,31 +279,19 @@ Journal Supervisor::start() {
     return {};
   ::fcntl(file, F_SETFL, O_APPEND);
   journal = Journal(file);
-  // Without one, a command that needs it says so.
-  scratch = expectedToOptional(Scratch::create()).value_or(nullptr);
 
-  sigset_t mask;
   ::signal(SIGCHLD, SIG_DFL);
   ::sigprocmask(SIG_BLOCK, &signals, &mask);
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-  pid_t parent = ::getpid();
-  child = ::fork();
-  if (child > 0)
+  if (startChild())
     supervise();
-  if (child < 0) {
-    ::sigprocmask(SIG_SETMASK, &mask, nullptr);
-    return {};
-  }
-  becomeChild(parent, mask);
-  // The parent removes the folder.
-  BuryPointer(std::move(scratch));
-  return journal;
+  return child == 0 ? journal : Journal();
 }
 
 } // namespace
 
-Journal continueSupervised(StringRef name, Jobserver *jobserver) {
-  return Supervisor(name, jobserver).start();
+Journal continueSupervised(StringRef name, Jobserver *jobserver, const Fallback &fallback) {
+  return Supervisor(name, jobserver, fallback).start();
 }
 
 } // namespace kerf

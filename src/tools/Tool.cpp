@@ -1,7 +1,6 @@
 #include "tools/Tool.h"
 
 #include "support/Workers.h"
-#include "tools/Supervisor.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -40,7 +39,8 @@ void Tool::parseFlags(StringRef overview) {
   cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), overview);
 }
 
-void Tool::beginWork(StringRef file) {
+void Tool::beginWork(StringRef file, Fallback otherwise) {
+  fallback = std::move(otherwise);
   input = file == "-" ? "<stdin>" : file;
   for (char **variable = environ; *variable; ++variable)
     variables.emplace_back(*variable);
@@ -48,9 +48,20 @@ void Tool::beginWork(StringRef file) {
   if (sys::Process::GetEnv("KERF_SUPERVISE") == "0")
     sys::PrintStackTraceOnErrorSignal(path);
   else
-    log = continueSupervised(name, server.get());
+    log = continueSupervised(name, server.get(), fallback);
   log.setInput(input);
   files.reportTo(log);
+}
+
+void Tool::fallBack(const Journal::Failure &failure) {
+  // The supervisor is better placed, since it can first end this process's threads and children.
+  if (!log.reportFailure(failure)) {
+    files.discard();
+    if (server)
+      server->giveAllBack();
+    fallback(failure);
+  }
+  exit(1);
 }
 
 unsigned Tool::claimThreads(unsigned wanted) {
@@ -66,6 +77,8 @@ WarningHandler Tool::warnings() const {
 
 void Tool::giveUp(void *tool, const char *reason, bool) {
   Tool &self = *static_cast<Tool *>(tool);
+  if (self.fallback)
+    self.fallBack({self.input + ": " + StringRef(reason).rtrim().str(), ""});
   self.finish(fileError(self.input, StringRef(reason).rtrim()));
 }
 

@@ -5,6 +5,7 @@
 #include "jobs/Jobserver.h"
 #include "support/Error.h"
 #include "support/OutputFiles.h"
+#include "tools/Supervisor.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
@@ -32,8 +33,11 @@ public:
   /// What the command writes. It is removed if the command fails, or if LLVM gives up.
   OutputFiles &output() { return files; }
   /// Call it before the work starts, and before any thread. From here on the command runs under a
-  /// `Supervisor`, and `file` is blamed if it dies or LLVM gives up.
-  void beginWork(llvm::StringRef file);
+  /// `Supervisor`. If it dies or LLVM gives up, `file` is blamed, or else `otherwise` does the
+  /// work.
+  void beginWork(llvm::StringRef file, Fallback otherwise = nullptr);
+  /// Leaves the work to the fallback that `beginWork` was given.
+  [[noreturn]] void fallBack(const Journal::Failure &failure);
   const Journal &journal() const { return log; }
   /// The build's, once the work has begun. May be null.
   Jobserver *jobserver() const { return server.get(); }
@@ -56,6 +60,7 @@ private:
   std::optional<llvm::cl::OptionCategory> category;
   OutputFiles files;
   Journal log;
+  Fallback fallback;
   std::unique_ptr<Jobserver> server;
   std::vector<std::string> variables;
 };
