@@ -44,6 +44,7 @@ add_library(kerf-library STATIC
   ir/PartBuilder.cpp
   ir/PartMetadata.cpp
   ir/Program.cpp
+  ir/Readers.cpp
   ir/Reads.cpp
   ir/Source.cpp
   ir/SymbolMap.cpp
@@ -56,6 +57,7 @@ add_library(kerf-library STATIC
   link/InputCheck.cpp
   link/LinkCommand.cpp
   link/LinkInputs.cpp
+  link/RealLld.cpp
   link/Visibility.cpp
   optimize/ByParts.cpp
   optimize/GroupModules.cpp
@@ -86,6 +88,8 @@ add_library(kerf-library STATIC
   split/Variables.cpp
   support/ControlGroups.cpp
   support/Demangle.cpp
+  support/Descriptors.cpp
+  support/Headroom.cpp
   support/Journal.cpp
   support/Json.cpp
   support/OutputFiles.cpp

@@ -70,8 +70,7 @@ void showVariables(PartLayout &part, const Index &index, function_ref<bool(Symbo
     for (SymbolId target : symbol.addresses) {
       if (places.try_emplace(target, part.members.size()).second)
         part.members.push_back({target, Form::Declaration});
-      if (const GlobalVariable *next = sizedVariable(index[target]))
-        reads.push_back({target, isSmall(*next)});
+      reads.push_back({target, true});
     }
   }
 
