@@ -12,38 +12,31 @@ add_library(kerf-library STATIC
   cache/Cache.cpp
   cache/Fingerprint.cpp
   cache/Key.cpp
-  compile/Batch.cpp
-  compile/Channel.cpp
-  compile/CodeGenerator.cpp
-  compile/Compile.cpp
-  compile/Cuda.cpp
-  compile/ElfWriter.cpp
+  compile/GroupBuild.cpp
   compile/Input.cpp
-  compile/MergeObjects.cpp
-  compile/Messages.cpp
-  compile/MetadataNote.cpp
   compile/Misses.cpp
-  compile/Optimizer.cpp
   compile/Options.cpp
-  compile/Schedule.cpp
-  compile/Summaries.cpp
+  compile/Pipeline.cpp
+  compile/TaskRunner.cpp
   compile/Timeline.cpp
-  compile/UnitCompiler.cpp
-  compile/UnitModules.cpp
-  compile/Units.cpp
-  compile/WorkerPool.cpp
-  compile/WorkerProcess.cpp
-  ir/Assembly.cpp
+  index/Assembly.cpp
+  index/Completeness.cpp
+  index/CycleOrder.cpp
+  index/EmissionOrder.cpp
+  index/Escapes.cpp
+  index/Graph.cpp
+  index/ShownVariables.cpp
   ir/Body.cpp
-  ir/EmissionOrder.cpp
+  ir/CodeSize.cpp
   ir/Extract.cpp
-  ir/Index.cpp
+  ir/Indexer.cpp
   ir/Names.cpp
+  ir/NativeProgram.cpp
   ir/Nesting.cpp
   ir/Order.cpp
-  ir/PartBuilder.cpp
-  ir/PartMetadata.cpp
-  ir/Program.cpp
+  ir/Passes.cpp
+  ir/PieceExtractor.cpp
+  ir/PieceMetadata.cpp
   ir/Readers.cpp
   ir/Reads.cpp
   ir/Source.cpp
@@ -52,6 +45,8 @@ add_library(kerf-library STATIC
   jobs/Jobserver.cpp
   jobs/Launcher.cpp
   jobs/Memory.cpp
+  jobs/TaskGraph.cpp
+  jobs/WorkerPool.cpp
   link/CodeObject.cpp
   link/DeviceLink.cpp
   link/InputCheck.cpp
@@ -59,32 +54,29 @@ add_library(kerf-library STATIC
   link/LinkInputs.cpp
   link/RealLld.cpp
   link/Visibility.cpp
-  optimize/ByParts.cpp
-  optimize/GroupModules.cpp
-  optimize/Groups.cpp
   plan/Balance.cpp
+  plan/CallGraph.cpp
   plan/Clusters.cpp
-  plan/Graph.cpp
+  plan/GroupLayout.cpp
+  plan/Groups.cpp
+  plan/Images.cpp
+  plan/PartTies.cpp
+  plan/Parts.cpp
   plan/Placement.cpp
   plan/Plan.cpp
+  plan/Promotion.cpp
   plan/Search.cpp
+  plan/UnitLayout.cpp
+  plan/Units.cpp
+  process/Process.cpp
   report/Formats.cpp
   report/LinkReport.cpp
   report/LlvmReports.cpp
   report/PlanJson.cpp
   report/SplitReport.cpp
   report/Why.cpp
-  split/CallGraph.cpp
-  split/Completeness.cpp
-  split/CycleOrder.cpp
-  split/Escapes.cpp
-  split/Images.cpp
-  split/Linkable.cpp
-  split/Promotion.cpp
-  split/ShownVariables.cpp
   split/Split.cpp
   split/Splitter.cpp
-  split/Ties.cpp
   split/Variables.cpp
   support/ControlGroups.cpp
   support/Demangle.cpp
@@ -93,16 +85,15 @@ add_library(kerf-library STATIC
   support/Journal.cpp
   support/Json.cpp
   support/OutputFiles.cpp
-  support/Process.cpp
   support/Record.cpp
   support/Scratch.cpp
-  support/Workers.cpp
+  support/Threads.cpp
   sycl/Annotations.cpp
+  sycl/Categories.cpp
   sycl/CleanUp.cpp
   sycl/Contents.cpp
   sycl/DefaultValue.cpp
   sycl/DeviceLibraries.cpp
-  sycl/Groups.cpp
   sycl/ImageFiles.cpp
   sycl/Matrices.cpp
   sycl/OpenMp.cpp
@@ -129,14 +120,23 @@ add_library(kerf-library STATIC
   sycl/esimd/Signatures.cpp
   sycl/esimd/TemplateArguments.cpp
   sycl/esimd/VectorArguments.cpp
-  target/AMDGPU.cpp
-  target/CodeSize.cpp
-  target/ModulePasses.cpp
-  target/NVPTX.cpp
-  target/Passes.cpp
   target/Target.cpp
+  target/amdgpu/ElfWriter.cpp
+  target/amdgpu/MergeObjects.cpp
+  target/amdgpu/MetadataNote.cpp
+  target/amdgpu/ModulePasses.cpp
+  target/amdgpu/Rules.cpp
+  target/amdgpu/Summaries.cpp
+  target/nvptx/Cubins.cpp
+  target/nvptx/Rules.cpp
   verify/Digest.cpp
   verify/Verifier.cpp
+  worker/Batch.cpp
+  worker/Channel.cpp
+  worker/CodeGenerator.cpp
+  worker/Messages.cpp
+  worker/Optimizer.cpp
+  worker/WorkerProcess.cpp
 )
 add_library(kerf::kerf ALIAS kerf-library)
 set_target_properties(kerf-library PROPERTIES OUTPUT_NAME kerf)
@@ -182,7 +182,7 @@ set_source_files_properties(tools/CompileCommand.cpp PROPERTIES
 set_source_files_properties(tools/DoctorCommand.cpp tools/Lld.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_LLD_VENDOR="${KERF_LLD_VENDOR}")
 if("NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
-  set_source_files_properties(compile/CodeGenerator.cpp PROPERTIES COMPILE_DEFINITIONS KERF_HAS_NVPTX)
+  set_source_files_properties(worker/CodeGenerator.cpp PROPERTIES COMPILE_DEFINITIONS KERF_HAS_NVPTX)
 endif()
 
 if(KERF_USE_MIMALLOC)

@@ -1,15 +1,15 @@
 #include "compile/Input.h"
 
-#include "compile/Cuda.h"
 #include "support/Descriptors.h"
 #include "target/Target.h"
+#include "target/nvptx/Cubins.h"
 
 using namespace llvm;
 
 namespace kerf {
 
 /// Whether the back end may read a file, whose contents no key has.
-static bool readsOtherFiles(const Program &program, const CodegenOptions &options) {
+static bool readsOtherFiles(const NativeProgram &program, const CodegenOptions &options) {
   auto includes = [](StringRef assembly) {
     return assembly.contains_insensitive(".incbin") || assembly.contains_insensitive(".include");
   };
@@ -22,15 +22,15 @@ static bool readsOtherFiles(const Program &program, const CodegenOptions &option
                 [&](const Symbol &symbol) { return any_of(symbol.assembly, includes); });
 }
 
-Expected<std::unique_ptr<Program>> readProgram(MemoryBufferRef input, CompileOptions &options,
-                                               Cache &cache) {
+Expected<std::unique_ptr<NativeProgram>> readProgram(MemoryBufferRef input, CompileOptions &options,
+                                                     Cache &cache) {
   Expected<Source> source =
       Source::fromBuffer(input, options.warn, defaultDataLayout, options.journal);
   if (!source)
     return source.takeError();
-  std::unique_ptr<Program> program;
+  std::unique_ptr<NativeProgram> program;
   if (Error error =
-          Program::load(std::move(*source), options.threads, options.warn, Vocabulary::Gpu)
+          NativeProgram::load(std::move(*source), options.threads, options.warn, Vocabulary::Gpu)
               .moveInto(program))
     return error;
 

@@ -52,7 +52,7 @@ static std::string compare(const Record &before, const Record &now) {
              : join(reasons, "; ");
 }
 
-std::string MissExplainer::explain(StringRef name, const UnitRequest &request,
+std::string MissExplainer::explain(StringRef name, const TaskRequest &request,
                                    const UnitModule &module) const {
   if (!cache.isEnabled())
     return "the cache is off";

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compile/Options.h"
-#include "compile/UnitModules.h"
+#include "plan/UnitLayout.h"
 
 namespace kerf {
 
@@ -12,7 +12,7 @@ public:
   MissExplainer(Cache &cache, const CodegenOptions &options, llvm::StringRef assembler);
 
   /// Compares with the last unit of that name, and replaces its note. From any thread.
-  std::string explain(llvm::StringRef name, const UnitRequest &request,
+  std::string explain(llvm::StringRef name, const TaskRequest &request,
                       const UnitModule &module) const;
 
 private:

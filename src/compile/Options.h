@@ -39,7 +39,7 @@ struct Assembler {
 };
 
 /// How much of a program the link-time optimizer sees at once.
-enum class Optimization : uint8_t { None, Whole, Parts };
+enum class Optimization : uint8_t { None, Whole, Groups };
 
 struct CompileOptions {
   CodegenOptions codegen;

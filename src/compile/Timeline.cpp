@@ -26,7 +26,7 @@ json::Object Timeline::toJson() const {
   for (const Phase &phase : phases)
     phaseList.push_back(
         json::Object{{"name", phase.name}, {"start", phase.start}, {"seconds", phase.seconds}});
-  for (const Unit &unit : units) {
+  for (const Task &unit : tasks) {
     json::Object row{{"name", jsonText(unit.name)},
                      {"functions", unit.functions},
                      {"instructions", unit.instructions},
@@ -42,12 +42,12 @@ json::Object Timeline::toJson() const {
       row["reason"] = jsonText(unit.reason);
     unitList.push_back(std::move(row));
   }
-  int64_t hits = std::ranges::count(units, true, &Unit::hit);
+  int64_t hits = std::ranges::count(tasks, true, &Task::hit);
   json::Object stats{{"version", statsFormatVersion},
                      {"seconds", length.value_or(now())},
                      {"cache", outcome(hit)},
                      {"hits", hits},
-                     {"misses", std::ssize(units) - hits},
+                     {"misses", std::ssize(tasks) - hits},
                      {"phases", std::move(phaseList)},
                      {"units", std::move(unitList)}};
   if (!fallback.empty())
@@ -67,7 +67,7 @@ static bool fromJSON(const json::Value &value, Timeline::Phase &phase, json::Pat
          fields.map("seconds", phase.seconds);
 }
 
-static bool fromJSON(const json::Value &value, Timeline::Unit &unit, json::Path path) {
+static bool fromJSON(const json::Value &value, Timeline::Task &unit, json::Path path) {
   json::ObjectMapper fields(value, path);
   std::string cache;
   std::vector<uint64_t> needs;
@@ -96,7 +96,7 @@ Expected<Timeline> Timeline::readStats(StringRef text) {
   Timeline timeline;
   std::string cache;
   if (!fields.map("seconds", timeline.length.emplace()) || !fields.map("cache", cache) ||
-      !fields.map("phases", timeline.phases) || !fields.map("units", timeline.units) ||
+      !fields.map("phases", timeline.phases) || !fields.map("units", timeline.tasks) ||
       !fields.mapOptional("fallback", timeline.fallback))
     return makeError("not the --stats of a link: " + toString(root.getError()));
   timeline.hit = cache == outcome(true);
@@ -117,7 +117,7 @@ void Timeline::writeTrace(raw_ostream &stream) const {
   };
   for (const Phase &phase : phases)
     add(phase.name, 0, phase.start, phase.seconds, {});
-  for (const Unit &unit : units)
+  for (const Task &unit : tasks)
     add(unit.name, unit.worker + 1, unit.start, unit.seconds,
         json::Object{{"cache", outcome(unit.hit)}});
   json::OStream(stream).value(json::Object{{"traceEvents", std::move(events)}});

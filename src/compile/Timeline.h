@@ -18,7 +18,7 @@ struct Timeline {
     double start = 0, seconds = 0;
   };
 
-  struct Unit {
+  struct Task {
     /// Its first function's name, or "(variables)".
     std::string name;
     uint64_t functions = 0, instructions = 0;
@@ -63,7 +63,7 @@ struct Timeline {
   /// How long a link took that is over.
   std::optional<double> length;
   std::vector<Phase> phases;
-  std::vector<Unit> units;
+  std::vector<Task> tasks;
 };
 
 } // namespace kerf

@@ -20,7 +20,7 @@ constexpr SymbolId noSymbol = UINT32_MAX;
 /// the same bytes in programs whose other parts use others of them.
 enum class Vocabulary : uint8_t { Plain, Gpu };
 
-/// One thread's copy of the input. An LLVMContext serves one thread at a time, so each worker reads
+/// One thread's copy of the input. An LLVMContext serves one thread at a time, so each thread reads
 /// the same bitcode into its own, and only the bodies that it needs.
 class Workspace {
 public:

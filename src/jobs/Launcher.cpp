@@ -1,7 +1,7 @@
 #include "jobs/Launcher.h"
 
+#include "process/Process.h"
 #include "support/OutputFiles.h"
-#include "support/Process.h"
 #include "support/Scratch.h"
 
 #include "llvm/ADT/SmallString.h"

@@ -2,10 +2,10 @@
 
 #include "link/CodeObject.h"
 
-#include "compile/Cuda.h"
-#include "optimize/ByParts.h"
-#include "support/Process.h"
+#include "compile/GroupBuild.h"
+#include "process/Process.h"
 #include "support/Scratch.h"
+#include "target/nvptx/Cubins.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"

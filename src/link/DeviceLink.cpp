@@ -8,11 +8,11 @@
 
 #include "link/DeviceLink.h"
 
+#include "compile/GroupBuild.h"
 #include "link/InputCheck.h"
 #include "link/Visibility.h"
-#include "optimize/ByParts.h"
+#include "process/Process.h"
 #include "support/Descriptors.h"
-#include "support/Process.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -184,13 +184,13 @@ Error DeviceLinker::takeTracedInputs(StringRef trace) {
 /// Leaves it to lld, unless it is to be done by parts.
 Error DeviceLinker::chooseOptimizer() {
   bool byParts =
-      options.compile.optimization == Optimization::Parts && command.codegen.optimizerLevel > 0;
+      options.compile.optimization == Optimization::Groups && command.codegen.optimizerLevel > 0;
   if (byParts && !command.optionForOptimizer.empty()) {
     outcome.result.err += "kerf: note: optimizing the whole module, as '" +
                           command.optionForOptimizer + "' needs lld's own optimizer\n";
     byParts = false;
   }
-  compileOptions.optimization = byParts ? Optimization::Parts : Optimization::None;
+  compileOptions.optimization = byParts ? Optimization::Groups : Optimization::None;
   compileOptions.isInternalized = true;
   return Error::success();
 }
@@ -202,7 +202,7 @@ Error DeviceLinker::optimize() {
   // kerf verifies the inputs and the result, on other cores.
   arguments.insert(arguments.end(),
                    {"--lto-partitions=1", "--lto-emit-llvm", "--trace", "--disable-verify"});
-  bool onlyResolves = compileOptions.optimization == Optimization::Parts;
+  bool onlyResolves = compileOptions.optimization == Optimization::Groups;
   if (onlyResolves)
     arguments.emplace_back("--lto-newpm-passes=no-op-module");
   Expected<ProcessResult> run = runLld(std::move(arguments), /*readsBitcode=*/true);

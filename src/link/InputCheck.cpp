@@ -1,10 +1,10 @@
 #include "link/InputCheck.h"
 
-#include "ir/Program.h"
+#include "ir/NativeProgram.h"
 #include "link/DeviceLink.h"
 #include "support/Limits.h"
 #include "support/Scratch.h"
-#include "support/Workers.h"
+#include "support/Threads.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -104,7 +104,7 @@ Error checkWhole(MemoryBufferRef bitcode, const CompileOptions &options) {
   if (Error error = getBitcodeLTOInfo(bitcode).takeError())
     return damaged(bitcode, std::move(error));
   unsigned besideLld = std::max(threadCount(options.threads) - 1, 1U);
-  Error error = Program::load(std::move(*source), besideLld, {}).takeError();
+  Error error = NativeProgram::load(std::move(*source), besideLld, {}).takeError();
   if (!error || error.isA<LimitError>())
     return error;
   return make_error<DamagedInput>(toString(std::move(error)));

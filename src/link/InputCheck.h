@@ -1,7 +1,7 @@
 #pragma once
 
 #include "link/LinkInputs.h"
-#include "support/Process.h"
+#include "process/Process.h"
 
 namespace kerf {
 

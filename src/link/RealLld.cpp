@@ -1,7 +1,7 @@
 #include "link/RealLld.h"
 
 #include "link/DeviceLink.h"
-#include "support/Process.h"
+#include "process/Process.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Path.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/Graph.h"
+#include "index/Graph.h"
 
 namespace kerf {
 

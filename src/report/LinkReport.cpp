@@ -12,7 +12,7 @@ constexpr size_t none = SIZE_MAX;
 
 /// The longest chain of units, each of which waits for the one before, among those that began in
 /// `phase`. A unit waits only for lower numbers.
-std::vector<size_t> longestChain(ArrayRef<Timeline::Unit> units, const Timeline::Phase &phase) {
+std::vector<size_t> longestChain(ArrayRef<Timeline::Task> units, const Timeline::Phase &phase) {
   struct Chain {
     double seconds = 0;
     size_t last = none;
@@ -50,8 +50,8 @@ json::Array criticalPath(const Timeline &timeline) {
       steps.push_back(json::Object{{"phase", number}, {"seconds", phase.seconds}});
       continue;
     }
-    for (size_t unit : longestChain(timeline.units, phase))
-      steps.push_back(json::Object{{"unit", unit}, {"seconds", timeline.units[unit].seconds}});
+    for (size_t unit : longestChain(timeline.tasks, phase))
+      steps.push_back(json::Object{{"unit", unit}, {"seconds", timeline.tasks[unit].seconds}});
   }
   return steps;
 }
@@ -61,7 +61,7 @@ json::Array criticalPath(const Timeline &timeline) {
 json::Object describeLink(const Timeline &timeline) {
   json::Object link = timeline.toJson();
   link.erase("version");
-  for (auto [unit, row] : zip_equal(timeline.units, *link.getArray("units")))
+  for (auto [unit, row] : zip_equal(timeline.tasks, *link.getArray("units")))
     if (std::string readable = readableName(unit.name); readable != unit.name)
       (*row.getAsObject())["demangled"] = jsonText(readable);
   link["criticalPath"] = criticalPath(timeline);

@@ -67,7 +67,7 @@ void writeCallGraphDot(const Index &index, const Split &split, StringRef title,
 }
 
 void writePartitionSummaries(const Index &index, const Split &split, raw_ostream &stream) {
-  for (auto [planned, part] : zip_equal(split.plan.parts, split.layout.parts)) {
+  for (auto [planned, part] : zip_equal(split.plan.parts, split.layout.pieces)) {
     stream << "*** Partition P" << planned.number << " ***\n";
     for (Member member : part.members)
       if (member.isDefined() && isa<Function>(index[member.symbol].global))

@@ -30,7 +30,7 @@ static void writePart(json::OStream &out, const Index &index, const Split &split
 
   auto writeMembers = [&](StringRef key, function_ref<bool(Member)> wanted) {
     out.attributeArray(key, [&] {
-      for (Member member : split.layout.parts[number].members)
+      for (Member member : split.layout.pieces[number].members)
         if (wanted(member))
           out.value(jsonText(index[member.symbol].name()));
     });

@@ -213,7 +213,7 @@ json::Array Describer::clusters(unsigned requestedParts) const {
 std::vector<Presence> findPresence(const Index &index, const Split &split) {
   std::vector<Presence> presence(index.symbols.size());
   std::vector<bool> isHoused(presence.size());
-  for (auto [number, part] : enumerate(split.layout.parts)) {
+  for (auto [number, part] : enumerate(split.layout.pieces)) {
     for (Member member : make_filter_range(part.members, std::mem_fn(&Member::isDefined))) {
       bool isHome = member.form == Form::Definition;
       if (presence[member.symbol].parts++ == 0 || (isHome && !isHoused[member.symbol]))

@@ -41,7 +41,7 @@ private:
 
 ChainFinder::ChainFinder(const Index &index, const Split &split, size_t part)
     : index(index), split(split) {
-  for (Member member : split.layout.parts[part].members) {
+  for (Member member : split.layout.pieces[part].members) {
     members[member.symbol] |= member.isDefined();
     if (member.isDefined() && isIndirectTarget(index[member.symbol]))
       indirectTargets.push_back(member.symbol);
@@ -56,7 +56,7 @@ ChainFinder::ChainFinder(const Index &index, const Split &split, size_t part)
         function && isEntryPoint(*function))
       reach(root, noSymbol, "the kernel");
   followAll();
-  for (uint32_t entry : split.layout.parts[part].listEntries)
+  for (uint32_t entry : split.layout.pieces[part].listEntries)
     for (SymbolId listed : index.listEntries[entry].symbols)
       reach(listed, noSymbol, index[index.listEntries[entry].list].name() + " lists");
   for (SymbolId named : index.assemblySymbols)
@@ -118,7 +118,7 @@ StringRef describe(Form form) {
 
 } // namespace
 
-Expected<SymbolId> findSymbol(const Program &program, StringRef name) {
+Expected<SymbolId> findSymbol(const NativeProgram &program, StringRef name) {
   if (SymbolId exact = program.find(name); exact != noSymbol)
     return exact;
   const Index &index = program.index();
@@ -142,7 +142,7 @@ Expected<SymbolId> findSymbol(const Program &program, StringRef name) {
 void explainPresence(const Index &index, const Split &split, SymbolId symbol, raw_ostream &stream) {
   StringRef noun = split.ties ? "part" : "image";
   bool isInAny = false;
-  for (auto [number, part] : enumerate(split.layout.parts)) {
+  for (auto [number, part] : enumerate(split.layout.pieces)) {
     auto members = std::ranges::equal_range(part.members, symbol, {}, &Member::symbol);
     if (members.empty())
       continue;

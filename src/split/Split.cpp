@@ -22,12 +22,12 @@ static Error deliver(Input &input, const Split &split, PartCallback callback,
     std::string name = "part-" + std::to_string(index);
     return callback({
         .index = static_cast<unsigned>(index),
-        .count = static_cast<unsigned>(split.layout.parts.size()),
+        .count = static_cast<unsigned>(split.layout.pieces.size()),
         .category = split.categories.empty() ? StringRef() : split.categories[index],
         .bitcode = {StringRef(bitcode.data(), bitcode.size()), name},
     });
   };
-  return extractParts(*input.program, split.layout, options.debugInfo, visit);
+  return extractPieces(*input.program, split.layout, options.debugInfo, visit);
 }
 
 static Error splitIntoParts(Expected<Input> input, unsigned parts, PartCallback callback,

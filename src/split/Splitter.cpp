@@ -1,8 +1,8 @@
 #include "split/Splitter.h"
 
-#include "split/Completeness.h"
-#include "split/Images.h"
-#include "split/Linkable.h"
+#include "index/Completeness.h"
+#include "plan/Images.h"
+#include "plan/Parts.h"
 #include "split/Variables.h"
 #include "support/Limits.h"
 
@@ -20,14 +20,14 @@ Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options, 
   if (!source)
     return source.takeError();
   Input input;
-  if (Error error =
-          Program::load(std::move(*source), options.threads, options.warn).moveInto(input.program))
+  if (Error error = NativeProgram::load(std::move(*source), options.threads, options.warn)
+                        .moveInto(input.program))
     return error;
   input.target = Target::create(
       triple.empty() ? StringRef(input.program->module().getTargetTriple().str()) : triple, cpu);
   auto lower = [&](Module &module) { return input.target->lower(module); };
   if (input.target->needsLowering(*input.program, Cut::Parts))
-    if (Error error = Program::rewrite(input.program, options.warn, lower))
+    if (Error error = NativeProgram::rewrite(input.program, options.warn, lower))
       return error;
   return input;
 }
@@ -120,15 +120,15 @@ Expected<Split> planByCategory(Input &input, Categorizer categorize, const Split
   split.plan = planImages(graph, roots);
   split.graph.nodes = std::move(graph.nodes);
   split.layout = layOutImages(*input.program, *input.target, split.plan);
-  for (auto [image, own] : zip_equal(split.layout.parts, roots))
+  for (auto [image, own] : zip_equal(split.layout.pieces, roots))
     if (Error error = checkImage(index, image, own))
       return fileError(input.name(), toString(std::move(error)));
   warnOfRepeatedState(index, split.layout, input.name(), options.warn);
   return split;
 }
 
-Expected<Split> planByKernel(Input &input, ArrayRef<StringRef> attributes, const SplitOptions &options,
-                   bool likeLlvm) {
+Expected<Split> planByKernel(Input &input, ArrayRef<StringRef> attributes,
+                             const SplitOptions &options, bool likeLlvm) {
   auto isRoot = [&](const Function &function) {
     // Those that run constructors go with the constructors.
     return isKernel(function) &&

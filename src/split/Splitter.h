@@ -4,14 +4,14 @@
 
 #include "ir/Extract.h"
 #include "kerf/Split.h"
+#include "plan/CallGraph.h"
 #include "plan/Plan.h"
-#include "split/CallGraph.h"
 
 namespace kerf {
 
 /// A program that is ready to be split for its target.
 struct Input {
-  std::unique_ptr<Program> program;
+  std::unique_ptr<NativeProgram> program;
   std::unique_ptr<Target> target;
 
   const Index &index() const { return program->index(); }
@@ -24,7 +24,7 @@ Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options,
 Expected<Input> loadInput(llvm::MemoryBufferRef buffer, const SplitOptions &options,
                           const Journal &journal = {});
 
-/// `plan.parts`, `layout.parts` and `categories` run in step.
+/// `plan.parts`, `layout.pieces` and `categories` run in step.
 struct Split {
   Plan plan;
   Layout layout;
@@ -50,6 +50,6 @@ Expected<Split> planByCategory(Input &input, Categorizer categorize, const Split
 /// With no attributes, each kernel is a group. With `likeLlvm`, a kernel whose name or value is
 /// empty or missing joins the first kernel's group, as in LLVM 22.1's llvm-split.
 Expected<Split> planByKernel(Input &input, llvm::ArrayRef<llvm::StringRef> attributes,
-                   const SplitOptions &options, bool likeLlvm = false);
+                             const SplitOptions &options, bool likeLlvm = false);
 
 } // namespace kerf

@@ -15,7 +15,7 @@ bool holdsState(const Symbol &symbol) {
 void warnOfRepeatedState(const Index &index, const Layout &layout, StringRef input,
                          const WarningHandler &warnings) {
   std::vector<unsigned> definitions(index.symbols.size());
-  for (const PartLayout &part : layout.parts)
+  for (const PieceLayout &part : layout.pieces)
     for (Member member : part.members)
       definitions[member.symbol] += member.isDefined();
   for (SymbolId id : index.ids())

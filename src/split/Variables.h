@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/Layout.h"
+#include "index/Layout.h"
 
 namespace kerf {
 

@@ -4,7 +4,7 @@
 
 #include "sycl/Contents.h"
 
-#include "split/Completeness.h"
+#include "index/Completeness.h"
 #include "sycl/Annotations.h"
 #include "target/Target.h"
 
@@ -86,11 +86,11 @@ bool ContentsFinder::isDefinedHere(SymbolId symbol) const {
   const Function *function = index[symbol].definedFunction();
   if (!function)
     return index[symbol].isDefinition();
-  if (binary_search(*group, symbol))
+  if (binary_search(*category, symbol))
     return true;
   if (isVirtual(*function) && !definesVirtuals)
     return false;
-  return !importable[symbol] || options.split == SplitMode::None || group->empty();
+  return !importable[symbol] || options.split == SplitMode::None || category->empty();
 }
 
 void ContentsFinder::add(SymbolId symbol) {
@@ -118,9 +118,9 @@ void ContentsFinder::addReferences(SymbolId user) {
       add(sibling);
 }
 
-Expected<PartLayout> ContentsFinder::find(const Group &entryPoints) {
+Expected<PieceLayout> ContentsFinder::find(const Category &entryPoints) {
   ++stamp;
-  group = &entryPoints;
+  category = &entryPoints;
   definesVirtuals = any_of(
       entryPoints, [&](SymbolId entry) { return isVirtual(*index[entry].definedFunction()); });
   contents = {.listEntries = commonEntries, .assembly = module.getModuleInlineAsm()};

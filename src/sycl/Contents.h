@@ -1,19 +1,19 @@
 #pragma once
 
-#include "ir/Layout.h"
-#include "sycl/Groups.h"
+#include "index/Layout.h"
+#include "sycl/Categories.h"
 
 #include "llvm/IR/Module.h"
 
 namespace kerf::sycl {
 
-/// Works out what the image of each group holds.
+/// Works out what the image of each category holds.
 class ContentsFinder {
 public:
   ContentsFinder(const Index &index, const llvm::Module &module, const Options &options);
 
   /// Takes time in proportion to the result.
-  Expected<PartLayout> find(const Group &entryPoints);
+  Expected<PieceLayout> find(const Category &entryPoints);
 
   /// Whether images lack something of the lists of used symbols.
   bool dropsListEntries() const { return commonEntries.size() < index.listEntries.size(); }
@@ -40,9 +40,9 @@ private:
   llvm::StringMap<Symbols> comdats;
 
   // Of the image in hand.
-  const Group *group = nullptr;
+  const Category *category = nullptr;
   bool definesVirtuals = false;
-  PartLayout contents;
+  PieceLayout contents;
   uint32_t stamp = 0;
   std::vector<uint32_t> stamps;
 };

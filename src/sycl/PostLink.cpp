@@ -1,6 +1,6 @@
 // The step between the link of a SYCL program's device code and its translation to SPIR-V:
 //
-//   group the entry points -> find each group's contents -> in parallel, for each image:
+//   categorize the entry points -> find each category's contents -> in parallel, for each image:
 //   set linkages, separate and lower ESIMD code, lower specialization constants, clean up, write
 //   IR, symbols and properties
 
@@ -56,15 +56,15 @@ bool needsRewrites(const Module &module, const Options &options) {
 
 class PostLinker {
 public:
-  PostLinker(Program &program, const Options &options, OutputFiles &output)
+  PostLinker(NativeProgram &program, const Options &options, OutputFiles &output)
       : program(program), options(options), inputName(program.source().name()),
         files(options, output) {}
 
   Error run();
 
 private:
-  Error planImages(ArrayRef<Group> groups);
-  void addImage(PartLayout contents, const Group &group, SpecConstantMode mode,
+  Error planImages(ArrayRef<Category> categories);
+  void addImage(PieceLayout contents, const Category &category, SpecConstantMode mode,
                 const std::vector<bool> &readers);
   Error finishImage(size_t number, Module &module);
   Error finishEsimdImage(size_t number, const Module &borrowed, ArrayRef<std::string> entryPoints);
@@ -72,7 +72,7 @@ private:
   void reportWarnings() const;
   Error addBfloat16Libraries();
 
-  Program &program;
+  NativeProgram &program;
   const Options &options;
   std::string inputName;
   ImageFiles files;
@@ -85,7 +85,7 @@ private:
   bool reusesInput = false;
 };
 
-void PostLinker::addImage(PartLayout contents, const Group &group, SpecConstantMode mode,
+void PostLinker::addImage(PieceLayout contents, const Category &category, SpecConstantMode mode,
                           const std::vector<bool> &readers) {
   images.push_back({.specConstants = mode});
   for (Member &member : contents.members) {
@@ -93,12 +93,12 @@ void PostLinker::addImage(PartLayout contents, const Group &group, SpecConstantM
     if (auto *function = dyn_cast<Function>(program.index()[member.symbol].global))
       images.back().hasEsimd |= hasNote(*function, Note::ExplicitSimd);
   }
-  layout.parts.push_back(std::move(contents));
-  for (SymbolId entry : group)
+  layout.pieces.push_back(std::move(contents));
+  for (SymbolId entry : category)
     images.back().entryPoints.push_back(program.index()[entry].name().str());
 }
 
-Error PostLinker::planImages(ArrayRef<Group> groups) {
+Error PostLinker::planImages(ArrayRef<Category> categories) {
   auto readersIn = [&](SpecConstantMode mode) {
     return program.findUsersOf(
         [&](const Function &callee) { return readsSpecConstant(callee, mode); });
@@ -110,13 +110,13 @@ Error PostLinker::planImages(ArrayRef<Group> groups) {
   };
 
   ContentsFinder finder(program.index(), program.module(), options);
-  for (const Group &group : groups) {
-    Expected<PartLayout> contents = finder.find(group);
+  for (const Category &category : categories) {
+    Expected<PieceLayout> contents = finder.find(category);
     if (!contents)
       return fileError(inputName, toString(contents.takeError()));
-    addImage(std::move(*contents), group, options.specConstants, readers);
-    if (options.defaultValueImages && any_of(layout.parts.back().members, readsConstants))
-      addImage(layout.parts.back(), group, SpecConstantMode::Defaults, allReaders);
+    addImage(std::move(*contents), category, options.specConstants, readers);
+    if (options.defaultValueImages && any_of(layout.pieces.back().members, readsConstants))
+      addImage(layout.pieces.back(), category, SpecConstantMode::Defaults, allReaders);
   }
 
   reusesInput = options.reuseInput && images.size() == 1 && !images.front().hasEsimd &&
@@ -247,26 +247,26 @@ Error PostLinker::addBfloat16Libraries() {
 }
 
 Error PostLinker::run() {
-  for (unsigned worker = 0; worker < program.workers(); ++worker)
-    registerNotes(program.workspace(worker).module().getContext());
+  for (unsigned thread = 0; thread < program.threads(); ++thread)
+    registerNotes(program.workspace(thread).module().getContext());
 
-  std::vector<Group> groups = groupEntryPoints(program.index(), options);
+  std::vector<Category> categories = categorizeEntryPoints(program.index(), options);
   if (options.checkImageScope)
-    if (Error error = checkImageScope(program.index(), groups))
+    if (Error error = checkImageScope(program.index(), categories))
       return error;
-  if (Error error = planImages(groups))
+  if (Error error = planImages(categories))
     return error;
   if (!options.irOnly) {
     program.forgetBuildNumbers();
-    for (unsigned worker = 0; worker < program.workers(); ++worker)
-      forgetTypeNames(program.workspace(worker).module());
+    for (unsigned thread = 0; thread < program.threads(); ++thread)
+      forgetTypeNames(program.workspace(thread).module());
   }
 
   finished.resize(images.size());
   rows.resize(images.size());
   if (Error error =
-          extractParts(program, layout, DebugInfo::Used,
-                       [&](size_t number, Module &module) { return finishImage(number, module); }))
+          extractPieces(program, layout, DebugInfo::Used,
+                        [&](size_t number, Module &module) { return finishImage(number, module); }))
     return error;
   reportWarnings();
   if (options.irOnly)
@@ -278,8 +278,8 @@ Error PostLinker::run() {
 
 } // namespace
 
-Expected<std::unique_ptr<Program>> loadProgram(MemoryBufferRef input, const Options &options,
-                                               const Journal &journal) {
+Expected<std::unique_ptr<NativeProgram>> loadProgram(MemoryBufferRef input, const Options &options,
+                                                     const Journal &journal) {
   Expected<Source> source = Source::fromBuffer(input, options.warn, nullptr, journal);
   if (!source)
     return source.takeError();
@@ -288,9 +288,9 @@ Expected<std::unique_ptr<Program>> loadProgram(MemoryBufferRef input, const Opti
             checkToolchain(source->name(), source->producer(), LLVM_VERSION_MAJOR, options.warn))
       return error;
 
-  std::unique_ptr<Program> program;
+  std::unique_ptr<NativeProgram> program;
   if (Error error =
-          Program::load(std::move(*source), options.threads, options.warn).moveInto(program))
+          NativeProgram::load(std::move(*source), options.threads, options.warn).moveInto(program))
     return error;
   auto rewrite = [&](Module &module) {
     exposeSanitizerTable(module);
@@ -299,12 +299,12 @@ Expected<std::unique_ptr<Program>> loadProgram(MemoryBufferRef input, const Opti
     return linkOffloadEntries(module, options.openMp);
   };
   if (needsRewrites(program->module(), options))
-    if (Error error = Program::rewrite(program, options.warn, rewrite))
+    if (Error error = NativeProgram::rewrite(program, options.warn, rewrite))
       return error;
   return program;
 }
 
-Error postLink(Program &program, const Options &options, OutputFiles &output) {
+Error postLink(NativeProgram &program, const Options &options, OutputFiles &output) {
   return PostLinker(program, options, output).run();
 }
 

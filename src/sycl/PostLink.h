@@ -3,15 +3,15 @@
 #include "support/OutputFiles.h"
 #include "sycl/Options.h"
 
-#include "ir/Program.h"
+#include "ir/NativeProgram.h"
 
 namespace kerf::sycl {
 
 /// Reads a linked SYCL device module, and makes the rewrites that need all of it.
-Expected<std::unique_ptr<Program>> loadProgram(llvm::MemoryBufferRef input, const Options &options,
-                                               const Journal &journal);
+Expected<std::unique_ptr<NativeProgram>>
+loadProgram(llvm::MemoryBufferRef input, const Options &options, const Journal &journal);
 
 /// Turns it into images, their side files and their tables. The caller commits `output`.
-Error postLink(Program &program, const Options &options, OutputFiles &output);
+Error postLink(NativeProgram &program, const Options &options, OutputFiles &output);
 
 } // namespace kerf::sycl

@@ -1,8 +1,8 @@
 #include "target/Target.h"
 
-#include "target/AMDGPU.h"
-#include "target/CodeSize.h"
-#include "target/NVPTX.h"
+#include "ir/CodeSize.h"
+#include "target/amdgpu/Rules.h"
+#include "target/nvptx/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -23,7 +23,7 @@ std::unique_ptr<Target> Target::create(StringRef triple, StringRef cpu) {
   return target;
 }
 
-bool Target::isPerPart(const GlobalVariable &variable) const {
+bool Target::isPerPiece(const GlobalVariable &variable) const {
   return variable.hasAvailableExternallyLinkage() ||
          (variable.hasLocalLinkage() && variable.getSection() == "llvm.metadata");
 }
@@ -46,13 +46,13 @@ Target::CostFunction Target::makeCostFunction() const {
   };
 }
 
-std::vector<Weight> Target::weigh(Program &program) const {
+std::vector<Weight> Target::weigh(NativeProgram &program) const {
   std::vector<Weight> weights(program.index().symbols.size());
-  std::vector<CostFunction> costOf(program.workers());
-  program.forEachFunction([&](SymbolId id, Function &function, unsigned worker) {
-    if (!costOf[worker])
-      costOf[worker] = makeCostFunction();
-    weights[id] = {costOf[worker](function), program.index()[id].instructions};
+  std::vector<CostFunction> costOf(program.threads());
+  program.forEachFunction([&](SymbolId id, Function &function, unsigned thread) {
+    if (!costOf[thread])
+      costOf[thread] = makeCostFunction();
+    weights[id] = {costOf[thread](function), program.index()[id].instructions};
   });
   return weights;
 }

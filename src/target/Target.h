@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "ir/Program.h"
-#include "plan/Graph.h"
+#include "index/Graph.h"
+#include "ir/NativeProgram.h"
 
 namespace kerf {
 
@@ -37,10 +37,10 @@ public:
   llvm::StringRef uniqueMetadataName;
 
   /// Whether each part that uses the variable has its own, as it has no address to share.
-  virtual bool isPerPart(const llvm::GlobalVariable &variable) const;
+  virtual bool isPerPiece(const llvm::GlobalVariable &variable) const;
 
   /// Whether the back end would take a whole-program decision that parts cannot take alone.
-  virtual bool needsLowering(const Program &, Cut) const { return false; }
+  virtual bool needsLowering(const NativeProgram &, Cut) const { return false; }
   /// Takes those decisions, as far as they do not depend on the processor.
   virtual Error lower(llvm::Module &) const { return Error::success(); }
   /// By symbol: whether the back end may delete the function, for a feature that the processor
@@ -57,13 +57,13 @@ public:
   virtual llvm::StringRef kernelOfList(llvm::StringRef /*list*/) const { return ""; }
 
   /// The functions that must be in the part that has `uniqueMetadataName`.
-  virtual Symbols uniqueMetadataUsers(const Program &) const { return {}; }
+  virtual Symbols uniqueMetadataUsers(const NativeProgram &) const { return {}; }
 
   /// `wanted`, or the nearest name that an external symbol may have.
   std::string externalName(const llvm::Twine &wanted) const;
 
   /// By symbol. Costs are the sums of LLVM's code size estimates.
-  std::vector<Weight> weigh(Program &program) const;
+  std::vector<Weight> weigh(NativeProgram &program) const;
 
 protected:
   using CostFunction = std::function<Cost(const llvm::Function &)>;

@@ -30,7 +30,7 @@ struct Flags {
       "optimize", cl::init(Optimization::None), cl::desc("Run the link-time optimizer first"),
       cl::values(clEnumValN(Optimization::None, "none", "The input is optimized already (default)"),
                  clEnumValN(Optimization::Whole, "whole", "On the whole module"),
-                 clEnumValN(Optimization::Parts, "parts",
+                 clEnumValN(Optimization::Groups, "parts",
                             "On independent groups of kernels, in parallel and cached"))};
   cl::list<std::string> llvmOptions{"mllvm", cl::value_desc("option"),
                                     cl::desc("An option for LLVM's code generator")};

@@ -1,7 +1,7 @@
 // kerf doctor
 
 #include "link/DeviceLink.h"
-#include "support/Process.h"
+#include "process/Process.h"
 #include "sycl/Toolchain.h"
 #include "tools/RealTool.h"
 #include "tools/Settings.h"

@@ -8,7 +8,7 @@
 // option, is left to the real tool.
 
 #include "cache/Cache.h"
-#include "support/Process.h"
+#include "process/Process.h"
 #include "support/Scratch.h"
 #include "tools/ImageCall.h"
 #include "tools/RealTool.h"

@@ -86,8 +86,8 @@ Expected<Split> planParts(Input &input, const Flags &flags, SplitOptions options
   Expected<Split> split =
       planLinkable(input, flags.parts, options, {.preserveLocals = flags.preserveLocals});
   // Build scripts count on every file being there.
-  while (split && split->layout.parts.size() < flags.parts)
-    split->layout.parts.push_back({.omittedMetadata = {input.target->uniqueMetadataName}});
+  while (split && split->layout.pieces.size() < flags.parts)
+    split->layout.pieces.push_back({.omittedMetadata = {input.target->uniqueMetadataName}});
   return split;
 }
 
@@ -133,13 +133,13 @@ Error runLlvmSplit(Tool &tool) {
   bool asText = flags.byCategory() && flags.text;
   auto writePart = [&](size_t part, Module &module) {
     // LLVM 22.1 numbers images from the last category to appear, and its own tests rely on that.
-    size_t image = split->layout.parts.size() - 1 - part;
+    size_t image = split->layout.pieces.size() - 1 - part;
     std::string suffix = flags.byCategory() ? formatv("_{0}.{1}", image, asText ? "ll" : "bc").str()
                                             : std::to_string(part);
     return output.write(flags.prefix + suffix,
                         [&](raw_ostream &stream) { writeModule(module, asText, stream); });
   };
-  if (Error error = extractParts(*input->program, split->layout, options.debugInfo, writePart))
+  if (Error error = extractPieces(*input->program, split->layout, options.debugInfo, writePart))
     return error;
   if (flags.isAMDGPU())
     if (Error error = writeReports(*input, *split, flags, output))

@@ -1,6 +1,6 @@
 #include "tools/RealTool.h"
 
-#include "support/Process.h"
+#include "process/Process.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kerf/Options.h"
-#include "split/LinkOptions.h"
+#include "plan/LinkOptions.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"

@@ -1,8 +1,8 @@
 #include "tools/Settings.h"
 
 #include "support/Demangle.h"
+#include "support/Threads.h"
 #include "support/Words.h"
-#include "support/Workers.h"
 #include "tools/RealTool.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -53,7 +53,7 @@ Expected<Settings> Settings::fromEnvironment() {
     return error;
 
   if (std::string mode = variable("KERF_OPTIMIZE"); mode == "parts")
-    settings.linkOptimization = Optimization::Parts;
+    settings.linkOptimization = Optimization::Groups;
   else if (!mode.empty() && mode != "whole")
     return makeError("KERF_OPTIMIZE must be whole or parts, not '" + mode + "'");
 
@@ -116,7 +116,7 @@ static void explainMisses(const Timeline &timeline) {
     return;
   }
   size_t misses = 0;
-  for (const Timeline::Unit &unit : timeline.units) {
+  for (const Timeline::Task &unit : timeline.tasks) {
     if (unit.reason.empty())
       continue;
     ++misses;
@@ -124,7 +124,7 @@ static void explainMisses(const Timeline &timeline) {
                ": " + unit.reason + "\n")
                   .str();
   }
-  errs() << prefix << misses << " of " << timeline.units.size() << " units missed the cache\n";
+  errs() << prefix << misses << " of " << timeline.tasks.size() << " units missed the cache\n";
 }
 
 Error Settings::writeReports(const Timeline &timeline, OutputFiles &output) const {

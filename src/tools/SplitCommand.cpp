@@ -77,7 +77,7 @@ Error runSplit(Tool &tool) {
     return output.write(pathIn(flags.folder, description.files[part]),
                         [&](raw_ostream &stream) { writeModule(module, flags.text, stream); });
   };
-  if (Error error = extractParts(*input->program, split->layout, options.debugInfo, writePart))
+  if (Error error = extractPieces(*input->program, split->layout, options.debugInfo, writePart))
     return error;
   if (Error error = output.write(pathIn(flags.folder, "plan.json"), [&](raw_ostream &stream) {
         writePlanJson(input->index(), *split, description, stream);

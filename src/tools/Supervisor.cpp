@@ -13,8 +13,8 @@
 
 #include "tools/Supervisor.h"
 
+#include "process/Process.h"
 #include "support/Limits.h"
-#include "support/Process.h"
 #include "support/Scratch.h"
 #include "tools/ProcessTable.h"
 

@@ -1,6 +1,6 @@
 #include "tools/Tool.h"
 
-#include "support/Workers.h"
+#include "support/Threads.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/ErrorHandling.h"

@@ -39,7 +39,7 @@ static Error addPart(Verifier &verifier, const std::string &path, const Tool &to
   Expected<Source> source = Source::fromBuffer(**file, tool.warnings(), nullptr, tool.journal());
   if (!source)
     return source.takeError();
-  auto part = Program::load(std::move(*source), /*threads=*/1, tool.warnings());
+  auto part = NativeProgram::load(std::move(*source), /*threads=*/1, tool.warnings());
   if (!part)
     return part.takeError();
   verifier.addPart(**part);

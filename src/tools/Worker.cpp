@@ -1,11 +1,11 @@
 // The other end of a `WorkerProcess`, or of a launcher. Not for users: the protocols are those of
 // one build.
 
-#include "compile/Batch.h"
-#include "compile/Channel.h"
-#include "compile/CodeGenerator.h"
 #include "tools/RealTool.h"
 #include "tools/Tool.h"
+#include "worker/Batch.h"
+#include "worker/Channel.h"
+#include "worker/CodeGenerator.h"
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -22,7 +22,7 @@ using namespace llvm;
 namespace kerf {
 
 [[noreturn]] static void giveUp(void *, const char *reason, bool) {
-  sendRecord(STDIN_FILENO, UnitResult{.error = StringRef(reason).rtrim().str()}.toRecord());
+  sendRecord(STDIN_FILENO, TaskResult{.error = StringRef(reason).rtrim().str()}.toRecord());
   sys::Process::Exit(1, /*NoCleanup=*/true);
 }
 
@@ -59,7 +59,7 @@ void runWorker() {
   std::thread(exitWhenSocketCloses).detach();
 
   for (Record answer; sendRecord(STDIN_FILENO, answer);) {
-    auto request = UnitRequest::fromRecord(receiveRecord(STDIN_FILENO).value_or(Record()));
+    auto request = TaskRequest::fromRecord(receiveRecord(STDIN_FILENO).value_or(Record()));
     if (!request)
       break;
     answer = (*generator)->compile(*request).toRecord();

@@ -1,8 +1,8 @@
 #include "verify/Verifier.h"
 
-#include "ir/Layout.h"
+#include "index/Layout.h"
 #include "split/Variables.h"
-#include "support/Workers.h"
+#include "support/Threads.h"
 
 using namespace llvm;
 
@@ -29,16 +29,16 @@ void Verifier::addLists(const Module &module, Digester &digester, Lists &lists) 
         lists[list.getName().str()].push_back(digester.of(*cast<Constant>(entry)));
 }
 
-Verifier::Verifier(Program &input, const Target &target, bool areImages)
+Verifier::Verifier(NativeProgram &input, const Target &target, bool areImages)
     : input(input), target(target), areImages(areImages) {
   const Index &index = input.index();
   std::vector<hash_code> digests(index.symbols.size());
-  cantFail(runWorkers(input.workers(), [&](unsigned worker) {
+  cantFail(runThreads(input.threads(), [&](unsigned thread) {
     Digester digester = makeDigester();
     for (SymbolId id : index.ids())
-      if (index[id].worker == worker && index[id].isDefinition())
+      if (index[id].thread == thread && index[id].isDefinition())
         digests[id] = digester.ofDefinition(*index[id].global);
-    if (worker == 0)
+    if (thread == 0)
       addLists(input.module(), digester, inputLists);
     return Error::success();
   }));
@@ -111,7 +111,7 @@ static bool showsOnlySize(const GlobalValue &global) {
          variable->isExternallyInitialized() && isa<PoisonValue>(variable->getInitializer());
 }
 
-void Verifier::addPart(Program &part) {
+void Verifier::addPart(NativeProgram &part) {
   StringRef file = part.source().name();
   const Module &module = part.module();
   if (module.getTargetTriple() != input.module().getTargetTriple() ||
@@ -139,7 +139,7 @@ void Verifier::checkCounts(const Original &original) {
   const Function *function = symbol.definedFunction();
   // An image has only what its kernels reach. Those that run constructors go with the constructors.
   bool isRoot = function && isKernel(*function) && !symbol.name().starts_with("amdgcn.device.");
-  if (global.isDeclarationForLinker() || (variable && target.isPerPart(*variable)) ||
+  if (global.isDeclarationForLinker() || (variable && target.isPerPiece(*variable)) ||
       (areImages && !isRoot))
     return;
 

@@ -13,9 +13,9 @@ namespace kerf {
 /// Compares the parts of a split with its input. It knows nothing of how they were planned.
 class Verifier {
 public:
-  Verifier(Program &input, const Target &target, bool areImages);
+  Verifier(NativeProgram &input, const Target &target, bool areImages);
 
-  void addPart(Program &part);
+  void addPart(NativeProgram &part);
   /// Each fault, as a line that names its file. None if the parts add up.
   std::vector<std::string> finish();
 
@@ -39,7 +39,7 @@ private:
   void checkCounts(const Original &original);
   void checkLists();
 
-  Program &input;
+  NativeProgram &input;
   const Target &target;
   bool areImages;
   /// By common name, which unnamed symbols share.

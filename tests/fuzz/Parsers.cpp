@@ -1,8 +1,7 @@
 // libFuzzer's entry to the parsers that kerf itself has. An input's first line names one.
 // It must run in a folder of its own: some of them read files, and it writes a few for them.
 
-#include "compile/Messages.h"
-#include "ir/Program.h"
+#include "ir/NativeProgram.h"
 #include "jobs/Jobserver.h"
 #include "link/LinkInputs.h"
 #include "report/Formats.h"
@@ -11,6 +10,7 @@
 #include "support/Words.h"
 #include "sycl/esimd/TemplateArguments.h"
 #include "tools/ImageCall.h"
+#include "worker/Messages.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constants.h"
@@ -52,8 +52,8 @@ void readMessages(StringRef text) {
     auto inner = split(line.drop_front(line.starts_with(",")), ',');
     record.push_back(line.contains(',') ? pack(Record(inner.begin(), inner.end())) : line.str());
   }
-  readAndRewrite<UnitRequest>(record);
-  readAndRewrite<UnitResult>(record);
+  readAndRewrite<TaskRequest>(record);
+  readAndRewrite<TaskResult>(record);
   readAndRewrite<CodegenOptions>(record);
 }
 
@@ -80,7 +80,7 @@ void readAssembly(StringRef text) {
   Constant *value = ConstantInt::getTrue(context);
   for (auto linkage : {GlobalValue::InternalLinkage, GlobalValue::PrivateLinkage})
     new GlobalVariable(module, value->getType(), /*isConstant=*/false, linkage, value, "local");
-  cantFail(Program::load(cantFail(Source::fromModule(module, {})), /*threads=*/1, {}));
+  cantFail(NativeProgram::load(cantFail(Source::fromModule(module, {})), /*threads=*/1, {}));
 }
 
 void readStats(StringRef text) {

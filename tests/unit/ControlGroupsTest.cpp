@@ -1,7 +1,7 @@
 #include "support/ControlGroups.h"
 #include "jobs/Memory.h"
 #include "support/Scratch.h"
-#include "support/Workers.h"
+#include "support/Threads.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

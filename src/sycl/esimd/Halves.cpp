@@ -4,10 +4,10 @@
 
 #include "sycl/esimd/Halves.h"
 
+#include "ir/Passes.h"
 #include "sycl/Annotations.h"
 #include "sycl/esimd/Calls.h"
 #include "sycl/esimd/Lower.h"
-#include "target/Passes.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Linker/Linker.h"

@@ -4,8 +4,8 @@
 
 #include "sycl/esimd/Lower.h"
 
+#include "ir/Passes.h"
 #include "sycl/esimd/Stages.h"
-#include "target/Passes.h"
 
 #include "llvm/IR/Verifier.h"
 

@@ -1,0 +1,85 @@
+#include "index/Completeness.h"
+
+#include "split/Variables.h"
+#include "target/Target.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+Error fault(const Symbol &symbol, const Twine &what) {
+  return makeError("internal error: '" + symbol.name() + "' " + what);
+}
+
+bool defines(const PieceLayout &piece, SymbolId id) {
+  return any_of(std::ranges::equal_range(piece.members, id, {}, &Member::symbol),
+                std::mem_fn(&Member::isDefined));
+}
+
+/// What the piece's code and data refer to, and the input defines, but the piece does not.
+Expected<Symbols> findImports(const Index &index, const PieceLayout &piece) {
+  Symbols imports;
+  for (Member member : piece.members) {
+    if (!member.isDefined() && member.form != Form::KnownValue)
+      continue;
+    const Symbol &user = index[member.symbol];
+    for (SymbolId used : concat<const SymbolId>(user.calls, user.addresses)) {
+      if (!std::ranges::binary_search(piece.members, used, {}, &Member::symbol))
+        return fault(index[used], "is missing from a piece that refers to it");
+      if (!index[used].global->isDeclarationForLinker() && !defines(piece, used))
+        imports.push_back(used);
+    }
+  }
+  return imports;
+}
+
+bool isExported(const Symbol &symbol) {
+  const GlobalValue &global = *symbol.global;
+  auto *variable = dyn_cast<GlobalVariable>(&global);
+  return !global.isDeclarationForLinker() && !global.isDiscardableIfUnused() &&
+         listKindOf(global) == ListKind::None && !(variable && isWorkGroupMemory(*variable));
+}
+
+} // namespace
+
+Error checkLinkedPieces(const Index &index, const Layout &layout, bool mayRepeatState) {
+  std::vector<unsigned> definitions(index.symbols.size());
+  std::vector<bool> imported(index.symbols.size());
+  for (const PieceLayout &piece : layout.pieces) {
+    Expected<Symbols> imports = findImports(index, piece);
+    if (!imports)
+      return imports.takeError();
+    for (SymbolId id : *imports)
+      imported[id] = true;
+    for (Member member : piece.members) {
+      definitions[member.symbol] += member.form == Form::Definition;
+      if (member.form == Form::Repeat && !mayRepeatState && holdsState(index[member.symbol]))
+        return fault(index[member.symbol], "is mutable, yet a piece has a copy of it");
+    }
+  }
+  for (SymbolId id : index.ids()) {
+    const Symbol &symbol = index[id];
+    if (definitions[id] > 1 || (definitions[id] == 0 && (imported[id] || isExported(symbol))))
+      return fault(symbol, "is defined in " + Twine(definitions[id]) + " pieces");
+    if (imported[id] && symbol.global->hasLocalLinkage() && !layout.promoted.contains(id))
+      return fault(symbol, "is local, yet another piece refers to it");
+  }
+  return Error::success();
+}
+
+Error checkImage(const Index &index, const PieceLayout &image, ArrayRef<SymbolId> roots,
+                 function_ref<bool(SymbolId)> mayImport) {
+  Expected<Symbols> imports = findImports(index, image);
+  if (!imports)
+    return imports.takeError();
+  for (SymbolId id : *imports)
+    if (!mayImport || !mayImport(id))
+      return fault(index[id], "is not defined in an image that refers to it");
+  for (SymbolId root : roots)
+    if (!defines(image, root))
+      return fault(index[root], "is missing from its image");
+  return Error::success();
+}
+
+} // namespace kerf

@@ -1,0 +1,188 @@
+#include "ir/NativeProgram.h"
+
+#include "ir/Nesting.h"
+#include "ir/Readers.h"
+#include "support/Limits.h"
+#include "support/Threads.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Verifier.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace kerf {
+
+/// No two functions may have one subprogram, which a thread can verify only within its share. Those
+/// whose subprograms look alike, as clones' do, are read into one workspace and compared there.
+static Expected<bool> haveOwnSubprograms(ArrayRef<std::unique_ptr<Workspace>> workspaces,
+                                         ArrayRef<std::vector<SymbolId>> shares) {
+  auto subprogramOf = [](Workspace &workspace, SymbolId function) {
+    return cast<Function>(workspace.global(function)).getSubprogram();
+  };
+  DenseMap<hash_code, SmallVector<SymbolId, 1>> alike;
+  for (auto [workspace, share] : zip_equal(workspaces, shares)) {
+    DenseMap<const MDNode *, unsigned> units;
+    if (const NamedMDNode *listed = workspace->module().getNamedMetadata("llvm.dbg.cu"))
+      for (const MDNode *unit : listed->operands())
+        units.try_emplace(unit, units.size());
+    for (SymbolId function : share)
+      if (const DISubprogram *own = subprogramOf(*workspace, function))
+        alike[hash_combine(units.lookup(own->getUnit()), own->getName(), own->getLinkageName(),
+                           own->getLine())]
+            .push_back(function);
+  }
+
+  DenseSet<const DISubprogram *> seen;
+  for (ArrayRef<SymbolId> functions : make_second_range(alike)) {
+    if (functions.size() == 1)
+      continue;
+    for (SymbolId function : functions) {
+      if (Error error = workspaces.front()->read(function))
+        return error;
+      if (!seen.insert(subprogramOf(*workspaces.front(), function)).second)
+        return false;
+    }
+  }
+  return true;
+}
+
+Expected<std::unique_ptr<NativeProgram>> NativeProgram::load(Source source, unsigned threads,
+                                                             const WarningHandler &warnings,
+                                                             Vocabulary vocabulary) {
+  Journal::Input input{source.name().str(), source.bytes().size()};
+  {
+    Journal::Reading scanning(source.journal(), input);
+    input.threads = affordableReaders(source.bytes(), threadCount(threads));
+  }
+  Journal::Reading reading(source.journal(), input);
+  std::unique_ptr<NativeProgram> program(new NativeProgram(std::move(source), vocabulary));
+  Expected<bool> valid = program->read(input.threads);
+  if (!valid)
+    return valid.takeError();
+  if (*valid)
+    return program;
+
+  // A thread sees only its share of the bodies. The whole module gives the same message at any
+  // thread count, and may have nothing worse than debug info that can be dropped.
+  program->workspaces.clear();
+  Expected<Source> mended = program->input.rewrite(warnings);
+  if (!mended)
+    return mended.takeError();
+  return load(std::move(*mended), threads, warnings, vocabulary);
+}
+
+Error NativeProgram::rewrite(std::unique_ptr<NativeProgram> &program,
+                             const WarningHandler &warnings, function_ref<Error(Module &)> edit) {
+  Expected<Source> edited = program->source().rewrite(warnings, edit);
+  if (!edited)
+    return edited.takeError();
+  unsigned threads = program->threads();
+  Vocabulary vocabulary = program->vocabulary;
+  program.reset();
+  return load(std::move(*edited), threads, warnings, vocabulary).moveInto(program);
+}
+
+Expected<bool> NativeProgram::read(unsigned threads, ArrayRef<std::string> unusualTags) {
+  workspaces.resize(threads);
+  shares.assign(threads, {});
+  std::atomic<SymbolId> next = 0;
+  std::atomic<bool> valid = true;
+  auto tooDeep = [&] {
+    return make_error<LimitError>(input.name().str(),
+                                  "types or constants are nested deeper than the limit of " +
+                                      std::to_string(maxNesting));
+  };
+
+  Error error = runThreads(threads, [&](unsigned thread) -> Error {
+    if (Error error = Workspace::open(input, vocabulary, unusualTags).moveInto(workspaces[thread]))
+      return error;
+    Workspace &workspace = *workspaces[thread];
+    NestingCheck nesting;
+    if (thread == 0 && !nesting.accepts(workspace.module()))
+      return tooDeep();
+    for (SymbolId symbol = next++; symbol < workspace.symbolCount(); symbol = next++) {
+      if (!isa<Function>(workspace.global(symbol)) || workspace.global(symbol).isDeclaration())
+        continue;
+      shares[thread].push_back(symbol);
+      if (Error error = workspace.read(symbol))
+        return error;
+      if (!nesting.accepts(cast<Function>(workspace.global(symbol))))
+        return tooDeep();
+    }
+    // Once for all the bodies: each run of the verifier walks all the debug info again.
+    bool hasWork = thread == 0 || !shares[thread].empty();
+    if (hasWork && !input.isVerified() && verifyModule(workspace.module()))
+      valid = false;
+    return Error::success();
+  });
+  if (error)
+    return error;
+  if (!valid)
+    return false;
+  if (!input.isVerified() && threads > 1)
+    if (Expected<bool> distinct = haveOwnSubprograms(workspaces, shares); !distinct || !*distinct)
+      return distinct;
+
+  // Every workspace must know the same tags in the same order, and none can forget one.
+  std::set<std::string> learnt;
+  for (const std::unique_ptr<Workspace> &workspace : workspaces)
+    for (StringRef tag : workspace->learntTags())
+      learnt.emplace(tag);
+  if (!learnt.empty())
+    return read(threads, to_vector(learnt));
+
+  Indexer indexer(workspace(0).symbolCount());
+  forEachFunction([&](SymbolId function, Function &, unsigned thread) {
+    indexer.addFunction(function, workspace(thread), thread);
+  });
+  symbolIndex = indexer.finish(workspace(0));
+  return true;
+}
+
+SymbolId NativeProgram::find(StringRef name) const {
+  const GlobalValue *global = module().getNamedValue(name);
+  return global ? workspaces.front()->symbolOf(*global) : noSymbol;
+}
+
+void NativeProgram::forEachFunction(function_ref<void(SymbolId, Function &, unsigned)> visit) {
+  cantFail(runThreads(threads(), [&](unsigned thread) {
+    for (SymbolId function : shares[thread])
+      visit(function, cast<Function>(workspace(thread).global(function)), thread);
+    return Error::success();
+  }));
+}
+
+std::vector<bool> NativeProgram::findUsersOf(function_ref<bool(const Function &)> matches) {
+  std::vector<bool> users(symbolIndex.symbols.size());
+  for (const std::unique_ptr<Workspace> &workspace : workspaces)
+    for (const Function &function : workspace->module())
+      if (matches(function))
+        for (const User *user : function.materialized_users())
+          if (auto *instruction = dyn_cast<Instruction>(user))
+            users[workspace->symbolOf(*instruction->getFunction())] = true;
+  return users;
+}
+
+void NativeProgram::shareMetadataKinds(const LLVMContext &context) {
+  SmallVector<StringRef, 64> kinds;
+  context.getMDKindNames(kinds);
+  for (StringRef kind : ArrayRef(kinds).drop_front(std::exchange(sharedKinds, kinds.size())))
+    for (const std::unique_ptr<Workspace> &workspace : workspaces)
+      workspace->module().getContext().getMDKindID(kind);
+}
+
+void NativeProgram::forgetBuildNumbers() {
+  cantFail(runThreads(threads(), [&](unsigned thread) {
+    workspace(thread).forgetBuildNumbers();
+    return Error::success();
+  }));
+}
+
+void NativeProgram::forgetTypeNames() {
+  for (const std::unique_ptr<Workspace> &workspace : workspaces)
+    workspace->forgetTypeNames();
+}
+
+} // namespace kerf

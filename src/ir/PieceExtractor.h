@@ -1,0 +1,56 @@
+#pragma once
+
+#include "index/Layout.h"
+#include "ir/PieceMetadata.h"
+#include "ir/SymbolMap.h"
+
+#include <deque>
+
+namespace kerf {
+
+/// One part, for as long as this lives. A workspace can serve one at a time.
+class PieceExtractor {
+public:
+  PieceExtractor(Workspace &workspace, ModuleMetadata &metadata, const Index &index,
+                 const Layout &layout, const PieceLayout &contents);
+  PieceExtractor(const PieceExtractor &) = delete;
+  PieceExtractor &operator=(const PieceExtractor &) = delete;
+  ~PieceExtractor();
+
+  Error build();
+  llvm::Module &module() { return part; }
+
+private:
+  llvm::GlobalValue &createDefinition(const llvm::GlobalValue &input);
+  llvm::GlobalValue &create(Member member);
+  void link(Member member, llvm::GlobalValue &ours);
+  void joinComdat(const llvm::GlobalValue &input, llvm::GlobalValue &ours);
+  void nameCopies();
+  const Body &borrowBody(SymbolId symbol, llvm::Function &ours);
+  const Body &cloneBody(llvm::Function &input, llvm::Function &ours);
+  Error fillFunction(Member member, llvm::Function &ours);
+  void retarget(llvm::Use &use);
+  void fill(Member member, llvm::GlobalValue &ours);
+  void addLists();
+  void addOrderFunction();
+
+  Workspace &workspace;
+  const Index &index;
+  const Layout &layout;
+  const PieceLayout &contents;
+  llvm::Module part;
+  SymbolMap map;
+  PieceMetadata metadata;
+  /// For each member.
+  std::vector<llvm::GlobalValue *> created;
+
+  std::deque<Body> clonedBodies;
+
+  struct Loan {
+    llvm::Function *lender, *borrower;
+  };
+  std::vector<Loan> loans;
+  std::vector<std::pair<llvm::Use *, llvm::Value *>> originalOperands;
+};
+
+} // namespace kerf

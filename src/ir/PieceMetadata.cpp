@@ -1,0 +1,259 @@
+// Gives a part its metadata without copying any.
+//
+// The writer emits whatever nodes it can reach, so a part can share the input's. Two things stand
+// in the way, and both are edited in place and put back afterwards:
+//
+// - A compile unit lists all its types, imports and variables, so one kernel would drag in the
+//   debug info of all. The lists are emptied, and each part lists the variables that it reaches.
+// - A few nodes name a global of the input: `!callees`, a template argument, a debug record. They
+//   are pointed at the part's global, or at nothing if it has none.
+//
+// Finding these takes one walk over the nodes that will be written.
+
+#include "ir/PieceMetadata.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/DebugProgramInstruction.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+constexpr StringLiteral unitListName = "llvm.dbg.cu";
+
+ModuleMetadata::ModuleMetadata(Workspace &workspace, DebugInfo debugInfo)
+    : workspace(workspace), debugInfo(debugInfo) {
+  indexNamedMetadata();
+  if (NamedMDNode *list = workspace.module().getNamedMetadata(unitListName))
+    for (MDNode *unit : list->operands())
+      if (places.try_emplace(unit, units.size()).second)
+        units.push_back(cast<DICompileUnit>(unit));
+  if (debugInfo == DebugInfo::Used)
+    takeUnitLists();
+}
+
+void ModuleMetadata::indexNamedMetadata() {
+  for (const NamedMDNode &list : workspace.module().named_metadata()) {
+    if (list.getName() == unitListName)
+      continue;
+    // A list can mean something by being there, so each starts with an entry of no node.
+    commonEntries.push_back(entries.size());
+    entries.push_back({&list, nullptr});
+    for (unsigned position : seq(list.getNumOperands())) {
+      MDNode *node = list.getOperand(position);
+      SymbolId subject = noSymbol;
+      if (&list != workspace.module().getModuleFlagsMetadata())
+        forEachGlobal(*node, [&](GlobalValue &global) {
+          if (subject == noSymbol)
+            subject = workspace.symbolOf(global);
+        });
+      if (subject == noSymbol)
+        commonEntries.push_back(entries.size());
+      else
+        entriesAbout[subject].push_back(entries.size());
+      entries.push_back({&list, node});
+    }
+  }
+}
+
+void ModuleMetadata::takeUnitLists() {
+  DenseSet<const MDNode *> attached;
+  for (const GlobalVariable &variable : workspace.module().globals()) {
+    SmallVector<DIGlobalVariableExpression *, 1> expressions;
+    variable.getDebugInfo(expressions);
+    attached.insert_range(expressions);
+  }
+
+  for (auto [place, unit] : enumerate(units)) {
+    for (DIGlobalVariableExpression *expression : unit->getGlobalVariables()) {
+      if (!places.try_emplace(expression, variables.size()).second)
+        continue;
+      variables.push_back({static_cast<unsigned>(place), expression});
+      auto *scope = dyn_cast_or_null<DILocalScope>(expression->getVariable()->getScope());
+      if (!attached.contains(expression))
+        constants[scope ? scope->getSubprogram() : nullptr].push_back(expression);
+    }
+    unit->replaceGlobalVariables(nullptr);
+    unit->replaceEnumTypes(nullptr);
+    unit->replaceRetainedTypes(nullptr);
+    unit->replaceImportedEntities(nullptr);
+    unit->replaceMacros(nullptr);
+  }
+}
+
+PieceMetadata::~PieceMetadata() {
+  for (Operand operand : originalOperands)
+    operand.node->replaceOperandWith(operand.number, operand.original);
+  for (Record saved : originalRecords) {
+    saved.record->setRawLocation(saved.location);
+    if (saved.address)
+      saved.record->setAddress(saved.address);
+  }
+  for (unsigned variable : variables)
+    input.units[input.variables[variable].unit]->replaceGlobalVariables(nullptr);
+  input.visited.clear();
+}
+
+void PieceMetadata::addBody(const Body &body, bool borrowed) {
+  bodies.push_back(&body);
+  if (borrowed)
+    for (DbgVariableRecord *record : body.globalRecords)
+      originalRecords.push_back({record, record->getRawLocation(),
+                                 record->isDbgAssign() ? record->getAddress() : nullptr});
+}
+
+void PieceMetadata::retarget(MDNode &node, unsigned operand, Constant *ours) {
+  originalOperands.push_back({&node, operand, node.getOperand(operand)});
+  node.replaceOperandWith(operand, ours ? ConstantAsMetadata::get(ours) : nullptr);
+}
+
+void PieceMetadata::retarget(DbgVariableRecord &record) {
+  Value *address = record.isDbgAssign() ? record.getAddress() : nullptr;
+  auto ours = [&](Value &value) -> Value * {
+    Constant *mapped = map.constantIfPresent(cast<Constant>(value));
+    return mapped ? mapped : PoisonValue::get(value.getType());
+  };
+  for (auto [number, value] : enumerate(to_vector(record.location_ops())))
+    if (mayContainGlobal(*value))
+      record.replaceVariableLocationOp(number, ours(*value));
+  if (address && mayContainGlobal(*address))
+    record.setAddress(ours(*address));
+}
+
+/// Null unless the operand is a constant that has a global in it.
+static Constant *globalConstantIn(const MDOperand &operand) {
+  auto *constant = mdconst::dyn_extract_or_null<Constant>(operand);
+  bool found = false;
+  if (constant && mayContainGlobal(*constant))
+    forEachGlobal(*constant, [&](GlobalValue &) { found = true; });
+  return found ? constant : nullptr;
+}
+
+/// A list that is attached to code, such as `!callees`, means nothing with a hole in it: what it
+/// names is declared.
+void PieceMetadata::addRoot(MDNode &node) {
+  if (!isa<MDTuple>(node)) {
+    reach(node);
+    return;
+  }
+  if (!input.visited.insert(&node).second)
+    return;
+  for (auto [number, operand] : enumerate(node.operands())) {
+    if (Constant *constant = globalConstantIn(operand))
+      retarget(node, number, &map.constant(*constant));
+    else if (auto *child = dyn_cast_or_null<MDNode>(operand))
+      reach(*child);
+  }
+}
+
+void PieceMetadata::reach(MDNode &node) {
+  if (input.visited.insert(&node).second)
+    work.push_back(&node);
+}
+
+void PieceMetadata::visit(MDNode &node) {
+  for (auto [number, operand] : enumerate(node.operands())) {
+    if (!operand || isa<MDString>(operand))
+      continue;
+    if (auto *child = dyn_cast<MDNode>(operand)) {
+      reach(*child);
+    } else if (Constant *constant = globalConstantIn(operand)) {
+      // Losing a constant makes a node distinct for good. Let that happen in every part, or the
+      // bytes of this one would depend on which parts the thread built before.
+      retarget(node, number, nullptr);
+      if (Constant *ours = map.constantIfPresent(*constant))
+        node.replaceOperandWith(number, ConstantAsMetadata::get(ours));
+    }
+  }
+
+  if (isa<DISubprogram>(node)) {
+    if (auto local = input.constants.find(&node); local != input.constants.end())
+      for (MDNode *constant : local->second)
+        reach(*constant);
+  } else if (isa<DICompileUnit, DIGlobalVariableExpression>(node)) {
+    auto place = input.places.find(&node);
+    if (place == input.places.end())
+      return;
+    if (isa<DICompileUnit>(node)) {
+      units.push_back(place->second);
+    } else {
+      variables.push_back(place->second);
+      reach(*input.units[input.variables[place->second].unit]);
+    }
+  }
+}
+
+void PieceMetadata::addNamedMetadata(const PieceLayout &contents) {
+  std::vector<unsigned> places = input.commonEntries;
+  for (Member member : contents.members) {
+    // What is said about a function is for the part that has its body.
+    const GlobalValue &global = input.workspace.global(member.symbol);
+    bool definedElsewhere = isa<Function>(global) && !member.isDefined() && !global.isDeclaration();
+    if (auto found = input.entriesAbout.find(member.symbol);
+        found != input.entriesAbout.end() && !definedElsewhere)
+      append_range(places, found->second);
+  }
+  llvm::sort(places);
+  places.erase(llvm::unique(places), places.end());
+
+  NamedMDNode *ours = nullptr;
+  for (unsigned place : places) {
+    auto [list, node] = input.entries[place];
+    if (!node) {
+      bool omitted = is_contained(contents.omittedMetadata, list->getName());
+      ours = omitted ? nullptr : part.getOrInsertNamedMetadata(list->getName());
+    } else if (ours) {
+      ours->addOperand(node);
+      addRoot(*node);
+    }
+  }
+}
+
+void PieceMetadata::listUnits() {
+  llvm::sort(units);
+  for (unsigned unit : units)
+    part.getOrInsertNamedMetadata(unitListName)->addOperand(input.units[unit]);
+
+  llvm::sort(variables);
+  for (ArrayRef<unsigned> rest = variables; !rest.empty();) {
+    unsigned unit = input.variables[rest.front()].unit;
+    SmallVector<Metadata *> list;
+    for (; !rest.empty() && input.variables[rest.front()].unit == unit; rest = rest.drop_front())
+      list.push_back(input.variables[rest.front()].expression);
+    input.units[unit]->replaceGlobalVariables(MDTuple::get(part.getContext(), list));
+  }
+}
+
+void PieceMetadata::finish(const PieceLayout &contents) {
+  addNamedMetadata(contents);
+  for (const Body *body : bodies)
+    for (MDNode *node : body->metadata)
+      addRoot(*node);
+  // An attachment can add a declaration, which has attachments too.
+  SmallVector<std::pair<unsigned, MDNode *>> attachments;
+  for (GlobalObject &object : concat<GlobalObject>(part.globals(), part.functions())) {
+    attachments.clear();
+    object.getAllMetadata(attachments);
+    for (auto [kind, node] : attachments)
+      addRoot(*node);
+  }
+  if (input.debugInfo == DebugInfo::Full)
+    for (DICompileUnit *unit : input.units)
+      reach(*unit);
+  if (contents.describesConstants)
+    for (MDNode *constant : input.constants.lookup(nullptr))
+      reach(*constant);
+
+  while (!work.empty()) {
+    MDNode *node = work.back();
+    work.pop_back();
+    visit(*node);
+  }
+  for (const Body *body : bodies)
+    for (DbgVariableRecord *record : body->globalRecords)
+      retarget(*record);
+  listUnits();
+}
+
+} // namespace kerf

@@ -1,0 +1,151 @@
+#include "plan/CallGraph.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+class GraphBuilder {
+public:
+  GraphBuilder(const Index &index, const Ties &ties, const Target &target,
+               const LinkOptions &options, Strategy strategy)
+      : index(index), ties(ties), target(target), options(options),
+        forSearch(strategy == Strategy::Search) {}
+
+  CallGraph build(ArrayRef<Weight> weights);
+
+private:
+  bool isExternalized(SymbolId id) const {
+    return forSearch && isExternalizedByLlvm(index, id, options);
+  }
+  bool isPinned(SymbolId id, const Function &function) const;
+  bool callsIndirectly(const Symbol &symbol) const;
+  void addFunction(SymbolId id, const Function &function);
+  void connectIndirectCalls();
+  void addHolders();
+
+  const Index &index;
+  const Ties &ties;
+  const Target &target;
+  const LinkOptions &options;
+  bool forSearch;
+  CallGraph graph;
+};
+
+bool GraphBuilder::isPinned(SymbolId id, const Function &function) const {
+  if (isEntryPoint(function) || ties.isPinned(id))
+    return true;
+  if (!target.copiesCallees)
+    return !function.hasAvailableExternallyLinkage();
+  return forSearch &&
+         (!function.hasLocalLinkage() || !function.isDefinitionExact() || isExternalized(id));
+}
+
+bool GraphBuilder::callsIndirectly(const Symbol &symbol) const {
+  // What is defined elsewhere may call back, and the back end allows for that as for an indirect
+  // call. An ifunc or an offset from a function is no better known.
+  auto isUnknown = [&](SymbolId callee) { return !index[index.resolve(callee)].definedFunction(); };
+  return symbol.callsUnknown || (forSearch && !symbol.looseCalls.empty()) ||
+         (!options.likeLlvm && any_of(symbol.calls, isUnknown));
+}
+
+void GraphBuilder::addFunction(SymbolId id, const Function &function) {
+  const Symbol &symbol = index[id];
+  Node &node = graph.nodes[id];
+  node.isFunction = true;
+  node.isKernel = isEntryPoint(function);
+  node.required = ties.hasHome(id) || options.likeLlvm;
+  node.pinned = isPinned(id, function);
+
+  if (target.countsIndirectTargets) {
+    graph.callsIndirectly[id] = callsIndirectly(symbol);
+    if (isIndirectTarget(symbol) || isExternalized(id))
+      if (!node.isKernel)
+        graph.nodes[graph.indirectTargets].needs.push_back(id);
+  }
+
+  ArrayRef<SymbolId> hinted = symbol.hintedCalls;
+  if (symbol.callsUnknown || (options.likeLlvm && !symbol.looseCalls.empty()))
+    hinted = {};
+  for (SymbolId named : concat<const SymbolId>(symbol.calls, hinted)) {
+    SymbolId callee = index.resolve(named);
+    bool isTarget = isIndirectTarget(index[callee]) || isExternalized(callee);
+    if (options.likeLlvm && isTarget && binary_search(symbol.looseCalls, named))
+      continue;
+    if (const Function *body = index[callee].definedFunction())
+      if (target.copiesCallees || body->hasAvailableExternallyLinkage())
+        node.needs.push_back(callee);
+  }
+  normalize(node.needs);
+}
+
+/// Only what a runtime starts has resources to count, so only its part needs the targets.
+void GraphBuilder::connectIndirectCalls() {
+  std::vector<bool> reaches = findReaching(graph.nodes, graph.callsIndirectly);
+  for (SymbolId id : index.ids()) {
+    bool isStarted = graph.nodes[id].isKernel ||
+                     (graph.nodes[id].isFunction && index.isInList(id, ListKind::Constructors));
+    if (isStarted && reaches[id])
+      graph.nodes[id].needs.push_back(graph.indirectTargets);
+  }
+}
+
+void GraphBuilder::addHolders() {
+  graph.holders.assign(ties.groupCount(), CallGraph::noNode);
+  for (SymbolId id : index.ids()) {
+    if (!graph.nodes[id].isFunction || !ties.hasHome(id))
+      continue;
+    NodeId &holder = graph.holders[ties.groupOf(id)];
+    if (holder == CallGraph::noNode) {
+      holder = id;
+      continue;
+    }
+    if (holder < graph.indirectTargets) {
+      graph.nodes.push_back({.needs = {holder}, .required = true, .pinned = true});
+      holder = graph.nodes.size() - 1;
+    }
+    graph.nodes[holder].needs.push_back(id);
+  }
+}
+
+CallGraph GraphBuilder::build(ArrayRef<Weight> weights) {
+  graph.indirectTargets = index.symbols.size();
+  graph.nodes.resize(graph.indirectTargets + 1);
+  graph.callsIndirectly.resize(graph.nodes.size());
+  for (SymbolId id : index.ids()) {
+    graph.nodes[id].weight = weights[id];
+    if (const Function *function = index[id].definedFunction())
+      addFunction(id, *function);
+  }
+  if (is_contained(graph.callsIndirectly, true))
+    connectIndirectCalls();
+  addHolders();
+  return std::move(graph);
+}
+
+} // namespace
+
+CallGraph buildCallGraph(const Index &index, ArrayRef<Weight> weights, const Ties &ties,
+                         const Target &target, const LinkOptions &options, Strategy strategy) {
+  return GraphBuilder(index, ties, target, options, strategy).build(weights);
+}
+
+bool isExternalizedByLlvm(const Index &index, SymbolId id, const LinkOptions &options) {
+  const Symbol &symbol = index[id];
+  if (!symbol.global->hasLocalLinkage())
+    return false;
+  if (isa<GlobalVariable>(symbol.global))
+    return options.externalizeVariables;
+  // A kernel's linkage decides whether its descriptor is exported, so it has to stay local.
+  auto *function = dyn_cast<Function>(symbol.global);
+  return function && !isKernel(*function) && options.externalizeAddressTaken &&
+         (symbol.escapes() || symbol.aliased);
+}
+
+bool isIndirectTarget(const Symbol &symbol) {
+  const Function *function = symbol.definedFunction();
+  return function && !isEntryPoint(*function) &&
+         (!function->hasLocalLinkage() || symbol.addressTaken);
+}
+
+} // namespace kerf

@@ -1,0 +1,67 @@
+// A local symbol that another part needs becomes external and hidden. It then shares a namespace
+// with every object in the link, where a second module may have a `static int count` too. So its
+// name gains a mark of the module: `count.kerf.1f3a9c0b7d2e4a68`.
+
+#include "plan/Promotion.h"
+
+#include "index/EmissionOrder.h"
+#include "plan/CallGraph.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+/// No two modules of a link have the same strong definitions, and editing a function leaves their
+/// names alone. A module with none is known by its contents.
+static std::string moduleMark(const NativeProgram &program) {
+  std::string names;
+  for (const Symbol &symbol : program.index().symbols)
+    if (symbol.isDefinition() && symbol.global->hasExternalLinkage() && !symbol.global->hasComdat())
+      (names += symbol.name()) += '\0';
+  StringRef identity = names.empty() ? program.source().bytes() : StringRef(names);
+  return ".kerf." + utohexstr(xxh3_64bits(identity), /*LowerCase=*/true);
+}
+
+void promote(Layout &layout, const std::vector<bool> &crosses, const NativeProgram &program,
+             const Target &target, const Ties &ties, const LinkOptions &options) {
+  const Index &index = program.index();
+  std::string mark = options.likeLlvm ? "" : moduleMark(program);
+  StringRef unnamed = options.likeLlvm ? "__llvmsplit_unnamed" : "unnamed";
+  StringSet<> taken;
+  unsigned collisions = 0;
+  layout.givenNames = nameUnnamedSymbols(index);
+
+  // Functions get the plainer names, as in LLVM.
+  SmallVector<SymbolId> order = to_vector(index.ids());
+  std::ranges::stable_partition(order,
+                                [&](SymbolId id) { return isa<Function>(index[id].global); });
+  for (SymbolId id : order) {
+    const Symbol &symbol = index[id];
+    if (!ties.hasHome(id))
+      continue;
+    if (crosses[id] && symbol.global->hasLinkOnceLinkage())
+      layout.weakened.insert(id);
+
+    bool needed = symbol.global->hasLocalLinkage() && crosses[id];
+    bool wanted = options.likeLlvm && isExternalizedByLlvm(index, id, options);
+    if (!needed && (!wanted || symbol.namedInAssembly))
+      continue;
+
+    StringRef original = symbol.name().empty() ? unnamed : symbol.name();
+    std::string name =
+        symbol.namedInAssembly ? original.str() : target.externalName(original + mark);
+    auto isTaken = [&] {
+      SymbolId owner = program.find(name);
+      return (owner != noSymbol && owner != id) || !taken.insert(name).second;
+    };
+    while (isTaken())
+      name = target.externalName(original + mark + "." + utostr(++collisions));
+    layout.promoted[id] = std::move(name);
+  }
+}
+
+} // namespace kerf

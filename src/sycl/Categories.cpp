@@ -1,0 +1,93 @@
+// A runtime builds or refuses an image as a whole. So kernels share one only if they ask the same
+// of a device: otherwise one that needs fp64 would keep the rest from running where there is none.
+
+#include "sycl/Categories.h"
+
+#include "sycl/Annotations.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace kerf::sycl {
+
+static std::string sourceKey(const Function &function) {
+  std::string key;
+  raw_string_ostream stream(key);
+  auto addList = [&](const auto &values) {
+    for (const auto &value : values)
+      stream << '-' << value;
+    stream << '-';
+  };
+
+  for (StringRef name :
+       {"sycl-module-id", "indirectly-callable", "sycl-register-alloc-mode", "sycl-grf-size"})
+    stream << attributeOf(function, name) << '-';
+  SmallVector<uint32_t> aspects;
+  for (Aspect aspect : aspectsOf(function))
+    aspects.push_back(aspect.number);
+  llvm::sort(aspects);
+  addList(aspects);
+  for (Note note : {Note::WorkGroupSize, Note::WorkGroupDimensions, Note::SubGroupSize})
+    addList(integersOf(function, note));
+  stream << attributeOf(function, "sycl-optlevel") << '-';
+  for (Note note : {Note::JointMatrix, Note::JointMatrixMad})
+    addList(stringsOf(function, note));
+  return key;
+}
+
+static std::string keyOf(const Function &function, const Options &options) {
+  if (options.split == SplitMode::None || options.irOnly)
+    return "";
+  return options.split == SplitMode::Kernel ? function.getName().str() : sourceKey(function);
+}
+
+std::vector<Category> categorizeEntryPoints(const Index &index, const Options &options) {
+  std::map<std::string, Category, std::greater<>> byKey;
+  for (SymbolId id : index.ids())
+    if (const Function *function = index[id].definedFunction())
+      if (isEntryPoint(*function, options))
+        byKey[keyOf(*function, options)].push_back(id);
+
+  std::vector<Category> categories;
+  for (auto &[key, category] : byKey)
+    categories.push_back(std::move(category));
+  if (categories.empty())
+    categories.emplace_back();
+  return categories;
+}
+
+Error checkImageScope(const Index &index, ArrayRef<Category> categories) {
+  // Each symbol learns which category reaches it, or that several do, so it changes at most twice.
+  constexpr uint32_t none = UINT32_MAX, several = UINT32_MAX - 1;
+  std::vector<uint32_t> reachedBy(index.symbols.size(), none);
+  std::vector<SymbolId> work;
+  auto reach = [&](SymbolId symbol, uint32_t category) {
+    uint32_t &known = reachedBy[symbol];
+    if (known != category && known != several) {
+      known = known == none ? category : several;
+      work.push_back(symbol);
+    }
+  };
+  for (auto [number, category] : enumerate(categories))
+    for (SymbolId entry : category)
+      reach(entry, number);
+  while (!work.empty()) {
+    SymbolId user = work.back();
+    work.pop_back();
+    for (SymbolId used : concat<const SymbolId>(index[user].calls, index[user].addresses))
+      reach(used, reachedBy[user]);
+  }
+
+  for (SymbolId id : index.ids()) {
+    auto *variable = dyn_cast<GlobalVariable>(index[id].global);
+    if (reachedBy[id] == several && variable && isDeviceGlobal(*variable) &&
+        hasImageScope(*variable))
+      return makeError(
+          "device_global variable '" + variable->getName() +
+          "' with property \"device_image_scope\" is used in more than one device image.");
+  }
+  return Error::success();
+}
+
+} // namespace kerf::sycl

@@ -1,0 +1,50 @@
+#include "target/amdgpu/MetadataNote.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/EndianStream.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+// A note is its name's size, its text's size, its type, and then those two, each padded to 4 bytes.
+constexpr StringLiteral paddedName = StringLiteral::withInnerNUL("AMDGPU\0\0");
+constexpr uint32_t nameSize = 7, textStart = 12 + paddedName.size();
+
+static uint32_t word(StringRef section, size_t position) {
+  return support::endian::read32le(section.data() + 4 * position);
+}
+
+bool MetadataNote::isOne(StringRef section) {
+  return section.size() >= textStart && word(section, 2) == ELF::NT_AMDGPU_METADATA &&
+         section.substr(12, paddedName.size()) == paddedName &&
+         section.size() == textStart + alignTo(word(section, 1), 4);
+}
+
+Error MetadataNote::add(StringRef section) {
+  // Returns where in an array the new elements go.
+  auto merge = [](msgpack::DocNode *ours, msgpack::DocNode theirs, msgpack::DocNode key) {
+    if (!ours->isArray() && !ours->isMap())
+      *ours = theirs;
+    bool appends = ours->isArray() && !(key.isString() && key.getString() == "amdhsa.version");
+    return appends ? static_cast<int>(ours->getArray().size()) : 0;
+  };
+  if (!document.readFromBlob(section.substr(textStart, word(section, 1)), /*Multi=*/false, merge))
+    return makeError("internal error: a unit's metadata note cannot be read");
+  return Error::success();
+}
+
+std::string MetadataNote::encode() {
+  std::string text, note;
+  if (document.getRoot().isEmpty())
+    return note;
+  document.writeToBlob(text);
+  raw_string_ostream stream(note);
+  support::endian::Writer(stream, endianness::little)
+      .write<uint32_t>({nameSize, static_cast<uint32_t>(text.size()), ELF::NT_AMDGPU_METADATA});
+  stream << paddedName << text;
+  note.resize(alignTo(note.size(), 4));
+  return note;
+}
+
+} // namespace kerf

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "support/Error.h"
+#include "worker/Messages.h"
+
+namespace llvm {
+class Module;
+class TargetMachine;
+class raw_pwrite_stream;
+namespace legacy {
+class PassManager;
+} // namespace legacy
+} // namespace llvm
+
+namespace kerf {
+
+/// Whether `text` has the name of a symbol in which the back end keeps a resource figure.
+bool namesResourceSymbol(llvm::StringRef text);
+
+/// Adds AMDGPU's code generator to `passes`, such that it compiles `module` against the summaries
+/// in `request`, and leaves those of the module's own functions in `result`.
+Error addSummarizingPasses(llvm::legacy::PassManager &passes, llvm::TargetMachine &machine,
+                           llvm::Module &module, const TaskRequest &request, TaskResult &result,
+                           llvm::raw_pwrite_stream &object);
+
+} // namespace kerf

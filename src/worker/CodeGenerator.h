@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compile/Options.h"
+#include "worker/Messages.h"
+
+#include <memory>
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
+namespace kerf {
+
+/// LLVM's back end, inside a worker.
+class CodeGenerator {
+public:
+  /// Sets LLVM's global options, so a process can make only one.
+  static Expected<std::unique_ptr<CodeGenerator>> create(const CodegenOptions &options);
+  ~CodeGenerator();
+
+  TaskResult compile(const TaskRequest &request);
+
+private:
+  CodeGenerator(const CodegenOptions &options, std::unique_ptr<llvm::TargetMachine> machine);
+
+  Error serve(llvm::Module &module, const TaskRequest &request, TaskResult &result);
+  Error emit(llvm::Module &module, const TaskRequest &request, TaskResult &result);
+
+  CodegenOptions options;
+  /// Kept from unit to unit: its subtargets take longer to build than most units do.
+  std::unique_ptr<llvm::TargetMachine> machine;
+};
+
+} // namespace kerf

@@ -1,0 +1,75 @@
+#include "worker/WorkerProcess.h"
+
+#include "compile/Pipeline.h"
+#include "process/Process.h"
+#include "target/nvptx/Cubins.h"
+#include "worker/Channel.h"
+
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/Errno.h"
+
+#include <spawn.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace kerf {
+
+Error WorkerProcess::start() {
+  int ends[2];
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return makeError("cannot start a worker: " + sys::StrError());
+  socket = ends[0];
+
+  std::vector<char *> words = toArgv(options.workerCommand);
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+  int problem = ::posix_spawn(&process, words.front(), &actions, nullptr, words.data(), environ);
+  ::posix_spawn_file_actions_destroy(&actions);
+  ::close(ends[1]);
+  if (problem) {
+    process = 0;
+    return makeError("cannot start a worker: " + sys::StrError(problem));
+  }
+
+  std::optional<Record> answer;
+  if (sendRecord(socket, options.codegen.toRecord()))
+    answer = receiveRecord(socket);
+  if (!answer)
+    return makeError("a worker " + stop() + " as it started");
+  return answer->empty() ? Error::success() : make_error<UnknownOptionError>(answer->front());
+}
+
+std::string WorkerProcess::stop() {
+  if (socket >= 0)
+    ::close(std::exchange(socket, -1));
+  return describeEnd(process ? waitFor(std::exchange(process, 0)) : 0);
+}
+
+Expected<TaskResult> WorkerProcess::generate(const Record &request) {
+  if (!process)
+    if (Error error = start())
+      return error;
+  std::optional<TaskResult> result;
+  if (sendRecord(socket, request))
+    if (std::optional<Record> answer = receiveRecord(socket))
+      result = TaskResult::fromRecord(std::move(*answer));
+  if (!result)
+    return TaskResult{.error = "the code generator " + stop()};
+  if (!result->error.empty() && !options.quotesErrors)
+    result->error = "the code generator reports an error";
+  return std::move(*result);
+}
+
+Expected<TaskResult> WorkerProcess::compile(const Record &request, const Assembler &assembler) {
+  Expected<TaskResult> result = generate(request);
+  if (result && result->error.empty() && !assembler.ptxas.empty() &&
+      identify_magic(result->code) != file_magic::bitcode)
+    if (Error error = assemble(assembler.ptxas, options.codegen, *result))
+      result->error = toString(std::move(error));
+  return result;
+}
+
+} // namespace kerf
