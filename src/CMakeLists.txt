@@ -12,21 +12,28 @@ add_library(kerf-library STATIC
   cache/Cache.cpp
   cache/Fingerprint.cpp
   cache/Key.cpp
+  compile/Build.cpp
+  compile/Engine.cpp
   compile/GroupBuild.cpp
-  compile/Input.cpp
   compile/Misses.cpp
-  compile/Options.cpp
   compile/Pipeline.cpp
   compile/TaskRunner.cpp
   compile/Timeline.cpp
+  compile/UnitBuild.cpp
   index/Assembly.cpp
   index/Completeness.cpp
+  index/Constraints.cpp
   index/CycleOrder.cpp
   index/EmissionOrder.cpp
-  index/Escapes.cpp
   index/Graph.cpp
+  index/Index.cpp
+  index/Layout.cpp
+  index/LayoutBuilder.cpp
+  index/Program.cpp
+  index/Reason.cpp
   index/ShownVariables.cpp
   ir/Body.cpp
+  ir/Canonical.cpp
   ir/CodeSize.cpp
   ir/Extract.cpp
   ir/Indexer.cpp
@@ -37,8 +44,10 @@ add_library(kerf-library STATIC
   ir/Passes.cpp
   ir/PieceExtractor.cpp
   ir/PieceMetadata.cpp
+  ir/PrintfBuffer.cpp
   ir/Readers.cpp
   ir/Reads.cpp
+  ir/References.cpp
   ir/Source.cpp
   ir/SymbolMap.cpp
   ir/Workspace.cpp
@@ -46,17 +55,18 @@ add_library(kerf-library STATIC
   jobs/Launcher.cpp
   jobs/Memory.cpp
   jobs/TaskGraph.cpp
-  jobs/WorkerPool.cpp
   link/CodeObject.cpp
   link/DeviceLink.cpp
   link/InputCheck.cpp
   link/LinkCommand.cpp
   link/LinkInputs.cpp
+  link/LldLinker.cpp
   link/RealLld.cpp
   link/Visibility.cpp
   plan/Balance.cpp
   plan/CallGraph.cpp
   plan/Clusters.cpp
+  plan/Escapes.cpp
   plan/GroupLayout.cpp
   plan/Groups.cpp
   plan/Images.cpp
@@ -74,10 +84,10 @@ add_library(kerf-library STATIC
   report/LlvmReports.cpp
   report/PlanJson.cpp
   report/SplitReport.cpp
+  report/Ties.cpp
   report/Why.cpp
   split/Split.cpp
   split/Splitter.cpp
-  split/Variables.cpp
   support/ControlGroups.cpp
   support/Demangle.cpp
   support/Descriptors.cpp
@@ -120,8 +130,13 @@ add_library(kerf-library STATIC
   sycl/esimd/Signatures.cpp
   sycl/esimd/TemplateArguments.cpp
   sycl/esimd/VectorArguments.cpp
+  target/BackEnd.cpp
+  target/CodegenOptions.cpp
   target/Target.cpp
+  target/Task.cpp
+  target/amdgpu/CodeObjects.cpp
   target/amdgpu/ElfWriter.cpp
+  target/amdgpu/Machine.cpp
   target/amdgpu/MergeObjects.cpp
   target/amdgpu/MetadataNote.cpp
   target/amdgpu/ModulePasses.cpp
@@ -134,8 +149,9 @@ add_library(kerf-library STATIC
   worker/Batch.cpp
   worker/Channel.cpp
   worker/CodeGenerator.cpp
-  worker/Messages.cpp
   worker/Optimizer.cpp
+  worker/WorkerLoop.cpp
+  worker/WorkerPool.cpp
   worker/WorkerProcess.cpp
 )
 add_library(kerf::kerf ALIAS kerf-library)

@@ -1,234 +1,160 @@
-// From a module that is linked but not optimized, to objects:
-//
-//   read -> form groups -> extract each -> optimize and compile each -> the variables -> merge
-//
-// A worker takes a small group all the way to an object. A large one it only optimizes, and the
-// result is compiled function by function, as any optimized module is.
-
 #include "compile/GroupBuild.h"
 
-#include "compile/Input.h"
-#include "compile/TaskRunner.h"
+#include "compile/UnitBuild.h"
 #include "plan/GroupLayout.h"
-#include "target/amdgpu/MergeObjects.h"
-
-#include "llvm/Object/ELFObjectFile.h"
 
 using namespace llvm;
 
 namespace kerf {
-namespace {
 
-/// In instructions: about a second of code generation.
+/// This many instructions take about a second of code generation.
 constexpr uint64_t largeGroup = 20'000;
 
-// These objects come from LLVM or from a cache entry with a good hash, so they are well formed.
-object::ELF64LEObjectFile openObject(StringRef bytes) {
-  return cantFail(object::ELF64LEObjectFile::create({bytes, ""}));
-}
-
-bool isUndefined(object::ELFSymbolRef symbol) {
-  return cantFail(symbol.getFlags()) & object::SymbolRef::SF_Undefined;
-}
-
-bool hasFunctions(StringRef object) {
-  object::ELF64LEObjectFile file = openObject(object);
-  return any_of(file.symbols(), [](object::ELFSymbolRef symbol) {
-    return symbol.getELFType() == ELF::STT_FUNC && !isUndefined(symbol);
-  });
-}
-
-class Build {
-public:
-  Build(MemoryBufferRef input, const CompileOptions &options, Assembler assembler, Cache &cache,
-        Timeline &timeline)
-      : input(input), options(options), assembler(std::move(assembler)), cache(cache),
-        timeline(timeline) {}
-
-  Error run(bool whole);
-
-  std::vector<ObjectToMerge> objects() const;
-  Expected<std::string> merge() const;
-  std::vector<std::string> takeCubins();
-  void reportWarnings() const;
-
-private:
-  /// A group's objects: one, unless it is a large group for NVPTX.
-  struct Piece {
-    UnitModule module;
-    std::vector<std::string> objects, warnings;
-  };
-
-  bool isAMDGPU() const { return assembler.ptxas.empty(); }
-  bool isLarge(const Group &group) const;
-  Error compile(ArrayRef<Group> groups, std::vector<UnitModule> modules);
-  Error compileOptimized(Piece &piece, StringRef bitcode);
-  std::vector<std::string> undefinedSymbols() const;
-
-  MemoryBufferRef input;
-  CompileOptions options;
-  Assembler assembler;
-  Cache &cache;
-  Timeline &timeline;
-
-  std::unique_ptr<NativeProgram> program;
-  Grouping grouping;
-  const Group *largest = nullptr;
-  StringMap<std::string> locals;
-  std::vector<Piece> pieces;
-};
-
-bool Build::isLarge(const Group &group) const {
-  // Units make NVPTX's local symbols external for good, and two groups may have one of a name.
-  return group.functions > 1 && group.instructions >= largeGroup &&
-         (isAMDGPU() || &group == largest);
-}
-
-Error Build::compileOptimized(Piece &piece, StringRef bitcode) {
-  CompileOptions later = options;
-  later.visibilities.clear();
-  later.warn = [&](std::string_view warning) { piece.warnings.emplace_back(warning); };
-  MemoryBufferRef module(bitcode, input.getBufferIdentifier());
-  if (!isAMDGPU())
-    return compileNVPTX(module, assembler.ptxas, later, cache, timeline).moveInto(piece.objects);
-  return compileAMDGPU(module, later, cache, timeline).moveInto(piece.objects.emplace_back());
-}
-
-Error Build::compile(ArrayRef<Group> groups, std::vector<UnitModule> modules) {
+Error GroupBuild::cut(std::unique_ptr<Program> read) {
+  program = std::move(read);
   const Index &index = program->index();
-  std::vector<Unit> units;
-  std::vector<std::string> names;
-  for (auto [group, module] : zip_equal(groups, modules)) {
-    module.request.work = isLarge(group) ? Work::Optimize : Work::OptimizeAndGenerate;
-    units.push_back({.functions = group.functions, .instructions = group.instructions});
-    // A kernel is what users know a group by.
-    auto rank = [&](SymbolId id) {
-      const Function *function = index[id].definedFunction();
-      return !function ? 2 : !isEntryPoint(*function);
-    };
-    names.emplace_back(group.functions ? index[std::ranges::min(group.symbols, {}, rank)].name()
-                                       : variablesName);
-  }
-  auto results = compileUnits(units, modules, names, options, assembler, cache, timeline);
-  if (!results)
-    return blameInput(input, results.takeError());
-  timeline.endPhase("compile");
+  bool wantsWhole = context.options.optimization == Optimization::Whole;
+  if (!wantsWhole && reasonToStayWhole.empty())
+    reasonToStayWhole = context.options.codegen.optimizerLevel == 0
+                            ? "at -O0 nothing may be removed"
+                            : reasonForOneGroup(index, context.target);
+  grouping = formGroups(index, context.target, wantsWhole || !reasonToStayWhole.empty());
+  if (!grouping.groups.empty())
+    largest = &*std::ranges::max_element(grouping.groups, {}, &Group::instructions);
 
-  // Only a unit that is compiled against summaries asks for the whole module.
-  for (auto [group, module, result] : zip_equal(groups, modules, results->results)) {
-    Piece &piece = pieces.emplace_back(Piece{std::move(module), {}, std::move(result.warnings)});
-    if (!isLarge(group))
-      piece.objects.push_back(std::move(result.code));
-    else if (Error error = compileOptimized(piece, result.code))
-      return error;
-  }
+  Expected<Layout> layout = layOutGroups(index, context.target, grouping);
+  if (!layout)
+    return layout.takeError();
+  Expected<std::vector<ExtractedPiece>> extracted = extractForKeys(*program, *layout);
+  if (!extracted)
+    return extracted.takeError();
+  localNames = std::move(layout->localNames);
+  pieces = std::vector<Piece>(extracted->size() + 1);
+  for (auto [own, piece] : zip_first(*extracted, pieces))
+    piece.extracted = std::move(own);
   return Error::success();
 }
 
-std::vector<std::string> Build::undefinedSymbols() const {
-  std::vector<std::string> names;
-  for (const Piece &piece : pieces) {
-    object::ELF64LEObjectFile file = openObject(piece.objects.front());
-    for (object::ELFSymbolRef symbol : file.symbols())
-      if (isUndefined(symbol))
-        names.emplace_back(piece.module.programName(cantFail(symbol.getName())));
-  }
-  return names;
+bool GroupBuild::isLarge(const Group &group) const {
+  // Unless objects are merged, units make local symbols external for good, and two groups may each
+  // have one of the same name.
+  return group.functions > 1 && group.instructions >= largeGroup &&
+         (context.target.mergesObjects || &group == largest);
 }
 
-Error Build::run(bool whole) {
-  pieces.clear();
-  if (Error error = readProgram(input, options, cache).moveInto(program))
+Error GroupBuild::buildOptimized(Piece &piece, TaskId origin, std::function<Error(TaskId)> done) {
+  MemoryBufferRef module(piece.extracted.module, input.getBufferIdentifier());
+  Expected<std::unique_ptr<Program>> optimized = context.read(module);
+  if (!optimized)
+    return optimized.takeError();
+  auto units = std::make_unique<UnitBuild>(module, context);
+  UnitBuild &build = *units;
+  piece.build = std::move(units);
+  if (Error error = build.cut(std::move(*optimized)))
     return error;
-  if (!options.isInternalized)
-    internalize(*program);
-  timeline.endPhase("read");
-
-  std::unique_ptr<Target> target = Target::create(options.codegen.triple, options.codegen.cpu);
-  // At -O0 the optimizer removes nothing, so the groups may not either.
-  grouping = formGroups(*program, *target, whole || options.codegen.optimizerLevel == 0);
-  if (!whole && options.codegen.optimizerLevel == 0)
-    grouping.reasonForOneGroup = "at -O0 nothing may be removed";
-  if (!grouping.reasonForOneGroup.empty())
-    timeline.addFallback("optimizing the module as one group, because " +
-                         grouping.reasonForOneGroup);
-  if (!grouping.groups.empty())
-    largest = &*std::ranges::max_element(grouping.groups, {}, &Group::instructions);
-  GroupExtractor extractor(*program, *target, grouping, /*willBeMerged=*/isAMDGPU());
-  locals = extractor.locals();
-  auto modules = extractor.extractGroups();
-  if (!modules)
-    return blameInput(input, modules.takeError());
-  timeline.endPhase("cut");
-  if (Error error = compile(grouping.groups, std::move(*modules)))
-    return error;
-
-  Expected<UnitModule> variables =
-      extractor.extractVariables(isAMDGPU() ? undefinedSymbols() : std::vector<std::string>());
-  if (!variables)
-    return blameInput(input, variables.takeError());
-  return compile(grouping.variables, {std::move(*variables)});
+  build.schedule(origin, [&piece, done = std::move(done)](TaskId self) -> Error {
+    Expected<BuildResult> result = piece.build->merge({});
+    if (!result)
+      return result.takeError();
+    result->warnings.insert(result->warnings.begin(), piece.result.warnings.begin(),
+                            piece.result.warnings.end());
+    piece.result = std::move(*result);
+    return done(self);
+  });
+  return Error::success();
 }
 
-std::vector<ObjectToMerge> Build::objects() const {
-  std::vector<ObjectToMerge> objects;
+/// `done` is called once the piece has its objects.
+Task GroupBuild::makeTask(const Group &group, Piece &piece, std::function<Error(TaskId)> done) {
+  const Index &index = program->index();
+  Work work = isLarge(group) ? Work::Optimize : Work::OptimizeAndGenerate;
+  return {.record = context.describe(index, group, group.name(index)),
+          .prepare =
+              [&piece, work](TaskId) {
+                return TaskRequest{.module = std::move(piece.extracted.module), .work = work};
+              },
+          .accept =
+              [this, &piece, work, done = std::move(done)](TaskId self, TaskResult result) {
+                piece.result.warnings = std::move(result.warnings);
+                if (work == Work::Optimize) {
+                  piece.extracted.module = std::move(result.code);
+                  return buildOptimized(piece, self, done);
+                }
+                piece.result.objects.push_back(std::move(result.code));
+                return done(self);
+              }};
+}
+
+void GroupBuild::schedule(std::optional<TaskId> origin) {
+  // The variables come last, since only the groups' objects tell which constants are still needed.
+  auto countDown = [this](TaskId self) {
+    return --groupsLeft == 0 ? scheduleVariables(self) : Error::success();
+  };
+  std::vector<Task> tasks;
+  for (auto [group, piece] : zip_first(grouping.groups, pieces))
+    tasks.push_back(makeTask(group, piece, countDown));
+  if (tasks.empty())
+    tasks.push_back(makeStep({}, countDown));
+  groupsLeft = tasks.size();
+  context.tasks.add(std::move(tasks), origin);
+}
+
+Error GroupBuild::scheduleVariables(TaskId origin) {
+  StringSet<> demanded;
+  for (const Piece &piece : pieces)
+    for (const std::string &object : piece.result.objects)
+      for (const std::string &name : context.backEnd.undefinedSymbols(object))
+        demanded.insert(piece.extracted.renaming.programName(name));
+  Expected<std::vector<ExtractedPiece>> extracted = extractForKeys(
+      *program, layOutVariables(program->index(), context.target, grouping, demanded));
+  if (!extracted)
+    return extracted.takeError();
+  pieces.back().extracted = std::move(extracted->front());
+
+  std::vector<Task> tasks;
+  tasks.push_back(
+      makeTask(grouping.variables, pieces.back(), [this](TaskId self) { return finish(self); }));
+  context.tasks.add(std::move(tasks), origin);
+  return Error::success();
+}
+
+/// Starts again with one group, if the groups' objects cannot be joined.
+Error GroupBuild::finish(TaskId self) {
+  StringRef conflict = context.backEnd.findConflict(objects());
+  if (conflict.empty())
+    return Error::success();
+  reasonToStayWhole = conflict;
+  Expected<std::unique_ptr<Program>> again = context.read(input);
+  if (Error error = again ? cut(std::move(*again)) : again.takeError())
+    return error;
+  schedule(self);
+  return Error::success();
+}
+
+std::vector<PieceObject> GroupBuild::objects() const {
+  std::vector<PieceObject> objects;
   for (const Piece &piece : pieces) {
-    bool hasCode = hasFunctions(piece.objects.front());
-    objects.push_back({piece.objects.front(), &piece.module.programNames, hasCode, hasCode});
+    for (const std::string &object : piece.result.objects) {
+      bool hasCode = context.backEnd.hasFunctions(object);
+      objects.push_back({object, &piece.extracted.renaming, hasCode, hasCode});
+    }
   }
   return objects;
 }
 
-Expected<std::string> Build::merge() const {
-  Expected<std::string> object = mergeObjects(objects(), {locals, options.visibilities});
-  if (!object)
-    return blameInput(input, object.takeError());
-  timeline.endPhase("merge");
-  return object;
-}
-
-std::vector<std::string> Build::takeCubins() {
-  std::vector<std::string> cubins;
-  for (Piece &piece : pieces)
-    std::ranges::move(piece.objects, std::back_inserter(cubins));
-  return cubins;
-}
-
-void Build::reportWarnings() const {
-  for (const Piece &piece : pieces)
-    for (const std::string &warning : piece.warnings)
-      warn(options.warn, piece.module.withProgramNames(warning));
-}
-
-} // namespace
-
-Expected<std::string> buildAMDGPU(MemoryBufferRef input, const CompileOptions &options,
-                                  Cache &cache, Timeline &timeline) {
-  if (options.optimization == Optimization::None)
-    return compileAMDGPU(input, options, cache, timeline);
-  Build build(input, options, {}, cache, timeline);
-  if (Error error = build.run(options.optimization == Optimization::Whole))
-    return error;
-  if (!haveOneTarget(build.objects())) {
-    timeline.addFallback("optimizing the module as one group, because its functions disagree on "
-                         "xnack or sramecc");
-    if (Error error = build.run(/*whole=*/true))
-      return error;
+Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
+  BuildResult result;
+  if (!reasonToStayWhole.empty())
+    result.fallbacks.push_back("optimizing the module as one group, because " + reasonToStayWhole);
+  for (const Piece &piece : pieces) {
+    append_range(result.fallbacks, piece.result.fallbacks);
+    for (const std::string &warning : piece.result.warnings)
+      result.warnings.push_back(piece.extracted.renaming.withProgramNames(warning));
   }
-  build.reportWarnings();
-  return build.merge();
-}
-
-Expected<std::vector<std::string>> buildNVPTX(MemoryBufferRef input, const std::string &ptxas,
-                                              const CompileOptions &options, Cache &cache,
-                                              Timeline &timeline) {
-  if (options.optimization == Optimization::None)
-    return compileNVPTX(input, ptxas, options, cache, timeline);
-  Build build(input, options, {ptxas}, cache, timeline);
-  if (Error error = build.run(options.optimization == Optimization::Whole))
+  if (Error error =
+          context.backEnd.join(objects(), {localNames, visibilities}).moveInto(result.objects))
     return error;
-  build.reportWarnings();
-  return build.takeCubins();
+  return result;
 }
 
 } // namespace kerf

@@ -1,16 +1,51 @@
 #pragma once
 
-#include "compile/Pipeline.h"
+#include "compile/Build.h"
+#include "plan/Groups.h"
 
 namespace kerf {
 
-/// As `compileAMDGPU`, but runs the link-time optimizer first if `options.optimization` asks.
-Expected<std::string> buildAMDGPU(llvm::MemoryBufferRef input, const CompileOptions &options,
-                                  Cache &cache, Timeline &timeline);
+/// Optimizes a linked module group by group. A worker takes a small group all the way to an object.
+/// A large group it only optimizes, and the result gets a build of its own in the same task graph.
+class GroupBuild final : public Build {
+public:
+  /// `input` must outlive the build, which reads it again if it has to be optimized whole.
+  GroupBuild(llvm::MemoryBufferRef input, const BuildContext &context)
+      : input(input), context(context) {}
 
-/// The same for `compileNVPTX`.
-Expected<std::vector<std::string>> buildNVPTX(llvm::MemoryBufferRef input, const std::string &ptxas,
-                                              const CompileOptions &options, Cache &cache,
-                                              Timeline &timeline);
+  Error cut(std::unique_ptr<Program> program) override;
+  void schedule() override { schedule(std::nullopt); }
+  Expected<BuildResult> merge(const Visibilities &visibilities) override;
+
+private:
+  struct Piece {
+    /// A large group's module is replaced by the optimized one.
+    ExtractedPiece extracted;
+    /// A piece has one object, unless it is a large group on a target that merges none.
+    BuildResult result;
+    std::unique_ptr<Build> build;
+  };
+
+  bool isLarge(const Group &group) const;
+  Task makeTask(const Group &group, Piece &piece, std::function<Error(TaskId)> done);
+  Error buildOptimized(Piece &piece, TaskId origin, std::function<Error(TaskId)> done);
+  void schedule(std::optional<TaskId> origin);
+  Error scheduleVariables(TaskId origin);
+  Error finish(TaskId self);
+  std::vector<PieceObject> objects() const;
+
+  llvm::MemoryBufferRef input;
+  const BuildContext &context;
+
+  std::unique_ptr<Program> program;
+  /// If the module is one group against the user's wish, this says why.
+  std::string reasonToStayWhole;
+  Grouping grouping;
+  const Group *largest = nullptr;
+  llvm::StringMap<std::string> localNames;
+  /// These run in step with the groups, and the last is for the variables.
+  std::vector<Piece> pieces;
+  std::atomic<size_t> groupsLeft = 0;
+};
 
 } // namespace kerf

@@ -9,8 +9,8 @@ using namespace llvm;
 
 namespace kerf {
 
-/// For each field of a note, what it means that it differs. Pairs follow: a callee, and its
-/// summary.
+/// These say for each field of a note what it means that it differs. After those fields, a note has
+/// pairs of a callee and its summary.
 constexpr StringLiteral changes[] = {"another build of kerf or LLVM compiled it last",
                                      "the options changed",
                                      "ptxas changed",
@@ -53,15 +53,15 @@ static std::string compare(const Record &before, const Record &now) {
 }
 
 std::string MissExplainer::explain(StringRef name, const TaskRequest &request,
-                                   const UnitModule &module) const {
+                                   const Renaming *renaming) const {
   if (!cache.isEnabled())
     return "the cache is off";
   Record note = surroundings;
-  note.insert(note.end(), {brief(request.bitcode),
+  note.insert(note.end(), {brief(request.module),
                            brief(pack({pack(request.aliases), pack(request.savingNothing)})),
                            request.maxima ? join(map_range(*request.maxima, itostr), " ") : ""});
   for (const Summary &callee : request.callees)
-    note.insert(note.end(), {module.programName(callee.function).str(), brief(callee.contents)});
+    note.insert(note.end(), {renaming->programName(callee.function).str(), brief(callee.contents)});
 
   Key key = Key(topic).add(name).add(utostr(to_underlying(request.work)));
   std::string reason = compare(cache.load(key).value_or(Record()), note);

@@ -1,24 +1,27 @@
 #pragma once
 
-#include "compile/Options.h"
-#include "plan/UnitLayout.h"
+#include "cache/Cache.h"
+#include "index/Program.h"
+#include "target/CodegenOptions.h"
+#include "target/Task.h"
 
 namespace kerf {
 
-/// Tells why a unit missed the cache. A key is one hash, so a miss alone says nothing; for each
-/// unit that is compiled, this leaves a note under its name, with a hash of each thing in its key.
+/// Tells why a task missed the cache. A key is one hash, so a miss alone says nothing. For each
+/// task that is run, this leaves a note under its name, with a hash of each thing in its key.
 class MissExplainer {
 public:
   MissExplainer(Cache &cache, const CodegenOptions &options, llvm::StringRef assembler);
 
-  /// Compares with the last unit of that name, and replaces its note. From any thread.
+  /// Compares with the last task of that name, and replaces its note. Any thread may call this.
+  /// `renaming` may be null if the request has no callees.
   std::string explain(llvm::StringRef name, const TaskRequest &request,
-                      const UnitModule &module) const;
+                      const Renaming *renaming) const;
 
 private:
   Cache &cache;
   Key topic{"last unit"};
-  /// The first fields of every note.
+  /// These are the first fields of every note.
   Record surroundings;
 };
 

@@ -1,35 +1,38 @@
 #pragma once
 
 #include "compile/Options.h"
+#include "compile/Services.h"
+#include "target/BackEnd.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
 
 namespace kerf {
 
-/// The code generator does not know one of `CodegenOptions::llvmOptions`.
-struct UnknownOptionError : llvm::ErrorInfo<UnknownOptionError> {
-  explicit UnknownOptionError(std::string problem) : problem(std::move(problem)) {}
-
-  void log(llvm::raw_ostream &stream) const override { stream << problem; }
-  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
-
-  inline static char ID;
-  std::string problem;
+/// The one module that a compilation starts from.
+struct ResolvedModule {
+  llvm::MemoryBufferRef contents;
+  /// A linker has already made local all that the module does not export.
+  bool isInternalized = false;
+  Visibilities visibilities;
 };
 
-/// Puts the input's name before `error`, unless the options are at fault.
-Error blameInput(llvm::MemoryBufferRef input, Error error);
+/// A linker supplies the two ends of the pipeline. The lld drop-in has one, and so has
+/// `kerf compile`.
+class Linker {
+public:
+  virtual ~Linker() = default;
 
-/// Turns an optimized AMDGPU module into the one relocatable object that llc would make of it,
-/// less its comdat groups. Adds its phases and units to `timeline`. Disables `cache` if the result
-/// depends on files that no key covers.
-Expected<std::string> compileAMDGPU(llvm::MemoryBufferRef input, const CompileOptions &options,
-                                    Cache &cache, Timeline &timeline);
+  /// Makes one module of the inputs. The module must last as long as the linker.
+  virtual Expected<ResolvedModule> resolve() = 0;
+  /// Passes on to the user a warning of the reader's or the back end's.
+  virtual void warn(llvm::StringRef warning) = 0;
+  /// Makes the code object of the compiled module's objects.
+  virtual Error link(std::vector<std::string> objects) = 0;
+};
 
-/// The same for an NVPTX module. Gives relocatable cubins, for nvlink.
-Expected<std::vector<std::string>> compileNVPTX(llvm::MemoryBufferRef input,
-                                                const std::string &ptxas,
-                                                const CompileOptions &options, Cache &cache,
-                                                Timeline &timeline);
+/// Takes the linker's inputs to a code object, and adds each phase and task to the timeline.
+/// Disables the cache if the result depends on files that no key covers.
+Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options,
+                  Services &services);
 
 } // namespace kerf

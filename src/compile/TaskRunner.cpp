@@ -1,254 +1,254 @@
 #include "compile/TaskRunner.h"
 
-#include "compile/Misses.h"
-#include "jobs/TaskGraph.h"
-#include "jobs/WorkerPool.h"
+#include "support/Demangle.h"
 #include "support/Headroom.h"
 #include "support/Threads.h"
-#include "target/nvptx/Cubins.h"
 #include "worker/Batch.h"
 
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace kerf {
-namespace {
+
+Task makeStep(SmallVector<uint32_t, 2> needs, std::function<Error(TaskId)> step) {
+  return {.needs = std::move(needs),
+          .prepare = [step = std::move(step)](TaskId self) -> Expected<std::optional<TaskRequest>> {
+            if (Error error = step(self))
+              return error;
+            return std::nullopt;
+          }};
+}
 
 /// With a launcher, the threads count other machines' cores.
-unsigned mostLocalWorkers(const CompileOptions &options) {
+static PoolLimits limitsOf(const CompileOptions &options, const Services &services) {
   unsigned threads = threadCount(options.threads);
-  return options.launcher ? std::min(threads, threadCount(0)) : threads;
+  return {services.launcher ? std::min(threads, threadCount(0)) : threads, options.memory,
+          services.jobserver};
 }
 
-class UnitCompiler {
-public:
-  UnitCompiler(ArrayRef<Unit> units, std::vector<UnitModule> &modules, ArrayRef<std::string> names,
-               const CompileOptions &options, const Assembler &assembler, Cache &cache,
-               Timeline &timeline)
-      : units(units), modules(modules), names(names), options(options), assembler(assembler),
-        cache(cache), timeline(timeline), workers(options, mostLocalWorkers(options)),
-        misses(units.size()), results(units.size()) {
-    commonKey.add(buildIdentity()).addList(options.codegen.toRecord()).add(assemblerIdentity);
-  }
+TaskRunner::TaskRunner(const CompileOptions &options, const BackEnd &backEnd, Services &services)
+    : services(services),
+      threads(services.launcher ? services.launcher->lanes() : threadCount(options.threads)),
+      setup{services.workerCommand, options.codegen, backEnd, options.quotesErrors},
+      workers(setup, limitsOf(options, services)),
+      assemblerIdentity(services.cache.isEnabled() || services.launcher
+                            ? services.cache.digestOf(backEnd.assemblerKey())
+                            : ""),
+      explainer(services.cache, options.codegen, assemblerIdentity),
+      graph(/*inBatches=*/services.launcher != nullptr) {
+  commonKey.add(buildIdentity()).addList(options.codegen.toRecord()).add(assemblerIdentity);
+}
 
-  Expected<UnitResults> run();
-
-private:
-  Timeline::Task &recordOf(uint32_t unit) { return timeline.tasks[firstRecord + unit]; }
-  TaskRequest takeRequest(uint32_t unit);
-  Key keyOf(const Record &request) const { return Key(commonKey).addList(request); }
-  Error blame(uint32_t unit, const std::string &problem) const;
-  void giveUp(uint32_t unit, const Twine &reason);
-  void publish(uint32_t unit, TaskResult result);
-  void keep(uint32_t unit, TaskResult result);
-  bool lookUp(uint32_t unit, unsigned thread);
-  Error generateHere(uint32_t unit, unsigned thread);
-  size_t generateElsewhere(ArrayRef<uint32_t> batch, unsigned thread, std::string &reason);
-  Error generate(ArrayRef<uint32_t> batch, unsigned thread);
-
-  ArrayRef<Unit> units;
-  std::vector<UnitModule> &modules;
-  ArrayRef<std::string> names;
-  const CompileOptions &options;
-  const Assembler &assembler;
-  Cache &cache;
-  Timeline &timeline;
-  /// One link may compile several modules.
-  uint32_t firstRecord = timeline.tasks.size();
-  /// Finding it reads the assembler, unless the cache remembers it.
-  std::string assemblerIdentity =
-      cache.isEnabled() || options.launcher ? cache.digestOf(assemblerKey(assembler)) : "";
-  MissExplainer explainer{cache, options.codegen, assemblerIdentity};
-  Key commonKey{"unit"};
-  WorkerPool workers;
-  /// The requests of the units that were looked up in vain, until they are done.
-  std::vector<Record> misses;
-  std::vector<TaskResult> results;
-
-  std::mutex mutex;
-  /// Of the units that are done, by the names in the program.
-  StringMap<std::string> summaries;
-  Maxima maxima = {};
-  size_t done = 0;
-
-  /// The lowest unit that needs the whole module. Units after it are of no more use; those before
-  /// it are still compiled, so that the reason does not depend on the timing.
-  std::atomic<uint32_t> firstGivenUp = UINT32_MAX;
-  std::string reasonToGiveUp;
-};
-
-TaskRequest UnitCompiler::takeRequest(uint32_t unit) {
-  TaskRequest request = std::move(modules[unit].request);
+void TaskRunner::add(std::vector<Task> tasks, std::optional<TaskId> origin) {
   std::scoped_lock lock(mutex);
-  for (Summary &callee : request.callees) {
-    StringRef name = modules[unit].programName(callee.function);
-    callee.contents = summaries.lookup(name);
-    if (callee.contents.empty())
-      giveUp(unit, "the back end left no summary of '" + name + "'");
+  TaskId first = states.size();
+  std::vector<TaskGraph::Node> nodes;
+  for (Task &task : tasks) {
+    nodes.push_back({task.needs, task.record ? task.record->instructions : 0});
+    requests += task.record.has_value();
+    State &state = states.emplace_back(State{std::move(task)});
+    for (uint32_t needed : state.task.needs)
+      state.after.push_back(first + needed);
+    if (origin && state.after.empty())
+      state.after.push_back(*origin);
   }
-  // Only kernels finish from now on, and they add nothing.
-  if (units[unit].needsMaxima)
-    request.maxima = maxima;
-  return request;
+  graph.add(nodes);
 }
 
-/// The caller holds the lock.
-void UnitCompiler::giveUp(uint32_t unit, const Twine &reason) {
-  if (unit < firstGivenUp) {
-    firstGivenUp = unit;
-    reasonToGiveUp = reason.str();
-  }
+TaskRunner::State &TaskRunner::stateOf(TaskId task) {
+  std::scoped_lock lock(mutex);
+  return states[task];
 }
 
-Error UnitCompiler::blame(uint32_t unit, const std::string &problem) const {
-  if (!units[unit].functions)
+static Error blame(const Timeline::Task &record, const std::string &problem) {
+  if (!record.functions)
     return makeError("in the variables or the module's assembly: " + problem);
-  std::string readable = demangle(names[unit]);
-  return makeError("in function '" + names[unit] + "'" +
-                   (readable == names[unit] ? "" : " (" + readable + ")") +
-                   (units[unit].functions > 1 ? " or one compiled with it: " : ": ") + problem);
+  std::string readable = readableName(record.name);
+  return makeError("in function '" + record.name + "'" +
+                   (readable == record.name ? "" : " (" + readable + ")") +
+                   (record.functions > 1 ? " or one compiled with it: " : ": ") + problem);
 }
 
-void UnitCompiler::publish(uint32_t unit, TaskResult result) {
+/// The task's time includes what kerf does with its result, since other tasks wait for that too.
+Error TaskRunner::deliver(TaskId task, TaskResult result) {
+  State &state = stateOf(task);
+  double start = services.timeline.now();
+  if (!state.request.empty())
+    services.cache.store(keyOf(std::exchange(state.request, {})), result.toRecord());
+  Error error = state.task.accept(task, std::move(result));
+  state.task.record->seconds += services.timeline.now() - start;
+
   std::scoped_lock lock(mutex);
-  for (Summary &summary : result.summaries)
-    summaries[modules[unit].programName(summary.function)] = std::move(summary.contents);
-  for (auto [all, own] : zip_equal(maxima, result.maxima))
-    all = std::max(all, own);
-  if (!result.needsWholeModule.empty() && units.size() > 1)
-    giveUp(unit, modules[unit].withProgramNames(result.needsWholeModule));
-  results[unit] = std::move(result);
-  if (options.progress)
-    options.progress(++done, units.size());
+  if (services.progress)
+    services.progress(++answered, requests);
+  return error;
 }
 
-void UnitCompiler::keep(uint32_t unit, TaskResult result) {
-  cache.store(keyOf(std::exchange(misses[unit], {})), result.toRecord());
-  publish(unit, std::move(result));
-}
-
-bool UnitCompiler::lookUp(uint32_t unit, unsigned thread) {
-  Timeline::Task &record = recordOf(unit);
-  record.worker = thread;
-  record.start = timeline.now();
-  TaskRequest request = takeRequest(unit);
-  if (unit >= firstGivenUp)
+Expected<bool> TaskRunner::lookUp(TaskId task, unsigned thread) {
+  State &state = stateOf(task);
+  double start = services.timeline.now();
+  std::optional<TaskRequest> request;
+  if (Error error = state.task.prepare(task).moveInto(request))
+    return error;
+  if (!request) {
+    state.task.record.reset();
     return true;
-
-  Record fields = request.toRecord();
-  std::optional<TaskResult> result =
-      TaskResult::fromRecord(cache.load(keyOf(fields)).value_or(Record()));
-  record.hit = result.has_value();
-  if (result) {
-    publish(unit, std::move(*result));
-  } else {
-    record.reason = explainer.explain(names[unit], request, modules[unit]);
-    misses[unit] = std::move(fields);
   }
-  record.seconds = timeline.now() - record.start;
-  return record.hit;
+
+  Timeline::Task &record = *state.task.record;
+  Record fields = request->toRecord();
+  std::optional<TaskResult> result =
+      TaskResult::fromRecord(services.cache.load(keyOf(fields)).value_or(Record()));
+  record.hit = result.has_value();
+  record.optimizes = request->work != Work::Generate;
+  record.worker = thread;
+  record.start = start;
+  record.seconds = services.timeline.now() - start;
+  if (!result) {
+    record.reason = explainer.explain(record.name, *request, state.task.renaming);
+    state.request = std::move(fields);
+    return false;
+  }
+  if (Error error = deliver(task, std::move(*result)))
+    return error;
+  return true;
 }
 
-Error UnitCompiler::generateHere(uint32_t unit, unsigned thread) {
+/// Returns nothing if another task has failed, so that this one is of no more use.
+Expected<std::optional<TaskResult>> TaskRunner::runOnWorker(const Record &request,
+                                                            uint64_t instructions,
+                                                            function_ref<void()> started) {
   uint64_t bytes = 0;
-  for (const std::string &field : misses[unit])
+  for (const std::string &field : request)
     bytes += field.size();
-  uint64_t memory = estimateMemory(units[unit].instructions, bytes, !assembler.ptxas.empty());
-  return workers.run(memory, [&](WorkerProcess &worker) -> Error {
-    Timeline::Task &record = recordOf(unit);
-    record.worker = thread;
-    record.start = timeline.now();
-    Expected<TaskResult> result = worker.compile(misses[unit], assembler);
-    if (!result || !result->error.empty()) {
-      // Before the worker is free, or a unit that waits for it would start.
-      workers.cancel();
-      return result ? blame(unit, result->error) : result.takeError();
-    }
-    keep(unit, std::move(*result));
-    record.seconds = timeline.now() - record.start;
-    return Error::success();
-  });
+  std::optional<TaskResult> result;
+  Error error = workers.run(estimateMemory(instructions, bytes) * setup.backEnd.processesPerTask(),
+                            [&](WorkerProcess &worker) {
+                              started();
+                              Error error = worker.run(request).moveInto(result);
+                              // This must come before the worker is free, or a task that waits for
+                              // it would start.
+                              if (error || !result->error.empty())
+                                workers.cancel();
+                              return error;
+                            });
+  if (error)
+    return error;
+  return result;
 }
 
-/// Returns how many units, from the first, are done.
-size_t UnitCompiler::generateElsewhere(ArrayRef<uint32_t> batch, unsigned thread,
-                                       std::string &reason) {
-  Batch contents{options.codegen, assembler.ptxas, assemblerIdentity, {}};
-  if (SmallString<128> ptxas(assembler.ptxas); !ptxas.empty() && !sys::fs::make_absolute(ptxas))
-    contents.ptxas = ptxas.str();
-  for (uint32_t unit : batch)
-    contents.requests.push_back(misses[unit]);
+Expected<TaskResult> TaskRunner::runNow(const TaskRequest &request, uint64_t instructions) {
+  std::optional<TaskResult> result;
+  if (Error error = runOnWorker(request.toRecord(), instructions, [] {}).moveInto(result))
+    return error;
+  if (!result || !result->error.empty())
+    return makeError(result ? result->error : "another task has failed");
+  return std::move(*result);
+}
 
-  double start = timeline.now();
-  std::vector<Answer> answers = launchBatch(std::move(contents), options, thread, reason);
-  for (auto [answer, unit] : zip_first(answers, batch)) {
-    Timeline::Task &record = recordOf(unit);
+Error TaskRunner::runHere(TaskId task, unsigned thread) {
+  State &state = stateOf(task);
+  Timeline::Task &record = *state.task.record;
+  record.worker = thread;
+  std::optional<TaskResult> result;
+  if (Error error = runOnWorker(state.request, record.instructions, [&] {
+                      record.start = services.timeline.now();
+                    }).moveInto(result))
+    return error;
+  if (!result) {
+    // The task that failed reports the error, and nothing that needs this one may run meanwhile.
+    graph.cancel();
+    return Error::success();
+  }
+  if (!result->error.empty())
+    return blame(record, result->error);
+  record.seconds = services.timeline.now() - record.start;
+  return deliver(task, std::move(*result));
+}
+
+Error TaskRunner::runBatch(ArrayRef<TaskId> batch, unsigned thread) {
+  Launcher &launcher = *services.launcher;
+  if (launcher.isUsable())
+    workers.rest();
+  Batch contents{setup.codegen, {}, assemblerIdentity, {}};
+  for (StringRef path : setup.backEnd.tools) {
+    SmallString<128> tool(path);
+    std::ignore = sys::fs::make_absolute(tool);
+    contents.tools.emplace_back(tool);
+  }
+  for (TaskId task : batch)
+    contents.requests.push_back(stateOf(task).request);
+
+  double start = services.timeline.now();
+  auto [answers, problem] = launchBatch(std::move(contents), launcher, setup.command, thread);
+  for (auto [answer, task] : zip_first(answers, batch)) {
+    Timeline::Task &record = *stateOf(task).task.record;
     record.worker = thread;
     record.start = std::exchange(start, start + answer.seconds);
     record.seconds = answer.seconds;
-    keep(unit, std::move(answer.result));
-  }
-  return answers.size();
-}
-
-Error UnitCompiler::generate(ArrayRef<uint32_t> batch, unsigned thread) {
-  if (*min_element(batch) >= firstGivenUp)
-    return Error::success();
-  if (!options.launcher)
-    return generateHere(batch.front(), thread);
-
-  std::string reason;
-  if (options.launcher->isUsable())
-    workers.rest();
-  batch = batch.drop_front(generateElsewhere(batch, thread, reason));
-  if (batch.empty())
-    options.launcher->noteSuccess();
-  for (uint32_t unit : batch) {
-    if (Error error = generateHere(unit, thread)) {
-      options.launcher->cancel();
+    if (Error error = deliver(task, std::move(answer.result)))
       return error;
-    }
-    // Only now is it known that the unit itself was not at fault.
-    if (!reason.empty() && misses[unit].empty())
-      options.launcher->noteFailure(std::exchange(reason, ""));
+  }
+  if (answers.size() == batch.size())
+    launcher.noteSuccess();
+
+  for (TaskId task : batch.drop_front(answers.size())) {
+    if (Error error = runHere(task, thread))
+      return error;
+    // Only now is it known that the task itself was not at fault.
+    if (!problem.empty() && stateOf(task).request.empty())
+      launcher.noteFailure(std::exchange(problem, ""));
   }
   return Error::success();
 }
 
-Expected<UnitResults> UnitCompiler::run() {
-  for (auto [unit, name, module] : zip_equal(units, names, modules)) {
-    timeline.tasks.push_back({name, unit.functions, unit.instructions, unit.needs, unit.needsMaxima,
-                              unit.hasCallable, module.request.work != Work::Generate});
-    for (uint32_t &needed : timeline.tasks.back().needs)
-      needed += firstRecord;
+/// A record waits for other records only, so a step stands for the last record that it waited for.
+void TaskRunner::recordTasks() {
+  std::vector<Timeline::Task> &records = services.timeline.tasks;
+  std::vector<std::optional<uint32_t>> places;
+  auto endOf = [&](uint32_t place) { return records[place].start + records[place].seconds; };
+  for (State &state : states) {
+    std::vector<uint32_t> needs;
+    for (TaskId earlier : state.after)
+      if (places[earlier])
+        needs.push_back(*places[earlier]);
+    if (state.task.record) {
+      places.emplace_back(records.size());
+      records.push_back(std::move(*state.task.record));
+      records.back().needs = std::move(needs);
+    } else {
+      places.push_back(needs.empty() ? std::nullopt
+                                     : std::optional(std::ranges::max(needs, {}, endOf)));
+    }
   }
-  unsigned threads = options.launcher ? options.launcher->lanes() : threadCount(options.threads);
-
-  Error error = runUnits(
-      units, workersThatFit(std::min<size_t>(units.size(), threads)), options.launcher != nullptr,
-      {.lookUp = [&](uint32_t unit, unsigned thread) { return lookUp(unit, thread); },
-       .generate = [&](ArrayRef<uint32_t> batch,
-                       unsigned thread) { return generate(batch, thread); },
-       .rest = [&] { workers.rest(); }});
-  if (options.launcher)
-    options.launcher->finish();
-  if (options.progress && done < units.size())
-    options.progress(units.size(), units.size());
-  if (error)
-    return error;
-  if (!reasonToGiveUp.empty())
-    return UnitResults{.needsWholeModule = reasonToGiveUp};
-  return UnitResults{.results = std::move(results)};
 }
 
-} // namespace
+Error TaskRunner::run() {
+  // A piece with several functions may yet be cut into a task for each.
+  uint64_t mostTasks = 0;
+  for (const State &state : states)
+    if (state.task.record)
+      mostTasks += std::max<uint64_t>(state.task.record->functions, 1);
 
-Expected<UnitResults> compileUnits(ArrayRef<Unit> units, std::vector<UnitModule> &modules,
-                                   ArrayRef<std::string> names, const CompileOptions &options,
-                                   const Assembler &assembler, Cache &cache, Timeline &timeline) {
-  return UnitCompiler(units, modules, names, options, assembler, cache, timeline).run();
+  auto finish = [&](ArrayRef<TaskId> batch, unsigned thread) {
+    Error error = services.launcher ? runBatch(batch, thread) : runHere(batch.front(), thread);
+    if (error && services.launcher)
+      services.launcher->cancel();
+    return error;
+  };
+  Error error =
+      graph.run(workersThatFit(std::clamp<uint64_t>(mostTasks, 1, threads)),
+                {.start = [&](TaskId task, unsigned thread) { return lookUp(task, thread); },
+                 .finish = finish,
+                 .rest = [&] { workers.rest(); }});
+  if (services.launcher)
+    services.launcher->finish();
+  if (services.progress && answered < requests)
+    services.progress(requests, requests);
+  if (!error)
+    recordTasks();
+  return error;
 }
 
 } // namespace kerf

@@ -17,8 +17,12 @@ void Timeline::endPhase(StringRef name) {
   phases.push_back({name.str(), start, now() - start});
 }
 
-void Timeline::addFallback(const Twine &what) {
-  fallback += ((fallback.empty() ? "" : "; ") + what).str();
+static json::Array tiesToJson(ArrayRef<NamedTie> ties) {
+  json::Array list;
+  for (const NamedTie &tie : ties)
+    list.push_back(json::Object{
+        {"first", jsonText(tie.first)}, {"second", jsonText(tie.second)}, {"reason", tie.reason}});
+  return list;
 }
 
 json::Object Timeline::toJson() const {
@@ -40,6 +44,8 @@ json::Object Timeline::toJson() const {
                      {"seconds", unit.seconds}};
     if (!unit.reason.empty())
       row["reason"] = jsonText(unit.reason);
+    if (!unit.ties.empty())
+      row["ties"] = tiesToJson(unit.ties);
     unitList.push_back(std::move(row));
   }
   int64_t hits = std::ranges::count(tasks, true, &Task::hit);
@@ -60,7 +66,13 @@ void Timeline::writeStats(raw_ostream &stream) const {
   stream << '\n';
 }
 
-// These two are found by LLVM's `fromJSON` for vectors.
+// LLVM's `fromJSON` for vectors finds these three.
+static bool fromJSON(const json::Value &value, NamedTie &tie, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("first", tie.first) && fields.map("second", tie.second) &&
+         fields.map("reason", tie.reason);
+}
+
 static bool fromJSON(const json::Value &value, Timeline::Phase &phase, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("name", phase.name) && fields.map("start", phase.start) &&
@@ -72,14 +84,14 @@ static bool fromJSON(const json::Value &value, Timeline::Task &unit, json::Path 
   std::string cache;
   std::vector<uint64_t> needs;
   uint64_t worker = 0;
-  bool isWhole = fields && fields.map("name", unit.name) &&
-                 fields.map("functions", unit.functions) &&
-                 fields.map("instructions", unit.instructions) && fields.map("needs", needs) &&
-                 fields.map("waitsForAllFunctions", unit.waitsForAllFunctions) &&
-                 fields.map("callable", unit.isCallable) &&
-                 fields.map("optimizes", unit.optimizes) && fields.map("cache", cache) &&
-                 fields.map("worker", worker) && fields.map("start", unit.start) &&
-                 fields.map("seconds", unit.seconds) && fields.mapOptional("reason", unit.reason);
+  bool isWhole =
+      fields && fields.map("name", unit.name) && fields.map("functions", unit.functions) &&
+      fields.map("instructions", unit.instructions) && fields.map("needs", needs) &&
+      fields.map("waitsForAllFunctions", unit.waitsForAllFunctions) &&
+      fields.map("callable", unit.isCallable) && fields.map("optimizes", unit.optimizes) &&
+      fields.map("cache", cache) && fields.map("worker", worker) &&
+      fields.map("start", unit.start) && fields.map("seconds", unit.seconds) &&
+      fields.mapOptional("reason", unit.reason) && fields.mapOptional("ties", unit.ties);
   unit.needs.assign(needs.begin(), needs.end());
   unit.hit = cache == outcome(true);
   unit.worker = worker;

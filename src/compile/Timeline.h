@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/Piece.h"
 #include "support/Error.h"
 
 #include "llvm/Support/JSON.h"
@@ -10,57 +11,57 @@
 
 namespace kerf {
 
-/// Where the time of one link went. Times are in seconds from its start.
+/// Records where the time of one link went. Times are in seconds from its start.
 struct Timeline {
-  /// A step that has the link to itself.
+  /// A phase is a step that has the link to itself.
   struct Phase {
     std::string name;
     double start = 0, seconds = 0;
   };
 
+  /// A task compiles a unit or a group. The stats file calls both kinds "units".
   struct Task {
-    /// Its first function's name, or "(variables)".
+    /// The name is that of a function in the piece, or `variablesName`.
     std::string name;
     uint64_t functions = 0, instructions = 0;
-    /// The units that it waits for.
+    /// These are why the piece's symbols are together.
+    std::vector<NamedTie> ties;
+    /// These are the places of the earlier tasks that it waited for.
     std::vector<uint32_t> needs;
-    /// And all that have a function other than a kernel, if it makes an indirect call.
+    /// It has a kernel with an indirect call, and so waited for all tasks that are callable too.
     bool waitsForAllFunctions = false;
-    /// It has such a function.
     bool isCallable = false;
     /// It is a group, whose time includes the optimizer's.
     bool optimizes = false;
     bool hit = false;
     unsigned worker = 0;
     double start = 0, seconds = 0;
-    /// Why it missed the cache.
+    /// This is why it missed the cache.
     std::string reason;
   };
 
   double now() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - origin).count();
   }
+
   /// Ends a phase that began when the last one ended.
   void endPhase(llvm::StringRef name);
-
-  /// Records that the module is not cut as it was meant to be.
-  void addFallback(const llvm::Twine &what);
-  /// The line that tells the user of `fallback`, or nothing.
+  /// Returns the line that tells the user of `fallback`, or nothing.
   std::string note() const { return fallback.empty() ? "" : "kerf: note: " + fallback + "\n"; }
 
-  /// The stats file's contents.
+  /// Returns the stats file's contents.
   llvm::json::Object toJson() const;
   void writeStats(llvm::raw_ostream &stream) const;
   static Expected<Timeline> readStats(llvm::StringRef text);
-  /// In Chrome's trace event format.
+  /// Writes the same in Chrome's trace event format.
   void writeTrace(llvm::raw_ostream &stream) const;
 
   std::chrono::steady_clock::time_point origin = std::chrono::steady_clock::now();
-  /// The whole result came from the cache, so there are no units.
+  /// The whole result came from the cache, so there are no tasks.
   bool hit = false;
-  /// What was done as one unit or one group instead of many, and why.
+  /// This says what was done as one unit or one group instead of many, and why.
   std::string fallback;
-  /// How long a link took that is over.
+  /// This is set only for a link that is over.
   std::optional<double> length;
   std::vector<Phase> phases;
   std::vector<Task> tasks;

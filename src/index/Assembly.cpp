@@ -1,13 +1,15 @@
 // Assembly refers to things by name, out of LLVM's sight.
 //
-//   module asm ".macro PAUSE ... .endm"      every part that uses PAUSE needs this
-//   module asm ".globl magic; magic: ..."    exactly one part may have this
-//   module asm "seven: ..."                  and all users of `seven` must be in that part
+//   module asm ".macro PAUSE ... .endm"      every piece that uses PAUSE needs this
+//   module asm ".globl magic; magic: ..."    exactly one piece may have this
+//   module asm "seven: ..."                  and all users of `seven` must be in that piece
 //
 // This reads words, not any target's syntax. A word that only looks like a reference keeps more
 // together than it had to, which is never wrong.
 
 #include "index/Assembly.h"
+
+#include "index/Index.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -47,7 +49,7 @@ bool isAssignment(StringRef first, StringRef rest) {
 
 struct Names {
   StringSet<> used, defined, exported;
-  /// Those of `defined` that are not labels, and so can change and be tested.
+  /// These names are defined but are not labels, so they can change and be tested.
   StringSet<> assigned;
 
   void add(StringRef text);
@@ -76,30 +78,30 @@ void Names::add(StringRef text) {
   defined.insert_range(assigned.keys());
 }
 
-/// A macro, or a line outside any.
-struct Piece {
+/// A statement is a macro, or a line outside any macro.
+struct Statement {
   std::string text;
   bool repeatable;
 };
 
-std::vector<Piece> cutIntoPieces(StringRef assembly) {
-  std::vector<Piece> pieces;
+std::vector<Statement> cutIntoStatements(StringRef assembly) {
+  std::vector<Statement> statements;
   unsigned openMacros = 0;
   for (StringRef line : split(assembly.rtrim(), '\n')) {
     StringRef rest = line, first = takeWord(rest);
     bool isConstant = isAssignment(first, rest) && !is_contained(wordsOf(rest), ".");
     if (!openMacros)
-      pieces.push_back({"", (first == ".macro" || isConstant) && !line.contains(';')});
-    (pieces.back().text += line) += '\n';
+      statements.push_back({"", (first == ".macro" || isConstant) && !line.contains(';')});
+    (statements.back().text += line) += '\n';
     openMacros += first == ".macro";
     openMacros -= openMacros && (first == ".endm" || first == ".endmacro");
   }
-  return pieces;
+  return statements;
 }
 
 class AssemblyLinker {
 public:
-  AssemblyLinker(Index &index, Workspace &workspace) : index(index), workspace(workspace) {}
+  explicit AssemblyLinker(Index &index) : index(index) {}
 
   void readModuleAssembly();
   void linkModuleAssembly();
@@ -110,8 +112,7 @@ private:
   void linkWord(SymbolId user, StringRef word);
 
   Index &index;
-  Workspace &workspace;
-  /// Of the module's assembly that only one part gets.
+  /// These are the names in the module's assembly that only one piece gets.
   Names unique;
   /// That assembly may affect any inline assembly, in ways that words do not show.
   bool opaque = false;
@@ -120,10 +121,8 @@ private:
 };
 
 SymbolId AssemblyLinker::find(StringRef word) const {
-  const GlobalValue *global = workspace.module().getNamedValue(word);
-  if (!global && word.consume_front(".L"))
-    global = workspace.module().getNamedValue(word);
-  return global ? workspace.symbolOf(*global) : noSymbol;
+  SymbolId symbol = index.find(word);
+  return symbol == noSymbol && word.consume_front(".L") ? index.find(word) : symbol;
 }
 
 void AssemblyLinker::readModuleAssembly() {
@@ -133,33 +132,32 @@ void AssemblyLinker::readModuleAssembly() {
   auto changesMode = [](StringRef word) {
     return any_of(modeDirectives, [&](StringRef mode) { return word.starts_with(mode); });
   };
-  const std::string &assembly = workspace.module().getModuleInlineAsm();
+  const std::string &assembly = index.assembly;
   if (assembly.empty())
     return;
 
-  std::vector<Piece> pieces = cutIntoPieces(assembly);
-  for (const Piece &piece : pieces)
-    if (!piece.repeatable)
-      unique.add(piece.text);
-  opaque =
-      workspace.module().getTargetTriple().isNVPTX() || any_of(unique.used.keys(), changesMode);
+  std::vector<Statement> statements = cutIntoStatements(assembly);
+  for (const Statement &statement : statements)
+    if (!statement.repeatable)
+      unique.add(statement.text);
+  opaque = index.triple.isNVPTX() || any_of(unique.used.keys(), changesMode);
 
-  auto staysInOnePart = [&](StringRef word) {
+  auto staysInOnePiece = [&](StringRef word) {
     return opaque || unique.defined.contains(word) || unique.exported.contains(word) ||
            find(word) != noSymbol;
   };
   for (bool changed = true; std::exchange(changed, false);) {
-    for (Piece &piece : pieces) {
-      if (piece.repeatable && any_of(wordsOf(piece.text), staysInOnePart)) {
-        piece.repeatable = false;
-        unique.add(piece.text);
+    for (Statement &statement : statements) {
+      if (statement.repeatable && any_of(wordsOf(statement.text), staysInOnePiece)) {
+        statement.repeatable = false;
+        unique.add(statement.text);
         changed = true;
       }
     }
   }
-  for (const Piece &piece : pieces)
-    if (piece.repeatable)
-      index.repeatableAssembly += piece.text;
+  for (const Statement &statement : statements)
+    if (statement.repeatable)
+      index.repeatableAssembly += statement.text;
 }
 
 void AssemblyLinker::linkModuleAssembly() {
@@ -174,7 +172,7 @@ void AssemblyLinker::linkWord(SymbolId user, StringRef word) {
   Symbol &symbol = index.symbols[user];
   symbol.needsModuleAssembly |= unique.definesLocally(word);
   if (auto definer = definers.find(word); definer != definers.end())
-    symbol.neighbours.push_back(definer->second);
+    symbol.neighbours.push_back({definer->second, Reason::InlineAssembly});
 }
 
 void AssemblyLinker::linkInlineAssembly() {
@@ -195,15 +193,15 @@ void AssemblyLinker::linkInlineAssembly() {
     symbol.needsModuleAssembly |= opaque;
     // A second copy of the function would define its symbols again.
     if (any_of(names.defined.keys(), [&](StringRef name) { return names.exported.contains(name); }))
-      symbol.neighbours.push_back(id);
+      symbol.neighbours.push_back({id, Reason::InlineAssembly});
     for (StringRef word : names.used.keys()) {
       if (!names.defined.contains(word) || names.assigned.contains(word))
         linkWord(id, word);
       if (SymbolId named = find(word); named != noSymbol) {
         index.symbols[named].namedInAssembly = true;
         symbol.addresses.push_back(named);
-        if (index[named].global->hasLocalLinkage())
-          symbol.neighbours.push_back(named);
+        if (index[named].isLocal())
+          symbol.neighbours.push_back({named, Reason::InlineAssembly});
       }
     }
     normalize(symbol.addresses);
@@ -215,23 +213,21 @@ void AssemblyLinker::linkInlineAssembly() {
   for (SymbolId id : index.ids()) {
     Symbol &symbol = index.symbols[id];
     for (SymbolId used : concat<SymbolId>(symbol.calls, symbol.addresses)) {
-      if (index[used].isDefinition())
+      if (index[used].isDefinition)
         continue;
-      linkWord(id, index[used].name());
-      symbol.needsModuleAssembly |= opaque && unique.used.contains(index[used].name());
+      linkWord(id, index[used].name);
+      symbol.needsModuleAssembly |= opaque && unique.used.contains(index[used].name);
     }
   }
 }
 
 } // namespace
 
-void addAssemblyReferences(Index &index, Workspace &workspace) {
-  AssemblyLinker linker(index, workspace);
+void addAssemblyReferences(Index &index) {
+  AssemblyLinker linker(index);
   linker.readModuleAssembly();
   linker.linkModuleAssembly();
   linker.linkInlineAssembly();
-  for (Symbol &symbol : index.symbols)
-    normalize(symbol.neighbours);
 }
 
 } // namespace kerf

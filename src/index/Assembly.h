@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ir/Indexer.h"
-
 namespace kerf {
 
+struct Index;
+
 /// Adds to `index` the references that module-level and inline assembly make by name.
-void addAssemblyReferences(Index &index, Workspace &workspace);
+void addAssemblyReferences(Index &index);
 
 } // namespace kerf

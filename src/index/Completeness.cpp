@@ -1,15 +1,12 @@
 #include "index/Completeness.h"
 
-#include "split/Variables.h"
-#include "target/Target.h"
-
 using namespace llvm;
 
 namespace kerf {
 namespace {
 
 Error fault(const Symbol &symbol, const Twine &what) {
-  return makeError("internal error: '" + symbol.name() + "' " + what);
+  return makeError("internal error: '" + symbol.name + "' " + what);
 }
 
 bool defines(const PieceLayout &piece, SymbolId id) {
@@ -27,7 +24,7 @@ Expected<Symbols> findImports(const Index &index, const PieceLayout &piece) {
     for (SymbolId used : concat<const SymbolId>(user.calls, user.addresses)) {
       if (!std::ranges::binary_search(piece.members, used, {}, &Member::symbol))
         return fault(index[used], "is missing from a piece that refers to it");
-      if (!index[used].global->isDeclarationForLinker() && !defines(piece, used))
+      if (index[used].isDefinedForLinker() && !defines(piece, used))
         imports.push_back(used);
     }
   }
@@ -35,10 +32,8 @@ Expected<Symbols> findImports(const Index &index, const PieceLayout &piece) {
 }
 
 bool isExported(const Symbol &symbol) {
-  const GlobalValue &global = *symbol.global;
-  auto *variable = dyn_cast<GlobalVariable>(&global);
-  return !global.isDeclarationForLinker() && !global.isDiscardableIfUnused() &&
-         listKindOf(global) == ListKind::None && !(variable && isWorkGroupMemory(*variable));
+  return symbol.isDefinedForLinker() && !symbol.isDiscardableIfUnused() && !symbol.isList() &&
+         !symbol.isWorkGroupMemory();
 }
 
 } // namespace
@@ -54,7 +49,7 @@ Error checkLinkedPieces(const Index &index, const Layout &layout, bool mayRepeat
       imported[id] = true;
     for (Member member : piece.members) {
       definitions[member.symbol] += member.form == Form::Definition;
-      if (member.form == Form::Repeat && !mayRepeatState && holdsState(index[member.symbol]))
+      if (member.form == Form::Repeat && !mayRepeatState && index[member.symbol].holdsState())
         return fault(index[member.symbol], "is mutable, yet a piece has a copy of it");
     }
   }
@@ -62,7 +57,7 @@ Error checkLinkedPieces(const Index &index, const Layout &layout, bool mayRepeat
     const Symbol &symbol = index[id];
     if (definitions[id] > 1 || (definitions[id] == 0 && (imported[id] || isExported(symbol))))
       return fault(symbol, "is defined in " + Twine(definitions[id]) + " pieces");
-    if (imported[id] && symbol.global->hasLocalLinkage() && !layout.promoted.contains(id))
+    if (imported[id] && symbol.isLocal() && !layout.promoted.contains(id))
       return fault(symbol, "is local, yet another piece refers to it");
   }
   return Error::success();
@@ -80,6 +75,18 @@ Error checkImage(const Index &index, const PieceLayout &image, ArrayRef<SymbolId
     if (!defines(image, root))
       return fault(index[root], "is missing from its image");
   return Error::success();
+}
+
+void warnOfRepeatedState(const Index &index, const Layout &layout, StringRef input,
+                         const WarningHandler &warnings) {
+  std::vector<unsigned> definitions(index.symbols.size());
+  for (const PieceLayout &part : layout.pieces)
+    for (Member member : part.members)
+      definitions[member.symbol] += member.isDefined();
+  for (SymbolId id : index.ids())
+    if (definitions[id] > 1 && index[id].holdsState())
+      warn(warnings, input + ": mutable variable '" + index[id].name + "' is defined in " +
+                         Twine(definitions[id]) + " parts, which will not see each other's writes");
 }
 
 } // namespace kerf

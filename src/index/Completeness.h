@@ -4,6 +4,7 @@
 #pragma once
 
 #include "index/Layout.h"
+#include "support/Error.h"
 
 namespace kerf {
 
@@ -15,5 +16,10 @@ Error checkLinkedPieces(const Index &index, const Layout &layout, bool mayRepeat
 /// the input lacks too and what `mayImport` allows.
 Error checkImage(const Index &index, const PieceLayout &image, llvm::ArrayRef<SymbolId> roots,
                  llvm::function_ref<bool(SymbolId)> mayImport = nullptr);
+
+/// Warns of each mutable variable that several pieces define, since a write to one of them is lost
+/// on the rest.
+void warnOfRepeatedState(const Index &index, const Layout &layout, llvm::StringRef input,
+                         const WarningHandler &warnings);
 
 } // namespace kerf

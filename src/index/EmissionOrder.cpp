@@ -17,8 +17,8 @@ Visits walkCallGraph(const Index &index, ArrayRef<SymbolId> symbols) {
   std::vector<Step> stack;
   for (SymbolId start : symbols) {
     const Symbol &root = index[start];
-    if (root.definedFunction() &&
-        (!root.global->hasLocalLinkage() || root.escapes() || root.aliased || root.namedInAssembly))
+    if (root.hasBody() &&
+        (!root.isLocal() || root.escapes() || root.aliased || root.namedInAssembly))
       stack.push_back({start, false});
     while (!stack.empty()) {
       auto [function, leaves] = stack.back();
@@ -31,7 +31,7 @@ Visits walkCallGraph(const Index &index, ArrayRef<SymbolId> symbols) {
       visit->second.entered = time++;
       stack.push_back({function, true});
       for (SymbolId callee : reverse(index[function].callOrder))
-        if (index[callee].isDefinition())
+        if (index[callee].isDefinition)
           stack.push_back({callee, false});
     }
   }
@@ -43,7 +43,7 @@ Visits walkCallGraph(const Index &index) { return walkCallGraph(index, to_vector
 DenseMap<SymbolId, std::string> nameUnnamedSymbols(const Index &index) {
   DenseMap<SymbolId, std::string> names;
   auto isUnnamedExport = [](const Symbol &symbol) {
-    return symbol.name().empty() && !symbol.global->hasLocalLinkage();
+    return symbol.name.empty() && !symbol.isLocal();
   };
   if (none_of(index.symbols, isUnnamedExport))
     return names;
@@ -53,13 +53,13 @@ DenseMap<SymbolId, std::string> nameUnnamedSymbols(const Index &index) {
   SmallVector<SymbolId> emitted(make_first_range(visits));
   std::ranges::sort(emitted, {}, [&](SymbolId id) { return visits.at(id).left; });
   copy_if(index.ids(), std::back_inserter(emitted),
-          [&](SymbolId id) { return !isa<Function>(index[id].global); });
+          [&](SymbolId id) { return !index[id].isFunction(); });
 
   SetVector<SymbolId> met;
   for (SymbolId id : emitted)
     for (SymbolId named :
          concat<const SymbolId>(ArrayRef(id), index[id].callOrder, index[id].addresses))
-      if (index[named].name().empty())
+      if (index[named].name.empty())
         met.insert(named);
 
   for (auto [place, id] : enumerate(met))

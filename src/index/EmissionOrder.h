@@ -3,7 +3,9 @@
 
 #pragma once
 
-#include "ir/Indexer.h"
+#include "index/Index.h"
+
+#include "llvm/ADT/DenseMap.h"
 
 namespace kerf {
 

@@ -1,9 +1,9 @@
-// What each part holds, symbol by symbol. Deciding this takes no IR, and extraction decides
+// What each piece holds, symbol by symbol. Deciding this takes no IR, and extraction decides
 // nothing.
 
 #pragma once
 
-#include "ir/Indexer.h"
+#include "index/Index.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -11,60 +11,91 @@
 
 namespace kerf {
 
+/// The form in which a piece has a symbol.
 enum class Form : uint8_t {
-  /// The definition, with its own linkage and comdat.
+  /// The piece has the definition, with its own linkage and comdat.
   Definition,
-  /// One more definition with the same linkage, outside its comdat.
+  /// The piece has one more definition with the same linkage, outside the comdat.
   Repeat,
-  /// A declaration that shows its constant's value to the code generator.
+  /// The piece declares a constant, and shows its value to the code generator.
   KnownValue,
-  /// A declaration that shows only the size of its variable, which alias analysis uses.
+  /// The piece declares a variable, and shows only its size, which alias analysis uses.
   KnownSize,
   Declaration,
-  /// A local function or alias that only calls refer to. A part may declare the symbol as well, for
-  /// the uses that need its one address.
+  /// The piece has a local copy of a function or alias, which only calls refer to. It may declare
+  /// the symbol as well, for the uses that need its one address.
   PrivateCopy,
 };
 
 struct Member {
   SymbolId symbol;
   Form form;
-  /// Listed in `llvm.compiler.used`, so that the back end treats it as it treats the original.
+  /// It is listed in `llvm.compiler.used`, so that LLVM treats it as it treats the original.
   bool escapes = false;
-  /// The part gets a body of its own, which it may change.
+  /// The piece gets a body of its own, which may be changed.
   bool editable = false;
+  /// It is taken out of its comdat, among whose copies a link has already chosen.
+  bool leavesComdat = false;
+  /// For the sake of a stable key, it may lose the number at the end of its name.
+  bool renamable = false;
+  /// For the sake of a stable key, it may move to where the piece first refers to it.
+  bool movable = false;
 
   auto operator<=>(const Member &) const = default;
   bool isDefined() const {
-    return form != Form::Declaration && form != Form::KnownValue && form != Form::KnownSize;
+    return form == Form::Definition || form == Form::Repeat || form == Form::PrivateCopy;
   }
 };
 
-/// The function that calls those of `PieceLayout::enteredFirst`. The back end does not emit it.
+/// This function calls those of `PieceLayout::enteredFirst`. The back end does not emit it.
 constexpr llvm::StringLiteral orderFunctionName = "kerf.order";
 
+/// An object as a whole says these things, so only one piece of a merged object has them.
+constexpr llvm::StringLiteral objectMetadata[] = {"llvm.ident", "llvm.commandline",
+                                                  "llvm.linker.options", "llvm.dependent-libraries",
+                                                  "llvm.embedded.objects"};
+
+constexpr llvm::StringLiteral printfTableName = "llvm.printf.fmts";
+
 struct PieceLayout {
-  /// Ascending.
+  /// The members are ascending.
   std::vector<Member> members;
-  /// Places in `Index::listEntries`, ascending.
+  /// These are places in `Index::listEntries`, ascending.
   std::vector<uint32_t> listEntries;
-  /// Functions for the back end's walk of the call graph to enter first, in this order.
+  /// These functions come first in the piece, in this order.
+  std::vector<SymbolId> functionOrder;
+  /// The back end's walk of the call graph is made to enter these functions first, in this order.
   std::vector<SymbolId> enteredFirst;
   std::string assembly;
-  /// Named metadata to leave out.
+  /// The piece lacks this named metadata.
   llvm::SmallVector<llvm::StringRef, 1> omittedMetadata;
-  /// Has the debug info of the file-level variables that were optimized away.
+  /// Its kernels need to know that the module has a printf table, but not what is in it.
+  bool emptiesPrintfTable = false;
+  /// It has the debug info of the file-level variables that were optimized away.
   bool describesConstants = false;
+  /// It has all that the compile units list, whatever the other pieces keep.
+  bool hasAllDebugInfo = false;
 };
 
 struct Layout {
   std::vector<PieceLayout> pieces;
-  /// The local symbols that become external and hidden, with their new names.
+  /// These local symbols become external and hidden, under these names.
   llvm::DenseMap<SymbolId, std::string> promoted;
-  /// Names for the symbols that have none in the input, if one of them is exported.
+  /// Merging makes these promoted symbols local again. This maps their names to those in an object.
+  llvm::StringMap<std::string> localNames;
+  /// Symbols that have no name in the input get these, if one of them is exported.
   llvm::DenseMap<SymbolId, std::string> givenNames;
-  /// The `linkonce` symbols that become `weak`, so that they last until another part needs them.
+  /// These `linkonce` symbols become `weak`, so that they last until another part needs them.
   llvm::DenseSet<SymbolId> weakened;
+  /// A function that leaves its comdat goes to this section, if there is one.
+  llvm::StringRef comdatSection;
+  /// Each piece is sorted, so that its `Member::movable` symbols follow the others.
+  bool sortsByFirstUse = false;
+
+  /// Returns the name that the symbol has in the pieces, unless one renumbers it.
+  llvm::StringRef nameOf(const Index &index, SymbolId symbol) const;
+  /// Promotes a local symbol to `name`, until the pieces' objects are merged.
+  void promoteUntilMerged(const Index &index, SymbolId symbol, std::string name);
 };
 
 } // namespace kerf

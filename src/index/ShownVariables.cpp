@@ -17,23 +17,21 @@ namespace {
 
 constexpr uint64_t largestSmallValue = 4096;
 
-/// Null unless the symbol is, or is an alias of, a variable whose size the whole module knows.
-const GlobalVariable *sizedVariable(const Symbol &symbol) {
-  auto *variable = dyn_cast_or_null<GlobalVariable>(symbol.global->getAliaseeObject());
-  return variable && !variable->isDeclarationForLinker() && !variable->isInterposable() &&
-                 !symbol.global->isInterposable() && !symbol.global->getValueType()->isFunctionTy()
-             ? variable
-             : nullptr;
+/// Returns whether the symbol is, or is an alias of, a variable whose size the whole module knows.
+bool hasKnownSize(const Index &index, SymbolId id) {
+  SymbolId variable = index.variableBehind(id);
+  return variable != noSymbol && index[variable].isDefinedForLinker() &&
+         !index[variable].isInterposable && !index[id].isInterposable && !index[id].hasFunctionType;
 }
 
-bool isSmall(const GlobalVariable &variable) {
-  return isa<ConstantAggregateZero, UndefValue>(variable.getInitializer()) ||
-         variable.getDataLayout().getTypeAllocSize(variable.getValueType()) <= largestSmallValue;
+bool isSmall(const Symbol &variable) {
+  return variable.hasBlankValue || variable.bytes <= largestSmallValue;
 }
 
 } // namespace
 
-void showVariables(PieceLayout &part, const Index &index, function_ref<bool(SymbolId)> mayDeclare) {
+void showVariables(PieceLayout &piece, const Index &index,
+                   function_ref<bool(SymbolId)> mayDeclare) {
   struct Read {
     SymbolId variable;
     /// The offset may be known, so that even a large value, or a table's entry, can be folded.
@@ -42,7 +40,7 @@ void showVariables(PieceLayout &part, const Index &index, function_ref<bool(Symb
   std::vector<Read> reads;
   DenseMap<SymbolId, size_t> places;
   bool accessesMemory = false;
-  for (auto [place, member] : enumerate(part.members)) {
+  for (auto [place, member] : enumerate(piece.members)) {
     if (member.form != Form::PrivateCopy)
       places[member.symbol] = place;
     if (!member.isDefined())
@@ -59,23 +57,22 @@ void showVariables(PieceLayout &part, const Index &index, function_ref<bool(Symb
     auto [id, isFixed] = reads.back();
     reads.pop_back();
     const Symbol &symbol = index[id];
-    const GlobalVariable *variable = sizedVariable(symbol);
-    Form &form = part.members[places.at(id)].form;
-    if (form != Form::Declaration || variable != symbol.global || !variable->isConstant() ||
-        !variable->hasDefinitiveInitializer() || variable->hasSection() ||
-        (!isFixed && (!isSmall(*variable) || !symbol.addresses.empty())) ||
+
+    Form &form = piece.members[places.at(id)].form;
+    if (form != Form::Declaration || !symbol.hasFinalValue() || !symbol.isDefinedForLinker() ||
+        !symbol.section.empty() || (!isFixed && (!isSmall(symbol) || !symbol.addresses.empty())) ||
         !symbol.neighbours.empty() || !all_of(symbol.addresses, mayDeclare))
       continue;
     form = Form::KnownValue;
     for (SymbolId target : symbol.addresses) {
-      if (places.try_emplace(target, part.members.size()).second)
-        part.members.push_back({target, Form::Declaration});
+      if (places.try_emplace(target, piece.members.size()).second)
+        piece.members.push_back({target, Form::Declaration});
       reads.push_back({target, true});
     }
   }
 
-  for (Member &member : part.members)
-    if (accessesMemory && member.form == Form::Declaration && sizedVariable(index[member.symbol]))
+  for (Member &member : piece.members)
+    if (accessesMemory && member.form == Form::Declaration && hasKnownSize(index, member.symbol))
       member.form = Form::KnownSize;
 }
 

@@ -2,12 +2,13 @@
 
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
 namespace kerf {
 
-Cost codeSize(const Function &function, const TargetTransformInfo &costs) {
+static Cost codeSize(const Function &function, const TargetTransformInfo &costs) {
   Cost sum = 0;
   for (const Instruction &instruction : instructions(function)) {
     InstructionCost cost =
@@ -15,6 +16,21 @@ Cost codeSize(const Function &function, const TargetTransformInfo &costs) {
     sum += cost.isValid() ? cost.getValue() : Cost{TargetTransformInfo::TCC_Expensive};
   }
   return sum;
+}
+
+std::vector<Weight> weigh(NativeProgram &program,
+                          function_ref<std::unique_ptr<TargetMachine>()> createMachine) {
+  std::vector<Weight> weights(program.index().symbols.size());
+  std::vector<std::optional<std::unique_ptr<TargetMachine>>> machines(program.threads());
+  program.forEachFunction([&](SymbolId id, Function &function, unsigned thread) {
+    std::optional<std::unique_ptr<TargetMachine>> &machine = machines[thread];
+    if (!machine)
+      machine = createMachine();
+    TargetTransformInfo costs = *machine ? (*machine)->getTargetTransformInfo(function)
+                                         : TargetTransformInfo(function.getDataLayout());
+    weights[id] = {codeSize(function, costs), program.index()[id].instructions};
+  });
+  return weights;
 }
 
 } // namespace kerf

@@ -1,6 +1,5 @@
 #include "ir/Extract.h"
 
-#include "ir/PieceExtractor.h"
 #include "support/Threads.h"
 
 #include <algorithm>
@@ -9,45 +8,47 @@ using namespace llvm;
 
 namespace kerf {
 
-/// Heaviest first, each for the thread that has already read most of it.
-static void enqueue(const NativeProgram &program, const Layout &layout, TaskQueues &queues) {
-  struct Task {
-    size_t part;
+/// The heaviest pieces go first, each to the thread that has already read most of it.
+static void enqueue(const NativeProgram &program, const Layout &layout, ArrayRef<size_t> numbers,
+                    TaskQueues &queues) {
+  struct Entry {
+    size_t piece;
     uint64_t instructions;
     unsigned thread;
   };
-  std::vector<Task> tasks;
-  for (auto [part, contents] : enumerate(layout.pieces)) {
+  std::vector<Entry> entries;
+  for (size_t piece : numbers) {
     SmallVector<uint64_t> alreadyRead(program.threads());
     uint64_t instructions = 0;
-    for (Member member : contents.members) {
+    for (Member member : layout.pieces[piece].members) {
       if (member.isDefined()) {
-        const Symbol &symbol = program.index()[member.symbol];
-        alreadyRead[symbol.thread] += symbol.instructions;
-        instructions += symbol.instructions;
+        uint64_t own = program.index()[member.symbol].instructions;
+        alreadyRead[program.readerOf(member.symbol)] += own;
+        instructions += own;
       }
     }
     auto thread = static_cast<unsigned>(max_element(alreadyRead) - alreadyRead.begin());
-    tasks.push_back({part, instructions, thread});
+    entries.push_back({piece, instructions, thread});
   }
-  std::ranges::stable_sort(tasks, std::greater(), &Task::instructions);
-  for (const Task &task : tasks)
-    queues.add(task.thread, task.part);
+  std::ranges::stable_sort(entries, std::greater(), &Entry::instructions);
+  for (const Entry &entry : entries)
+    queues.add(entry.thread, entry.piece);
 }
 
-Error extractPieces(NativeProgram &program, const Layout &layout, DebugInfo debugInfo,
-                    ModuleVisitor visit) {
+static Error extractSome(NativeProgram &program, const Layout &layout, ArrayRef<size_t> numbers,
+                         DebugInfo debugInfo, ModuleVisitor visit) {
+  if (numbers.empty())
+    return Error::success();
   TaskQueues queues(program.threads());
-  enqueue(program, layout, queues);
-
+  enqueue(program, layout, numbers, queues);
   return runThreads(program.threads(), [&](unsigned thread) -> Error {
     Workspace &workspace = program.workspace(thread);
     ModuleMetadata metadata(workspace, debugInfo);
-    while (std::optional<size_t> part = queues.take(thread)) {
-      PieceExtractor builder(workspace, metadata, program.index(), layout, layout.pieces[*part]);
-      Error error = builder.build();
+    while (std::optional<size_t> number = queues.take(thread)) {
+      PieceExtractor piece(workspace, metadata, program.index(), layout, layout.pieces[*number]);
+      Error error = piece.build();
       if (!error)
-        error = visit(*part, builder.module());
+        error = visit(*number, piece);
       if (error) {
         queues.cancel();
         return error;
@@ -55,6 +56,17 @@ Error extractPieces(NativeProgram &program, const Layout &layout, DebugInfo debu
     }
     return Error::success();
   });
+}
+
+Error extractPieces(NativeProgram &program, const Layout &layout, DebugInfo debugInfo,
+                    ModuleVisitor visit) {
+  // The pieces with all the debug info go first, since pruning empties the compile units' lists.
+  std::vector<size_t> full, pruned;
+  for (auto [number, piece] : enumerate(layout.pieces))
+    (piece.hasAllDebugInfo || debugInfo == DebugInfo::Full ? full : pruned).push_back(number);
+  if (Error error = extractSome(program, layout, full, DebugInfo::Full, visit))
+    return error;
+  return extractSome(program, layout, pruned, DebugInfo::Used, visit);
 }
 
 } // namespace kerf

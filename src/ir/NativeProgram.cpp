@@ -1,5 +1,6 @@
 #include "ir/NativeProgram.h"
 
+#include "ir/Extract.h"
 #include "ir/Nesting.h"
 #include "ir/Readers.h"
 #include "support/Limits.h"
@@ -133,17 +134,14 @@ Expected<bool> NativeProgram::read(unsigned threads, ArrayRef<std::string> unusu
   if (!learnt.empty())
     return read(threads, to_vector(learnt));
 
+  readers.assign(workspace(0).symbolCount(), 0);
   Indexer indexer(workspace(0).symbolCount());
   forEachFunction([&](SymbolId function, Function &, unsigned thread) {
-    indexer.addFunction(function, workspace(thread), thread);
+    readers[function] = thread;
+    indexer.addFunction(function, workspace(thread));
   });
   symbolIndex = indexer.finish(workspace(0));
   return true;
-}
-
-SymbolId NativeProgram::find(StringRef name) const {
-  const GlobalValue *global = module().getNamedValue(name);
-  return global ? workspaces.front()->symbolOf(*global) : noSymbol;
 }
 
 void NativeProgram::forEachFunction(function_ref<void(SymbolId, Function &, unsigned)> visit) {
@@ -180,9 +178,43 @@ void NativeProgram::forgetBuildNumbers() {
   }));
 }
 
-void NativeProgram::forgetTypeNames() {
-  for (const std::unique_ptr<Workspace> &workspace : workspaces)
-    workspace->forgetTypeNames();
+void NativeProgram::internalize() {
+  for (SymbolId id : symbolIndex.ids()) {
+    Symbol &symbol = symbolIndex.symbols[id];
+    if (!symbol.isDefinedForLinker() || symbol.isLocal() || symbol.isList())
+      continue;
+    // The runtime finds a kernel by its descriptor, which is never hidden.
+    bool isNeeded =
+        symbol.isEntryPoint() || symbol.namedInAssembly || symbolIndex.isInList(id, ListKind::Used);
+    bool becomesLocal = !isNeeded && (symbol.visibility == Visibility::Hidden ||
+                                      global(id).canBeOmittedFromSymbolTable());
+    for (const std::unique_ptr<Workspace> &workspace : workspaces) {
+      GlobalValue &global = workspace->global(id);
+      if (becomesLocal)
+        global.setLinkage(GlobalValue::InternalLinkage);
+      else if (global.hasLinkOnceLinkage())
+        global.setLinkage(GlobalValue::getWeakLinkage(global.hasLinkOnceODRLinkage()));
+    }
+    describeLinkage(global(id), symbol);
+  }
+}
+
+Error NativeProgram::extract(const Layout &layout, const ExtractOptions &options,
+                             PieceVisitor visit) {
+  if (options.forKeys) {
+    forgetBuildNumbers();
+    for (const std::unique_ptr<Workspace> &workspace : workspaces)
+      workspace->forgetTypeNames();
+  }
+  return extractPieces(*this, layout, options.debugInfo, [&](size_t number, PieceExtractor &piece) {
+    Renaming renaming = options.forKeys ? piece.makeCanonical() : Renaming();
+    SmallVector<char, 0> bytes;
+    if (raw_svector_ostream stream(bytes); options.asText)
+      piece.module().print(stream, nullptr);
+    else
+      writeBitcode(piece.module(), bytes);
+    return visit(number, StringRef(bytes.data(), bytes.size()), std::move(renaming));
+  });
 }
 
 } // namespace kerf

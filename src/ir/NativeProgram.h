@@ -1,57 +1,73 @@
 #pragma once
 
+#include "index/Program.h"
 #include "ir/Indexer.h"
 
 namespace kerf {
 
-/// The input, read, verified and indexed by several threads, each into a workspace of its own.
-class NativeProgram {
+/// The native engine's program. Several threads read, verify and index it, each into a workspace of
+/// its own.
+class NativeProgram final : public Program {
 public:
   static Expected<std::unique_ptr<NativeProgram>> load(Source source, unsigned threads,
                                                        const WarningHandler &warnings,
                                                        Vocabulary vocabulary = Vocabulary::Plain);
 
-  /// Replaces `program` with what `edit` makes of the whole module. That reads it twice more.
+  /// Replaces `program` with what `edit` makes of the whole module, which is read twice more.
   static Error rewrite(std::unique_ptr<NativeProgram> &program, const WarningHandler &warnings,
                        llvm::function_ref<Error(llvm::Module &)> edit);
 
+  llvm::StringRef name() const override { return input.name(); }
+  llvm::StringRef bytes() const override { return input.bytes(); }
+  const Index &index() const override { return symbolIndex; }
+  Error extract(const Layout &layout, const ExtractOptions &options, PieceVisitor visit) override;
+
   const Source &source() const { return input; }
-  const Index &index() const { return symbolIndex; }
   unsigned threads() const { return workspaces.size(); }
   Workspace &workspace(unsigned thread) { return *workspaces[thread]; }
-
-  /// For what is not in a body: the triple, the assembly and the named metadata.
+  /// Returns the thread that read the symbol's body, or 0 if it has none.
+  unsigned readerOf(SymbolId symbol) const { return readers[symbol]; }
+  /// Returns the symbol in its reader's workspace. It must not be used during extraction.
+  llvm::GlobalValue &global(SymbolId symbol) const {
+    return workspaces[readers[symbol]]->global(symbol);
+  }
+  /// Returns null unless the symbol is a function with a body.
+  llvm::Function *definedFunction(SymbolId symbol) const {
+    return symbolIndex[symbol].hasBody() ? &llvm::cast<llvm::Function>(global(symbol)) : nullptr;
+  }
+  /// This module has all that is not in a body: the triple, the assembly and the named metadata.
   const llvm::Module &module() const { return workspaces.front()->module(); }
-  /// `noSymbol` if there is none.
-  SymbolId find(llvm::StringRef name) const;
 
-  /// Calls `visit` for each function with a body, on the thread of the thread that read it.
+  /// Calls `visit` for each function with a body, on the thread that read it.
   void forEachFunction(llvm::function_ref<void(SymbolId, llvm::Function &, unsigned thread)> visit);
 
-  /// The functions with a body that refer to a function that `matches`, by symbol.
+  /// Returns for each symbol whether its body refers to a function that `matches`.
   std::vector<bool> findUsersOf(llvm::function_ref<bool(const llvm::Function &)> matches);
 
   /// Looking up metadata by name registers the name in that context, and bitcode lists all that
-  /// are registered. This registers those of `context` in every workspace, so that parts do not
-  /// depend on which one builds them.
+  /// are registered. This registers those of `context` in every workspace, so that a piece does not
+  /// depend on which one builds it.
   void shareMetadataKinds(const llvm::LLVMContext &context);
 
-  /// See `Workspace` for these.
+  /// Calls `Workspace::forgetBuildNumbers` on every workspace.
   void forgetBuildNumbers();
-  void forgetTypeNames();
+
+  /// Makes local what no other code object can name, as lld does before it optimizes.
+  void internalize();
 
 private:
   NativeProgram(Source source, Vocabulary vocabulary)
       : input(std::move(source)), vocabulary(vocabulary) {}
 
-  /// False if the verifier objects.
+  /// Returns false if the verifier objects.
   Expected<bool> read(unsigned threads, llvm::ArrayRef<std::string> unusualTags = {});
 
   Source input;
   Vocabulary vocabulary;
   std::vector<std::unique_ptr<Workspace>> workspaces;
-  /// The functions that each thread read.
+  /// These are the functions that each thread read, and the thread that read each symbol.
   std::vector<std::vector<SymbolId>> shares;
+  std::vector<unsigned> readers;
   Index symbolIndex;
   size_t sharedKinds = 0;
 };

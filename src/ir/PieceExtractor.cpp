@@ -1,12 +1,13 @@
-// Builds a part without cloning any code.
+// Builds a piece without cloning any code.
 //
-// The part is a new module in the workspace's context, with new globals. Each function's blocks are
-// moved into it from the input, and the few operands that name a global are pointed at the part's:
+// The piece is a new module in the workspace's context, with new globals. Each function's blocks
+// are moved into it from the input, and the few operands that name a global are pointed at the
+// piece's:
 //
-//   input: define @k { call @f }         part: define @k { call @f' }   declare @f'
+//   input: define @k { call @f }         piece: define @k { call @f' }   declare @f'
 //
-// When the part has been written, the operands are restored and the blocks go back. So a part costs
-// little more than writing it, and a function in a thousand parts is still read only once.
+// When the piece has been written, the operands are restored and the blocks go back. So a piece
+// costs little more than writing it, and a function in a thousand pieces is still read only once.
 
 #include "ir/PieceExtractor.h"
 
@@ -27,7 +28,7 @@ static void moveBody(Function &from, Function &to) {
 PieceExtractor::PieceExtractor(Workspace &workspace, ModuleMetadata &metadata, const Index &index,
                                const Layout &layout, const PieceLayout &contents)
     : workspace(workspace), index(index), layout(layout), contents(contents),
-      part("", workspace.module().getContext()), map(part), metadata(metadata, part, map) {}
+      piece("", workspace.module().getContext()), map(piece), metadata(metadata, piece, map) {}
 
 PieceExtractor::~PieceExtractor() {
   for (auto [use, value] : originalOperands)
@@ -39,17 +40,17 @@ PieceExtractor::~PieceExtractor() {
 GlobalValue &PieceExtractor::createDefinition(const GlobalValue &input) {
   if (auto *alias = dyn_cast<GlobalAlias>(&input)) {
     auto *ours = GlobalAlias::create(input.getValueType(), input.getAddressSpace(),
-                                     input.getLinkage(), input.getName(), &part);
+                                     input.getLinkage(), input.getName(), &piece);
     ours->copyAttributesFrom(alias);
     return *ours;
   }
   if (auto *ifunc = dyn_cast<GlobalIFunc>(&input)) {
     auto *ours = GlobalIFunc::create(input.getValueType(), input.getAddressSpace(),
-                                     input.getLinkage(), input.getName(), nullptr, &part);
+                                     input.getLinkage(), input.getName(), nullptr, &piece);
     ours->copyAttributesFrom(ifunc);
     return *ours;
   }
-  GlobalObject &ours = createEmptyObject(cast<GlobalObject>(input), part);
+  GlobalObject &ours = createEmptyObject(cast<GlobalObject>(input), piece);
   ours.setLinkage(input.getLinkage());
   return ours;
 }
@@ -77,7 +78,7 @@ void PieceExtractor::joinComdat(const GlobalValue &input, GlobalValue &ours) {
     if (auto renamed = layout.promoted.find(workspace.symbolOf(*key));
         renamed != layout.promoted.end())
       name = renamed->second;
-  object->setComdat(part.getOrInsertComdat(name));
+  object->setComdat(piece.getOrInsertComdat(name));
   object->getComdat()->setSelectionKind(comdat->getSelectionKind());
 }
 
@@ -99,8 +100,8 @@ void PieceExtractor::link(Member member, GlobalValue &ours) {
 GlobalValue &PieceExtractor::create(Member member) {
   const GlobalValue &input = workspace.global(member.symbol);
   GlobalValue &ours = member.isDefined()               ? createDefinition(input)
-                      : member.form == Form::KnownSize ? declareWithSize(input, part)
-                                                       : declare(input, part);
+                      : member.form == Form::KnownSize ? declareWithSize(input, piece)
+                                                       : declare(input, piece);
   if (member.form == Form::PrivateCopy) {
     ours.setName("");
     makePrivateCopy(input, ours);
@@ -114,14 +115,14 @@ GlobalValue &PieceExtractor::create(Member member) {
   return ours;
 }
 
-/// Last, so that a copy never takes a name that a symbol needs.
+/// Copies are named last, so that a copy never takes a name that a symbol needs.
 void PieceExtractor::nameCopies() {
   for (auto [member, ours] : zip_equal(contents.members, created)) {
     auto given = layout.givenNames.find(member.symbol);
     StringRef name = given == layout.givenNames.end() ? workspace.global(member.symbol).getName()
                                                       : given->second;
     if (member.form == Form::PrivateCopy)
-      ours->setName(name + (part.getNamedValue(name) ? ".copy" : ""));
+      ours->setName(name + (piece.getNamedValue(name) ? ".copy" : ""));
   }
 }
 
@@ -134,7 +135,7 @@ void PieceExtractor::retarget(Use &use) {
   }
   Constant &ours = map.constant(*constantIn(*original));
   if (isa<MetadataAsValue>(original))
-    use.set(MetadataAsValue::get(part.getContext(), ConstantAsMetadata::get(&ours)));
+    use.set(MetadataAsValue::get(piece.getContext(), ConstantAsMetadata::get(&ours)));
   else
     use.set(&ours);
 }
@@ -208,7 +209,7 @@ void PieceExtractor::addLists() {
           *input.getInitializer()->getAggregateElement(index.listEntries[rest.front()].position)));
 
     auto *type = ArrayType::get(values.front()->getType(), values.size());
-    auto *ours = new GlobalVariable(part, type, input.isConstant(), input.getLinkage(),
+    auto *ours = new GlobalVariable(piece, type, input.isConstant(), input.getLinkage(),
                                     ConstantArray::get(type, values), input.getName(), nullptr,
                                     input.getThreadLocalMode(), input.getAddressSpace());
     ours->copyAttributesFrom(&input);
@@ -223,15 +224,15 @@ void PieceExtractor::addLists() {
     if (!global->hasName())
       global->setName("unnamed");
   if (!escaping.empty())
-    appendToCompilerUsed(part, escaping);
+    appendToCompilerUsed(piece, escaping);
 }
 
 void PieceExtractor::addOrderFunction() {
-  LLVMContext &context = part.getContext();
+  LLVMContext &context = piece.getContext();
   Function *order = Function::Create(
       FunctionType::get(Type::getVoidTy(context), false), GlobalValue::AvailableExternallyLinkage,
-      part.getDataLayout().getProgramAddressSpace(), orderFunctionName);
-  part.getFunctionList().push_front(order);
+      piece.getDataLayout().getProgramAddressSpace(), orderFunctionName);
+  piece.getFunctionList().push_front(order);
   IRBuilder<> builder(BasicBlock::Create(context, "", order));
   for (SymbolId function : contents.enteredFirst)
     callWithPoison(builder, cast<Function>(map.callee(workspace.global(function))));
@@ -240,10 +241,10 @@ void PieceExtractor::addOrderFunction() {
 
 Error PieceExtractor::build() {
   const Module &input = workspace.module();
-  part.setSourceFileName(input.getSourceFileName());
-  part.setDataLayout(input.getDataLayout());
-  part.setTargetTriple(input.getTargetTriple());
-  part.setModuleInlineAsm(contents.assembly);
+  piece.setSourceFileName(input.getSourceFileName());
+  piece.setDataLayout(input.getDataLayout());
+  piece.setTargetTriple(input.getTargetTriple());
+  piece.setModuleInlineAsm(contents.assembly);
 
   for (Member member : contents.members)
     created.push_back(&create(member));
@@ -260,7 +261,7 @@ Error PieceExtractor::build() {
   if (!contents.enteredFirst.empty())
     addOrderFunction();
   if (const GlobalValue *missing = map.firstMissing())
-    return makeError("internal error: a part refers to '" + missing->getName() +
+    return makeError("internal error: a piece refers to '" + missing->getName() +
                      "', which its layout lacks");
 
   metadata.finish(contents);

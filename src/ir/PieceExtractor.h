@@ -1,6 +1,6 @@
 #pragma once
 
-#include "index/Layout.h"
+#include "index/Program.h"
 #include "ir/PieceMetadata.h"
 #include "ir/SymbolMap.h"
 
@@ -8,7 +8,7 @@
 
 namespace kerf {
 
-/// One part, for as long as this lives. A workspace can serve one at a time.
+/// Holds one piece for as long as it lives. A workspace can serve only one extractor at a time.
 class PieceExtractor {
 public:
   PieceExtractor(Workspace &workspace, ModuleMetadata &metadata, const Index &index,
@@ -18,7 +18,9 @@ public:
   ~PieceExtractor();
 
   Error build();
-  llvm::Module &module() { return part; }
+  /// Rids the built piece of what `ExtractOptions::forKeys` leaves out.
+  Renaming makeCanonical();
+  llvm::Module &module() { return piece; }
 
 private:
   llvm::GlobalValue &createDefinition(const llvm::GlobalValue &input);
@@ -32,16 +34,18 @@ private:
   void retarget(llvm::Use &use);
   void fill(Member member, llvm::GlobalValue &ours);
   void addLists();
+  void sortFunctions();
+  Renaming renumberLocals();
   void addOrderFunction();
 
   Workspace &workspace;
   const Index &index;
   const Layout &layout;
   const PieceLayout &contents;
-  llvm::Module part;
+  llvm::Module piece;
   SymbolMap map;
   PieceMetadata metadata;
-  /// For each member.
+  /// These are the piece's globals, in the order of its members.
   std::vector<llvm::GlobalValue *> created;
 
   std::deque<Body> clonedBodies;

@@ -2,6 +2,7 @@
 
 #include "index/Layout.h"
 #include "ir/SymbolMap.h"
+#include "ir/Workspace.h"
 #include "kerf/Options.h"
 
 #include "llvm/ADT/DenseSet.h"

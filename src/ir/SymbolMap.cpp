@@ -10,17 +10,17 @@ using namespace llvm;
 
 namespace kerf {
 
-static GlobalObject &createLike(const GlobalValue &input, Module &part) {
+static GlobalObject &createLike(const GlobalValue &input, Module &piece) {
   if (auto *type = dyn_cast<FunctionType>(input.getValueType()))
     return *Function::Create(type, GlobalValue::ExternalLinkage, input.getAddressSpace(),
-                             input.getName(), &part);
-  return *new GlobalVariable(part, input.getValueType(), /*isConstant=*/false,
+                             input.getName(), &piece);
+  return *new GlobalVariable(piece, input.getValueType(), /*isConstant=*/false,
                              GlobalValue::ExternalLinkage, nullptr, input.getName(), nullptr,
                              input.getThreadLocalMode(), input.getAddressSpace());
 }
 
-GlobalObject &createEmptyObject(const GlobalObject &input, Module &part) {
-  GlobalObject &object = createLike(input, part);
+GlobalObject &createEmptyObject(const GlobalObject &input, Module &piece) {
+  GlobalObject &object = createLike(input, piece);
   if (auto *variable = dyn_cast<GlobalVariable>(&object)) {
     variable->copyAttributesFrom(cast<GlobalVariable>(&input));
     variable->setConstant(cast<GlobalVariable>(input).isConstant());
@@ -35,8 +35,8 @@ GlobalObject &createEmptyObject(const GlobalObject &input, Module &part) {
 }
 
 /// Aliases and ifuncs have no declarations of their own kind.
-static GlobalObject &declareIndirect(const GlobalValue &input, Module &part) {
-  GlobalObject &object = createLike(input, part);
+static GlobalObject &declareIndirect(const GlobalValue &input, Module &piece) {
+  GlobalObject &object = createLike(input, piece);
   object.setVisibility(input.getVisibility());
   object.setDSOLocal(input.isDSOLocal());
   object.setUnnamedAddr(input.getUnnamedAddr());
@@ -48,11 +48,11 @@ static GlobalObject &declareIndirect(const GlobalValue &input, Module &part) {
   return object;
 }
 
-GlobalObject &declare(const GlobalValue &input, Module &part) {
+GlobalObject &declare(const GlobalValue &input, Module &piece) {
   if (!isa<Function, GlobalVariable>(input))
-    return declareIndirect(input, part);
+    return declareIndirect(input, piece);
 
-  GlobalObject &object = createEmptyObject(cast<GlobalObject>(input), part);
+  GlobalObject &object = createEmptyObject(cast<GlobalObject>(input), piece);
   if (input.isDeclaration()) {
     object.setLinkage(input.getLinkage());
     object.copyMetadata(cast<GlobalObject>(&input), 0);
@@ -62,17 +62,17 @@ GlobalObject &declare(const GlobalValue &input, Module &part) {
     object.setDLLStorageClass(GlobalValue::DefaultStorageClass);
   // Code that sees a definition may count on more than the type's own alignment.
   if (auto *variable = dyn_cast<GlobalVariable>(&object); variable && !variable->getAlign())
-    if (Align known = input.getPointerAlignment(part.getDataLayout());
-        known > variable->getPointerAlignment(part.getDataLayout()))
+    if (Align known = input.getPointerAlignment(piece.getDataLayout());
+        known > variable->getPointerAlignment(piece.getDataLayout()))
       variable->setAlignment(known);
   return object;
 }
 
-GlobalObject &declareWithSize(const GlobalValue &input, Module &part) {
-  auto &variable = cast<GlobalVariable>(declare(input, part));
+GlobalObject &declareWithSize(const GlobalValue &input, Module &piece) {
+  auto &variable = cast<GlobalVariable>(declare(input, piece));
   auto &whole = *cast<GlobalVariable>(input.getAliaseeObject());
   if (auto *alias = dyn_cast<GlobalAlias>(&input)) {
-    const DataLayout &layout = part.getDataLayout();
+    const DataLayout &layout = piece.getDataLayout();
     APInt offset(layout.getIndexTypeSizeInBits(alias->getType()), 0);
     alias->getAliasee()->stripAndAccumulateConstantOffsets(layout, offset,
                                                            /*AllowNonInbounds=*/true);
@@ -86,6 +86,12 @@ GlobalObject &declareWithSize(const GlobalValue &input, Module &part) {
   // The back end would turn a variable in the section of kernel handles into a definition.
   variable.setSection("");
   return variable;
+}
+
+void leaveComdat(GlobalObject &object, StringRef codeSection) {
+  if (isa<Function>(object) && object.hasComdat() && !object.hasSection())
+    object.setSection(codeSection);
+  object.setComdat(nullptr);
 }
 
 void callWithPoison(IRBuilderBase &builder, Function &callee) {
@@ -112,7 +118,7 @@ void SymbolMap::addCopy(const GlobalValue &input, GlobalValue &copy) {
 SymbolMap::Entry SymbolMap::entry(GlobalValue &input) {
   Entry &entry = entries[&input];
   if (!entry.address) {
-    entry.address = entry.callee = &declare(input, part);
+    entry.address = entry.callee = &declare(input, piece);
     auto *function = dyn_cast<Function>(&input);
     if (!missing && !(function && function->isIntrinsic()))
       missing = &input;
@@ -138,7 +144,7 @@ Constant &SymbolMap::constant(Constant &input) {
 Constant *SymbolMap::constantIfPresent(Constant &input) {
   bool present = true;
   forEachGlobal(
-      input, [&](GlobalValue &global) { present &= global.getParent() == &part || find(global); });
+      input, [&](GlobalValue &global) { present &= global.getParent() == &piece || find(global); });
   return present ? &constant(input) : nullptr;
 }
 

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace kerf {
 
 /// A context learns these tags from the bodies that it reads, and bitcode lists all that it knows.
-/// The bytes of a part would then depend on which functions its thread happened to read.
+/// The bytes of a piece would then depend on which functions its thread happened to read.
 constexpr StringLiteral bundleTags[] = {
     "ExplicitUse", "align",   "cold",    "dereferenceable", "dereferenceable_or_null",
     "ignore",      "nonnull", "noundef", "separate_storage"};

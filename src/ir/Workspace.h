@@ -1,5 +1,6 @@
 #pragma once
 
+#include "index/Symbol.h"
 #include "ir/Body.h"
 #include "ir/Source.h"
 
@@ -11,13 +12,8 @@
 
 namespace kerf {
 
-/// A global's place in the input: variables, then functions, aliases and ifuncs, each in module
-/// order. It is the same in every workspace. Intrinsics have none; parts declare them as needed.
-using SymbolId = uint32_t;
-constexpr SymbolId noSymbol = UINT32_MAX;
-
-/// The names of metadata and of scopes that a context knows before it reads. With `Gpu`, a part has
-/// the same bytes in programs whose other parts use others of them.
+/// The names of metadata and of scopes that a context knows before it reads. With `Gpu`, a piece
+/// has the same bytes in programs whose other pieces use others of them.
 enum class Vocabulary : uint8_t { Plain, Gpu };
 
 /// One thread's copy of the input. An LLVMContext serves one thread at a time, so each thread reads

@@ -2,154 +2,105 @@
 
 #include "support/Threads.h"
 
-#include <condition_variable>
-#include <queue>
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
 namespace kerf {
-namespace {
 
-/// In instructions: what a unit costs even if it is empty.
-constexpr uint64_t unitOverhead = 50;
-/// Seconds of work, beside which a launch is cheap.
+/// A task costs as much as this many instructions even if it is empty.
+constexpr uint64_t taskOverhead = 50;
+/// This many instructions are seconds of work, beside which a launch is cheap.
 constexpr uint64_t worthALaunch = 50'000;
 
-class Schedule {
-public:
-  Schedule(ArrayRef<Unit> units, unsigned threads, bool inBatches, const UnitSteps &steps);
-
-  /// Returns once all units are done, or one has failed.
-  Error work(unsigned thread);
-
-private:
-  /// By the length of the path of work that starts with each.
-  using Queue = std::priority_queue<std::pair<uint64_t, uint32_t>>;
-  using Lock = std::unique_lock<std::mutex>;
-
-  void addEdge(uint32_t first, uint32_t then);
-  void release(uint32_t task);
-  void finish(uint32_t unit);
-  uint64_t weightOf(uint32_t unit) const { return units[unit].instructions + unitOverhead; }
-  /// Batches wait for the look-ups, which are quick, and may add to them.
-  bool hasBatch() const { return !missed.empty() && ready.empty() && lookingUp == 0; }
-  bool hasWork() const { return !ready.empty() || hasBatch(); }
-  bool isOver() const { return failed || left == 0; }
-  std::vector<uint32_t> lookUpNext(Lock &lock, unsigned thread);
-  std::vector<uint32_t> takeBatch();
-
-  ArrayRef<Unit> units;
-  unsigned threads;
-  bool inBatches;
-  const UnitSteps &steps;
-
-  /// One more task than there are units: it is done when all callable functions are.
-  uint32_t allCallables;
-  std::vector<SmallVector<uint32_t, 2>> followers;
-  std::vector<uint32_t> waitingFor;
-  std::vector<uint64_t> pathAfter;
-
-  std::mutex mutex;
-  std::condition_variable changed;
-  /// To be looked up; and to be put in batches.
-  Queue ready, missed;
-  uint64_t missedWeight = 0;
-  /// Counts of threads.
-  unsigned lookingUp = 0, generating = 0;
-  size_t left;
-  bool failed = false;
-};
-
-void Schedule::addEdge(uint32_t first, uint32_t then) {
-  followers[first].push_back(then);
-  ++waitingFor[then];
-}
-
-Schedule::Schedule(ArrayRef<Unit> units, unsigned threads, bool inBatches, const UnitSteps &steps)
-    : units(units), threads(threads), inBatches(inBatches), steps(steps),
-      allCallables(units.size()), followers(units.size() + 1), waitingFor(units.size() + 1),
-      pathAfter(units.size() + 1), left(units.size()) {
-  // A unit can be both only if there is no other such, since they would form a cycle.
-  const Unit *both =
-      find_if(units, [](const Unit &unit) { return unit.hasCallable && unit.needsMaxima; });
-  for (auto [number, unit] : enumerate(units)) {
-    for (uint32_t needed : unit.needs)
-      addEdge(needed, number);
-    if (unit.needsMaxima)
-      addEdge(both == units.end() || both == &unit ? allCallables : both - units.begin(), number);
-    else if (unit.hasCallable)
-      addEdge(number, allCallables);
+void TaskGraph::add(ArrayRef<Node> nodes) {
+  std::scoped_lock lock(mutex);
+  TaskId first = tasks.size();
+  for (const Node &node : nodes) {
+    for (uint32_t needed : node.needs)
+      tasks[first + needed].followers.push_back(tasks.size());
+    tasks.push_back(
+        {.waitingFor = static_cast<uint32_t>(node.needs.size()), .weight = node.weight});
   }
-
-  // Followers have higher numbers, so one pass from the end does it.
-  for (uint32_t unit : reverse(seq<uint32_t>(units.size()))) {
-    for (uint32_t follower : followers[unit])
-      pathAfter[unit] = std::max(pathAfter[unit], pathAfter[follower]);
-    pathAfter[unit] += units[unit].instructions + 1;
-    if (units[unit].needsMaxima)
-      pathAfter[allCallables] = std::max(pathAfter[allCallables], pathAfter[unit]);
+  // Followers have higher numbers, so one pass from the end finds every path's length.
+  for (TaskId id : reverse(seq<TaskId>(first, tasks.size()))) {
+    Task &task = tasks[id];
+    for (TaskId follower : task.followers)
+      task.pathAfter = std::max(task.pathAfter, tasks[follower].pathAfter);
+    task.pathAfter += task.weight + 1;
+    if (task.waitingFor == 0)
+      ready.emplace(task.pathAfter, id);
   }
-
-  for (uint32_t &count : waitingFor)
-    ++count;
-  for (uint32_t task : seq<uint32_t>(waitingFor.size()))
-    release(task);
+  left += nodes.size();
+  changed.notify_all();
 }
 
-void Schedule::release(uint32_t task) {
-  if (--waitingFor[task] > 0)
-    return;
-  if (task != allCallables)
-    ready.emplace(pathAfter[task], task);
-  else
-    for (uint32_t follower : followers[task])
-      release(follower);
+void TaskGraph::cancel() {
+  std::scoped_lock lock(mutex);
+  failed = true;
+  changed.notify_all();
 }
 
-void Schedule::finish(uint32_t unit) {
+void TaskGraph::markDone(TaskId task) {
   --left;
-  for (uint32_t follower : followers[unit])
-    release(follower);
-}
-
-/// Returns what this thread is to generate now.
-std::vector<uint32_t> Schedule::lookUpNext(Lock &lock, unsigned thread) {
-  uint32_t unit = ready.top().second;
-  ready.pop();
-  ++lookingUp;
-  lock.unlock();
-  bool isDone = steps.lookUp(unit, thread);
-  lock.lock();
-  --lookingUp;
-  if (isDone) {
-    finish(unit);
-  } else if (inBatches) {
-    missed.emplace(pathAfter[unit], unit);
-    missedWeight += weightOf(unit);
-  } else {
-    return {unit};
-  }
-  return {};
+  for (TaskId follower : tasks[task].followers)
+    if (--tasks[follower].waitingFor == 0)
+      ready.emplace(tasks[follower].pathAfter, follower);
 }
 
 /// Batches shrink with the work that is left, so that the threads end together, but not below what
 /// is worth a launch. Above all, each free thread gets its share.
-std::vector<uint32_t> Schedule::takeBatch() {
-  unsigned freeThreads = threads - generating;
-  uint64_t wanted =
-      std::min(std::max(missedWeight / threads / 2, worthALaunch), missedWeight / freeThreads);
-  std::vector<uint32_t> batch;
+std::vector<TaskId> TaskGraph::takeBatch() {
+  unsigned freeThreads = threads - finishing;
+  uint64_t wanted = std::min(std::max(unfinishedWeight / threads / 2, worthALaunch),
+                             unfinishedWeight / freeThreads);
+  std::vector<TaskId> batch;
   uint64_t weight = 0;
   do {
-    batch.push_back(missed.top().second);
-    missed.pop();
-    weight += weightOf(batch.back());
-  } while (weight < wanted && missed.size() >= freeThreads);
-  missedWeight -= weight;
+    batch.push_back(unfinished.top().second);
+    unfinished.pop();
+    weight += tasks[batch.back()].weight + taskOverhead;
+  } while (weight < wanted && unfinished.size() >= freeThreads);
+  unfinishedWeight -= weight;
   return batch;
 }
 
-Error Schedule::work(unsigned thread) {
+Error TaskGraph::startNext(Lock &lock, unsigned thread, const Steps &steps) {
+  TaskId task = ready.top().second;
+  ready.pop();
+  ++starting;
+  lock.unlock();
+  Expected<bool> isDone = steps.start(task, thread);
+  lock.lock();
+  --starting;
+  if (!isDone)
+    return isDone.takeError();
+  if (*isDone) {
+    markDone(task);
+  } else if (inBatches) {
+    unfinished.emplace(tasks[task].pathAfter, task);
+    unfinishedWeight += tasks[task].weight + taskOverhead;
+  } else {
+    return finish(task, lock, thread, steps);
+  }
+  return Error::success();
+}
+
+Error TaskGraph::finish(ArrayRef<TaskId> batch, Lock &lock, unsigned thread, const Steps &steps) {
+  ++finishing;
+  lock.unlock();
+  Error error = steps.finish(batch, thread);
+  lock.lock();
+  --finishing;
+  if (error)
+    return error;
+  for (TaskId task : batch)
+    markDone(task);
+  return Error::success();
+}
+
+Error TaskGraph::work(unsigned thread, const Steps &steps) {
   Lock lock(mutex);
   while (true) {
     if (isOver() || !hasWork()) {
@@ -160,33 +111,22 @@ Error Schedule::work(unsigned thread) {
       if (isOver())
         return Error::success();
     }
-    if (std::vector<uint32_t> batch = hasBatch() ? takeBatch() : lookUpNext(lock, thread);
-        !batch.empty()) {
-      ++generating;
+    if (Error error = hasBatch() ? finish(takeBatch(), lock, thread, steps)
+                                 : startNext(lock, thread, steps)) {
+      failed = true;
+      changed.notify_all();
       lock.unlock();
-      Error error = steps.generate(batch, thread);
-      lock.lock();
-      --generating;
-      if (error) {
-        failed = true;
-        changed.notify_all();
-        lock.unlock();
-        steps.rest();
-        return error;
-      }
-      for (uint32_t unit : batch)
-        finish(unit);
+      steps.rest();
+      return error;
     }
     if (isOver() || hasWork())
       changed.notify_all();
   }
 }
 
-} // namespace
-
-Error runUnits(ArrayRef<Unit> units, unsigned threads, bool inBatches, const UnitSteps &steps) {
-  Schedule schedule(units, threads, inBatches, steps);
-  return runThreads(threads, [&](unsigned thread) { return schedule.work(thread); });
+Error TaskGraph::run(unsigned threadCount, const Steps &steps) {
+  threads = threadCount;
+  return runThreads(threads, [&](unsigned thread) { return work(thread, steps); });
 }
 
 } // namespace kerf

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compile/Options.h"
+#include "compile/Services.h"
 #include "link/LinkInputs.h"
 #include "link/RealLld.h"
 
@@ -17,19 +19,19 @@ struct NotServed : llvm::ErrorInfo<NotServed> {
 };
 
 struct LinkOutcome {
-  /// lld's. Unless it is 0 there is no output, only messages.
+  /// The status is lld's. Unless it is 0 there is no output, only messages.
   int status = 0;
   ToolResult result;
-  /// Further files to write: their paths and their contents.
+  /// These are the paths and contents of further files to write.
   std::vector<std::pair<std::string, std::string>> sideFiles;
 };
 
 struct DeviceLinkOptions {
-  /// The words that start the real lld as an ELF linker.
+  /// These words start the real lld as an ELF linker.
   std::vector<std::string> lld;
-  /// What the lld of kerf's own LLVM says before "LLD" in its version, such as "AMD ".
+  /// The lld of kerf's own LLVM says this before "LLD" in its version, such as "AMD ".
   std::string vendor;
-  /// Its `codegen`, `isInternalized`, `visibilities`, `quotesErrors` and `warn` are ignored.
+  /// The link decides `codegen` and `quotesErrors` itself.
   CompileOptions compile;
 };
 
@@ -37,7 +39,6 @@ struct DeviceLinkOptions {
 /// user's, but lld may write those that options name. After any error but `DamagedInput`, lld alone
 /// may still be able to do the link.
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
-                                     const DeviceLinkOptions &options, Cache &cache,
-                                     Timeline &timeline);
+                                     const DeviceLinkOptions &options, Services &services);
 
 } // namespace kerf

@@ -92,18 +92,18 @@ Error checkDeclarations(MemoryBufferRef bitcode, const Journal &journal) {
   return Error::success();
 }
 
-Error checkWhole(MemoryBufferRef bitcode, const CompileOptions &options) {
+Error checkWhole(MemoryBufferRef bitcode, unsigned threads, const Journal &journal) {
   if (bitcode.getBufferSize() > maxInputBytes)
     return make_error<NotServed>(bitcode.getBufferIdentifier() + " is larger than kerf's limit");
   // lld repeats the warnings.
-  Expected<Source> source = Source::fromBuffer(bitcode, {}, nullptr, options.journal);
+  Expected<Source> source = Source::fromBuffer(bitcode, {}, nullptr, journal);
   if (!source)
     return make_error<DamagedInput>(toString(source.takeError()));
   if (Error error = checkSymbolTable(bitcode))
     return error;
   if (Error error = getBitcodeLTOInfo(bitcode).takeError())
     return damaged(bitcode, std::move(error));
-  unsigned besideLld = std::max(threadCount(options.threads) - 1, 1U);
+  unsigned besideLld = std::max(threadCount(threads) - 1, 1U);
   Error error = NativeProgram::load(std::move(*source), besideLld, {}).takeError();
   if (!error || error.isA<LimitError>())
     return error;
@@ -121,8 +121,9 @@ void setSoftLimit(pid_t process, decltype(RLIMIT_DATA) resource, rlim_t value) {
 /// Follows lld's trace, and checks each input that shows up in it.
 class InputChecker {
 public:
-  InputChecker(const LinkInputs &inputs, const CompileOptions &options, Cache &cache)
-      : inputs(inputs), options(options), cache(cache), names(inputs.members.keys()) {
+  InputChecker(const LinkInputs &inputs, unsigned threads, Services &services)
+      : inputs(inputs), threads(threads), journal(services.journal), cache(services.cache),
+        names(inputs.members.keys()) {
     llvm::sort(names);
     soundKey.add(buildIdentity());
   }
@@ -136,7 +137,8 @@ private:
   Error checkTaken(StringRef name);
 
   const LinkInputs &inputs;
-  const CompileOptions &options;
+  unsigned threads;
+  const Journal &journal;
   Cache &cache;
   SmallVector<StringRef> names;
   Key soundKey{"sound"};
@@ -157,7 +159,7 @@ Error InputChecker::checkTaken(StringRef name) {
     Key key = Key(soundKey).add(bytes);
     if (cache.load(key))
       continue;
-    if (Error error = checkWhole({bytes, name}, options))
+    if (Error error = checkWhole({bytes, name}, threads, journal))
       return error;
     cache.store(key, {""});
   }
@@ -178,7 +180,7 @@ Error InputChecker::checkUntaken() {
   for (StringRef name : names)
     for (StringRef bytes : inputs.members.at(name).contents)
       if (!taken.contains(name) && identify_magic(bytes) == file_magic::bitcode)
-        if (Error error = checkDeclarations({bytes, name}, options.journal))
+        if (Error error = checkDeclarations({bytes, name}, journal))
           return error;
   return Error::success();
 }
@@ -221,8 +223,8 @@ Error InputChecker::follow(const RunningProgram &lld) {
 } // namespace
 
 Expected<ProcessResult> runOnCheckedInputs(ArrayRef<std::string> lld, const LinkInputs &inputs,
-                                           const CompileOptions &options, Cache &cache) {
-  InputChecker checker(inputs, options, cache);
+                                           const CompileOptions &options, Services &services) {
+  InputChecker checker(inputs, options.threads, services);
   Expected<ProcessResult> run =
       runProgram(lld, "", [&](const RunningProgram &program) { return checker.follow(program); });
   if (!run)

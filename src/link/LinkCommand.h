@@ -1,6 +1,7 @@
 #pragma once
 
-#include "compile/Options.h"
+#include "support/Error.h"
+#include "target/CodegenOptions.h"
 
 namespace kerf {
 

@@ -1,5 +1,6 @@
 #include "link/LinkInputs.h"
 
+#include "cache/Fingerprint.h"
 #include "support/Descriptors.h"
 #include "support/Path.h"
 

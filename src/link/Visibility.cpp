@@ -17,8 +17,8 @@ void narrowVisibilities(StringRef bitcode, Visibilities &visibilities) {
       cantFail(getLazyBitcodeModule({bitcode, ""}, context, /*ShouldLazyLoadMetadata=*/true));
   for (const GlobalValue &global : module->global_values())
     if (!global.hasDefaultVisibility())
-      if (auto &known = visibilities[global.getName()]; known != GlobalValue::HiddenVisibility)
-        known = global.getVisibility();
+      if (auto &known = visibilities[global.getName()]; known != Visibility::Hidden)
+        known = static_cast<Visibility>(global.getVisibility());
 }
 
 Error checkVisibilities(MemoryBufferRef object, const Visibilities &visibilities) {
@@ -27,11 +27,11 @@ Error checkVisibilities(MemoryBufferRef object, const Visibilities &visibilities
     return make_error<NotServed>(toString(file.takeError()));
   for (object::ELFSymbolRef symbol : file->symbols()) {
     StringRef name = expectedToOptional(symbol.getName()).value_or("");
-    GlobalValue::VisibilityTypes wanted = visibilities.lookup(name);
+    Visibility wanted = visibilities.lookup(name);
     unsigned own = symbol.getOther() & 3;
     bool isNarrowed = own == ELF::STV_DEFAULT
-                          ? wanted != GlobalValue::DefaultVisibility
-                          : own == ELF::STV_PROTECTED && wanted == GlobalValue::HiddenVisibility;
+                          ? wanted != Visibility::Default
+                          : own == ELF::STV_PROTECTED && wanted == Visibility::Hidden;
     bool isDefined =
         !(expectedToOptional(symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Undefined);
     if (isNarrowed && isDefined && symbol.getBinding() != ELF::STB_LOCAL)

@@ -2,15 +2,11 @@
 
 #pragma once
 
-#include "support/Error.h"
+#include "target/BackEnd.h"
 
-#include "llvm/ADT/StringMap.h"
-#include "llvm/IR/GlobalValue.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
 namespace kerf {
-
-using Visibilities = llvm::StringMap<llvm::GlobalValue::VisibilityTypes>;
 
 /// Adds what `bitcode` hides.
 void narrowVisibilities(llvm::StringRef bitcode, Visibilities &visibilities);

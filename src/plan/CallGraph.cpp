@@ -7,7 +7,7 @@ namespace {
 
 class GraphBuilder {
 public:
-  GraphBuilder(const Index &index, const Ties &ties, const Target &target,
+  GraphBuilder(const Index &index, const PartTies &ties, const Target &target,
                const LinkOptions &options, Strategy strategy)
       : index(index), ties(ties), target(target), options(options),
         forSearch(strategy == Strategy::Search) {}
@@ -18,48 +18,48 @@ private:
   bool isExternalized(SymbolId id) const {
     return forSearch && isExternalizedByLlvm(index, id, options);
   }
-  bool isPinned(SymbolId id, const Function &function) const;
+  bool isPinned(SymbolId id) const;
   bool callsIndirectly(const Symbol &symbol) const;
-  void addFunction(SymbolId id, const Function &function);
+  void addFunction(SymbolId id);
   void connectIndirectCalls();
   void addHolders();
 
   const Index &index;
-  const Ties &ties;
+  const PartTies &ties;
   const Target &target;
   const LinkOptions &options;
   bool forSearch;
   CallGraph graph;
 };
 
-bool GraphBuilder::isPinned(SymbolId id, const Function &function) const {
-  if (isEntryPoint(function) || ties.isPinned(id))
+bool GraphBuilder::isPinned(SymbolId id) const {
+  const Symbol &function = index[id];
+  if (function.isEntryPoint() || ties.isPinned(id))
     return true;
   if (!target.copiesCallees)
-    return !function.hasAvailableExternallyLinkage();
-  return forSearch &&
-         (!function.hasLocalLinkage() || !function.isDefinitionExact() || isExternalized(id));
+    return function.isDefinedForLinker();
+  return forSearch && (!function.isLocal() || !function.isExact || isExternalized(id));
 }
 
 bool GraphBuilder::callsIndirectly(const Symbol &symbol) const {
   // What is defined elsewhere may call back, and the back end allows for that as for an indirect
   // call. An ifunc or an offset from a function is no better known.
-  auto isUnknown = [&](SymbolId callee) { return !index[index.resolve(callee)].definedFunction(); };
+
   return symbol.callsUnknown || (forSearch && !symbol.looseCalls.empty()) ||
-         (!options.likeLlvm && any_of(symbol.calls, isUnknown));
+         (!options.likeLlvm && index.callsUndefined(symbol));
 }
 
-void GraphBuilder::addFunction(SymbolId id, const Function &function) {
+void GraphBuilder::addFunction(SymbolId id) {
   const Symbol &symbol = index[id];
   Node &node = graph.nodes[id];
   node.isFunction = true;
-  node.isKernel = isEntryPoint(function);
+  node.isKernel = symbol.isEntryPoint();
   node.required = ties.hasHome(id) || options.likeLlvm;
-  node.pinned = isPinned(id, function);
+  node.pinned = isPinned(id);
 
-  if (target.countsIndirectTargets) {
+  if (target.countsCallees) {
     graph.callsIndirectly[id] = callsIndirectly(symbol);
-    if (isIndirectTarget(symbol) || isExternalized(id))
+    if (symbol.isIndirectTarget() || isExternalized(id))
       if (!node.isKernel)
         graph.nodes[graph.indirectTargets].needs.push_back(id);
   }
@@ -69,12 +69,11 @@ void GraphBuilder::addFunction(SymbolId id, const Function &function) {
     hinted = {};
   for (SymbolId named : concat<const SymbolId>(symbol.calls, hinted)) {
     SymbolId callee = index.resolve(named);
-    bool isTarget = isIndirectTarget(index[callee]) || isExternalized(callee);
+    bool isTarget = index[callee].isIndirectTarget() || isExternalized(callee);
     if (options.likeLlvm && isTarget && binary_search(symbol.looseCalls, named))
       continue;
-    if (const Function *body = index[callee].definedFunction())
-      if (target.copiesCallees || body->hasAvailableExternallyLinkage())
-        node.needs.push_back(callee);
+    if (index[callee].hasBody() && (target.copiesCallees || !index[callee].isDefinedForLinker()))
+      node.needs.push_back(callee);
   }
   normalize(node.needs);
 }
@@ -91,11 +90,11 @@ void GraphBuilder::connectIndirectCalls() {
 }
 
 void GraphBuilder::addHolders() {
-  graph.holders.assign(ties.groupCount(), CallGraph::noNode);
+  graph.holders.assign(ties.setCount(), CallGraph::noNode);
   for (SymbolId id : index.ids()) {
     if (!graph.nodes[id].isFunction || !ties.hasHome(id))
       continue;
-    NodeId &holder = graph.holders[ties.groupOf(id)];
+    NodeId &holder = graph.holders[ties.setOf(id)];
     if (holder == CallGraph::noNode) {
       holder = id;
       continue;
@@ -114,8 +113,8 @@ CallGraph GraphBuilder::build(ArrayRef<Weight> weights) {
   graph.callsIndirectly.resize(graph.nodes.size());
   for (SymbolId id : index.ids()) {
     graph.nodes[id].weight = weights[id];
-    if (const Function *function = index[id].definedFunction())
-      addFunction(id, *function);
+    if (index[id].hasBody())
+      addFunction(id);
   }
   if (is_contained(graph.callsIndirectly, true))
     connectIndirectCalls();
@@ -125,27 +124,20 @@ CallGraph GraphBuilder::build(ArrayRef<Weight> weights) {
 
 } // namespace
 
-CallGraph buildCallGraph(const Index &index, ArrayRef<Weight> weights, const Ties &ties,
+CallGraph buildCallGraph(const Index &index, ArrayRef<Weight> weights, const PartTies &ties,
                          const Target &target, const LinkOptions &options, Strategy strategy) {
   return GraphBuilder(index, ties, target, options, strategy).build(weights);
 }
 
 bool isExternalizedByLlvm(const Index &index, SymbolId id, const LinkOptions &options) {
   const Symbol &symbol = index[id];
-  if (!symbol.global->hasLocalLinkage())
+  if (!symbol.isLocal())
     return false;
-  if (isa<GlobalVariable>(symbol.global))
+  if (symbol.isVariable())
     return options.externalizeVariables;
   // A kernel's linkage decides whether its descriptor is exported, so it has to stay local.
-  auto *function = dyn_cast<Function>(symbol.global);
-  return function && !isKernel(*function) && options.externalizeAddressTaken &&
+  return symbol.isFunction() && !symbol.isKernel() && options.externalizeAddressTaken &&
          (symbol.escapes() || symbol.aliased);
-}
-
-bool isIndirectTarget(const Symbol &symbol) {
-  const Function *function = symbol.definedFunction();
-  return function && !isEntryPoint(*function) &&
-         (!function->hasLocalLinkage() || symbol.addressTaken);
 }
 
 } // namespace kerf

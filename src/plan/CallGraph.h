@@ -1,5 +1,6 @@
 #pragma once
 
+#include "index/Graph.h"
 #include "kerf/Options.h"
 #include "plan/PartTies.h"
 
@@ -10,22 +11,20 @@ struct CallGraph {
   static constexpr NodeId noNode = UINT32_MAX;
 
   Graph nodes;
-  /// Needs every possible target of an indirect call, and is needed by the kernels that reach one.
+  /// This node needs every possible target of an indirect call, and is needed by the kernels that
+  /// reach one.
   NodeId indirectTargets = noNode;
-  /// By symbol: whether its own code has such a call.
+  /// This tells for each symbol whether its own code has an indirect call.
   std::vector<bool> callsIndirectly;
-  /// By group: the node that brings all its functions into a part, if it has any.
+  /// For each set of tied symbols, this is the node that brings all its functions into a part.
   std::vector<NodeId> holders;
 };
 
 /// With `Strategy::Search`, all that LLVM would not copy is pinned.
-CallGraph buildCallGraph(const Index &index, llvm::ArrayRef<Weight> weights, const Ties &ties,
+CallGraph buildCallGraph(const Index &index, llvm::ArrayRef<Weight> weights, const PartTies &ties,
                          const Target &target, const LinkOptions &options, Strategy strategy);
 
 /// Whether LLVM's AMDGPU splitter makes this local symbol external.
 bool isExternalizedByLlvm(const Index &index, SymbolId id, const LinkOptions &options);
-
-/// Whether a call through a pointer could arrive here.
-bool isIndirectTarget(const Symbol &symbol);
 
 } // namespace kerf

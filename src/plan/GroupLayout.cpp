@@ -1,174 +1,137 @@
 #include "plan/GroupLayout.h"
 
 #include "index/Completeness.h"
-#include "index/ShownVariables.h"
-#include "ir/Extract.h"
-#include "ir/Order.h"
-#include "target/amdgpu/MergeObjects.h"
+#include "index/LayoutBuilder.h"
 
 using namespace llvm;
 
 namespace kerf {
+namespace {
 
-GroupExtractor::GroupExtractor(NativeProgram &program, const Target &target,
-                               const Grouping &grouping, bool willBeMerged)
-    : program(program), index(program.index()), target(target), grouping(grouping),
-      willBeMerged(willBeMerged), homes(index.symbols.size()), addedTo(homes.size()),
-      usedElsewhere(homes.size()) {
-  for (const Group &group : grouping.groups)
+class GroupLayoutPolicy {
+public:
+  GroupLayoutPolicy(const Index &index, const Target &target, const Grouping &grouping);
+
+  /// The piece defines the group's symbols, and the constants that are `demanded`.
+  void add(const Group &group, ArrayRef<SymbolId> demanded = {});
+  Symbols constantsOnDemand() const;
+
+  Layout layout;
+
+private:
+  LayoutRules rules();
+  void finish(Member &member) const;
+
+  const Index &index;
+  const Target &target;
+  const Grouping &grouping;
+  LayoutBuilder builder{index, rules()};
+  bool isVariables = false;
+  /// This tells for each variable whether a group other than its own refers to it.
+  std::vector<bool> usedElsewhere;
+  /// This counts the functions and variables in each comdat.
+  StringMap<unsigned> comdatSizes;
+};
+
+GroupLayoutPolicy::GroupLayoutPolicy(const Index &index, const Target &target,
+                                     const Grouping &grouping)
+    : index(index), target(target), grouping(grouping), usedElsewhere(index.symbols.size()) {
+  layout.comdatSection = target.comdatSection;
+  layout.sortsByFirstUse = true;
+  std::vector<const Group *> homes(index.symbols.size());
+  for (const Group &group : concat<const Group>(grouping.groups, ArrayRef(grouping.variables)))
     for (SymbolId id : group.symbols)
       homes[id] = &group;
-  for (SymbolId id : grouping.variables.symbols)
-    homes[id] = &grouping.variables;
 
-  StringRef privatePrefix = program.module().getDataLayout().getPrivateGlobalPrefix();
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     if (grouping.sharing[id] == Sharing::Dead)
       continue;
-    for (SymbolId used : referencesOf(symbol))
-      if (homes[used] != homes[id] && isa<GlobalVariable>(index[used].global))
+    for (SymbolId used : symbol.references())
+      if (homes[used] != homes[id] && index[used].isVariable())
         usedElsewhere[used] = true;
-
-    const Function *function = symbol.definedFunction();
-    if (willBeMerged && symbol.global->hasLocalLinkage() && !symbol.namedInAssembly &&
-        !(function && isEntryPoint(*function)) && !symbol.name().starts_with("llvm.") &&
-        !symbol.global->hasSection())
-      renamable.insert(symbol.name());
-    if (grouping.sharing[id] == Sharing::Copied)
-      copied.insert(symbol.name());
-    if (grouping.sharing[id] == Sharing::OnDemand) {
-      layout.promoted[id] = symbol.name();
-      StringRef name = GlobalValue::dropLLVMManglingEscape(symbol.name());
-      promotedLocals[name] =
-          ((symbol.global->hasPrivateLinkage() ? privatePrefix : "") + name).str();
-    }
+    if (!symbol.comdat.empty() && !symbol.isIndirect())
+      ++comdatSizes[symbol.comdat];
+    if (grouping.sharing[id] == Sharing::OnDemand)
+      layout.promoteUntilMerged(index, id, symbol.name);
   }
-
-  program.forgetBuildNumbers();
-  program.forgetTypeNames();
 }
 
-PieceLayout GroupExtractor::layOut(const Group &group, ArrayRef<SymbolId> demanded) {
-  bool isVariables = &group == &grouping.variables;
-  PieceLayout part{.describesConstants = isVariables};
-  auto add = [&](SymbolId id) {
-    if (std::exchange(addedTo[id], &group) == &group)
-      return;
+LayoutRules GroupLayoutPolicy::rules() {
+  LayoutRules rules{.formOf = [this](SymbolId id) {
     Sharing sharing = grouping.sharing[id];
-    // The optimizer may drop an exported variable that it sees no use of.
-    if (homes[id] == &group || (sharing == Sharing::OnDemand && isVariables))
-      part.members.push_back({id, Form::Definition, usedElsewhere[id] || !homes[id]});
-    else if (sharing == Sharing::Copied)
-      part.members.push_back({id, Form::Repeat});
-    else
-      part.members.push_back(
-          {id, sharing == Sharing::Declared ? Form::Declaration : Form::KnownValue});
-  };
-  auto addEntry = [&](uint32_t entry) {
-    part.listEntries.push_back(entry);
-    for_each(index.listEntries[entry].symbols, add);
-  };
-
-  for (SymbolId id : concat<const SymbolId>(group.symbols, demanded)) {
-    add(id);
-    for (uint32_t entry : index[id].listedIn)
-      if (index.listEntries[entry].kind == ListKind::Used)
-        addEntry(entry);
-  }
-  if (group.isMain)
-    for (auto [place, entry] : enumerate(index.listEntries))
-      if (entry.kind != ListKind::Used)
-        addEntry(place);
-  for (size_t next = 0; next < part.members.size();) {
-    if (Member member = part.members[next++]; member.isDefined()) {
-      for_each(referencesOf(index[member.symbol]), add);
-      if (!index[member.symbol].assembly.empty())
-        part.assembly = index.repeatableAssembly;
-    }
-  }
-
-  if (group.isMain)
-    part.assembly = program.module().getModuleInlineAsm();
-  if (!isVariables)
-    append_range(part.omittedMetadata, objectMetadata);
+    if (sharing == Sharing::OnDemand && isVariables)
+      return Form::Definition;
+    if (sharing == Sharing::Copied)
+      return Form::Repeat;
+    bool showsValue = sharing == Sharing::KnownValue || sharing == Sharing::OnDemand;
+    return showsValue ? Form::KnownValue : Form::Declaration;
+  }};
   // The grouping has already decided which values are shown.
   if (target.seesVariables)
-    showVariables(part, index, [](SymbolId) { return false; });
-  llvm::sort(part.members);
-  llvm::sort(part.listEntries);
-  return part;
+    rules.mayDeclare = [](SymbolId) { return false; };
+  return rules;
 }
 
-UnitModule GroupExtractor::finish(Module &module, const Group &group) const {
-  module.setSourceFileName("");
-  for (NamedMDNode &list : module.named_metadata()) {
-    // A kernel needs to know that there is a printf table, but not what is in it.
-    if (list.getName() == target.uniqueMetadataName && !group.isMain)
-      list.clearOperands();
-    else if (list.getName() != target.uniqueMetadataName &&
-             !is_contained(objectMetadata, list.getName()))
-      removeRepeatedEntries(list);
+void GroupLayoutPolicy::finish(Member &member) const {
+  const Symbol &symbol = index[member.symbol];
+  Sharing sharing = grouping.sharing[member.symbol];
+  if (member.form == Form::Definition) {
+    // The optimizer may drop an exported variable that it sees no use of.
+    member.escapes = usedElsewhere[member.symbol] || sharing == Sharing::OnDemand;
+    member.leavesComdat =
+        symbol.isLocal() && sharing != Sharing::OnDemand && comdatSizes.lookup(symbol.comdat) == 1;
   }
-  auto isRenamable = [&](const GlobalValue &global) {
-    return renamable.contains(global.getName());
-  };
-  // The order of the group's own functions bears on inlining and on the registers of a cycle, and
-  // that of a named section's variables is the program's to see.
-  auto mayMove = [&](const GlobalObject &object) {
-    return (isa<Function>(object) ? copied : renamable).contains(object.getName()) &&
-           !object.hasSection();
-  };
-  sortByFirstUse(module, mayMove);
-  for (GlobalObject &object : module.global_objects())
-    if (object.hasLocalLinkage() && object.hasComdat() &&
-        object.getComdat()->getUsers().size() == 1)
-      leaveComdat(object, willBeMerged);
-
-  UnitModule unit;
-  unit.renumber(module, isRenamable);
-  raw_string_ostream stream(unit.request.bitcode);
-  writeModule(module, /*asText=*/false, stream);
-  return unit;
+  member.renamable = target.mergesObjects && symbol.isLocal() && !symbol.namedInAssembly &&
+                     !symbol.isEntryPoint() && !symbol.name.starts_with("llvm.") &&
+                     symbol.section.empty();
+  // The order of a group's own functions bears on inlining, and on the registers of a cycle.
+  member.movable = symbol.isFunction() ? sharing == Sharing::Copied : member.renamable;
 }
 
-Expected<std::vector<UnitModule>> GroupExtractor::extractGroups() {
+void GroupLayoutPolicy::add(const Group &group, ArrayRef<SymbolId> demanded) {
+  isVariables = &group == &grouping.variables;
+  PieceLayout start{.emptiesPrintfTable = !group.isMain, .describesConstants = isVariables};
+  for (SymbolId id : concat<const SymbolId>(group.symbols, demanded))
+    start.members.push_back({id, Form::Definition});
+  if (group.isMain)
+    start.listEntries =
+        findListEntries(index, [](const ListEntry &entry) { return entry.kind != ListKind::Used; });
+  if (!isVariables)
+    append_range(start.omittedMetadata, objectMetadata);
+
+  PieceLayout &piece = layout.pieces.emplace_back(builder.complete(std::move(start), group.isMain));
+  for (Member &member : piece.members)
+    finish(member);
+}
+
+Symbols GroupLayoutPolicy::constantsOnDemand() const {
+  Symbols constants(make_first_range(layout.promoted));
+  normalize(constants);
+  return constants;
+}
+
+} // namespace
+
+Expected<Layout> layOutGroups(const Index &index, const Target &target, const Grouping &grouping) {
+  GroupLayoutPolicy policy(index, target, grouping);
   for (const Group &group : grouping.groups)
-    layout.pieces.push_back(layOut(group));
-  // Which constants are demanded is not known yet, so the check sees them all defined.
-  layout.pieces.push_back(layOut(grouping.variables, to_vector(make_first_range(layout.promoted))));
-  if (Error error = checkLinkedPieces(index, layout))
+    policy.add(group);
+  // Which constants will be demanded is not known yet, so the check sees them all defined.
+  policy.add(grouping.variables, policy.constantsOnDemand());
+  if (Error error = checkLinkedPieces(index, policy.layout))
     return error;
-  for (Member member : layout.pieces.back().members)
-    addedTo[member.symbol] = nullptr;
-  layout.pieces.pop_back();
-
-  std::vector<UnitModule> modules(layout.pieces.size());
-  if (Error error =
-          extractPieces(program, layout, DebugInfo::Used, [&](size_t part, Module &module) {
-            modules[part] = finish(module, grouping.groups[part]);
-            return Error::success();
-          }))
-    return error;
-  return modules;
+  policy.layout.pieces.pop_back();
+  return std::move(policy.layout);
 }
 
-Expected<UnitModule> GroupExtractor::extractVariables(ArrayRef<std::string> needed) {
-  StringSet<> names(from_range, needed);
-  Symbols demanded;
-  for (const auto &[id, name] : layout.promoted)
-    if (names.contains(GlobalValue::dropLLVMManglingEscape(name)))
-      demanded.push_back(id);
-  normalize(demanded);
-  layout.pieces = {layOut(grouping.variables, demanded)};
-
-  UnitModule unit;
-  if (Error error = extractPieces(program, layout, DebugInfo::Used, [&](size_t, Module &module) {
-        unit = finish(module, grouping.variables);
-        return Error::success();
-      }))
-    return error;
-  return unit;
+Layout layOutVariables(const Index &index, const Target &target, const Grouping &grouping,
+                       const StringSet<> &demanded) {
+  GroupLayoutPolicy policy(index, target, grouping);
+  Symbols constants = policy.constantsOnDemand();
+  erase_if(constants, [&](SymbolId id) { return !demanded.contains(index[id].unescapedName()); });
+  policy.add(grouping.variables, constants);
+  return std::move(policy.layout);
 }
 
 } // namespace kerf

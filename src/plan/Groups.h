@@ -1,56 +1,46 @@
 #pragma once
 
+#include "plan/Piece.h"
 #include "target/Target.h"
 
 namespace kerf {
 
 /// What becomes of a symbol that several groups would like to use.
 enum class Sharing : uint8_t {
-  /// Nothing live refers to it.
+  /// Nothing live refers to the symbol.
   Dead,
-  /// It and all its users are one group.
+  /// The symbol and all its users are one group.
   Tied,
-  /// Its own group defines it, if any does, and the others declare it.
+  /// The symbol's own group defines it, if any does, and the others declare it.
   Declared,
-  /// The same, but the others see its value too.
+  /// The symbol's own group defines it, and the others see its value.
   KnownValue,
-  /// Each group that uses it has a copy.
+  /// Each group that uses the symbol has a copy.
   Copied,
-  /// A local constant with one address. All see its value, and `variables` defines it if any of
-  /// them still needs that address once optimized.
+  /// The symbol is a local constant with one address. All groups see its value, and
+  /// `Grouping::variables` defines it if one of them still needs that address once it is optimized.
   OnDemand,
 };
 
-/// What is optimized in one go.
-struct Group {
-  /// What it alone defines. Ascending.
-  std::vector<SymbolId> symbols;
-  uint64_t functions = 0, instructions = 0;
-  /// Has what a program has only once: its assembly, constructors and printf table.
-  bool isMain = false;
+/// A group is optimized in one go. Its symbols are ascending.
+struct Group : TiedPiece {
+  /// Users know a group by its first kernel.
+  llvm::StringRef name(const Index &index) const;
 };
 
 struct Grouping {
-  /// By symbol.
+  /// This is indexed by symbol.
   std::vector<Sharing> sharing;
-  /// Each has a function.
+  /// Each of these has a function.
   std::vector<Group> groups;
-  /// All that is tied to no function.
+  /// This has all that is tied to no function.
   Group variables;
-  /// Not empty if there is one group although many were asked for.
-  std::string reasonForOneGroup;
 };
 
-/// With `whole`, or if a pass has to see the whole program, there is at most one group.
-Grouping formGroups(NativeProgram &program, const Target &target, bool whole);
+/// Returns why the optimizer has to see the whole module at once, or nothing.
+llvm::StringRef reasonForOneGroup(const Index &index, const Target &target);
 
-/// Makes local what no other code object can name, as lld does before it optimizes.
-void internalize(NativeProgram &program);
-
-/// What the symbol's definition refers to. May repeat.
-inline auto referencesOf(const Symbol &symbol) {
-  return llvm::concat<const SymbolId>(symbol.calls, symbol.hintedCalls, symbol.addresses,
-                                      symbol.mentions, symbol.neighbours);
-}
+/// With `whole`, there is at most one group, and nothing is left out as dead.
+Grouping formGroups(const Index &index, const Target &target, bool whole);
 
 } // namespace kerf

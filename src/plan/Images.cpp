@@ -3,9 +3,9 @@
 #include "plan/Images.h"
 
 #include "index/CycleOrder.h"
-#include "index/Escapes.h"
+#include "index/LayoutBuilder.h"
 #include "plan/CallGraph.h"
-#include "split/Variables.h"
+#include "plan/Escapes.h"
 
 using namespace llvm;
 
@@ -13,9 +13,9 @@ namespace kerf {
 
 /// An image runs the constructors that touch its variables. Returns those that touch none, which
 /// must be there for some other effect.
-static std::vector<NodeId> connectConstructors(Graph &graph, const NativeProgram &program,
+static std::vector<NodeId> connectConstructors(Graph &graph, const Index &index,
                                                const Target &target) {
-  const Index &index = program.index();
+
   std::vector<NodeId> unconditional;
   std::vector<std::pair<NodeId, NodeId>> edges;
   ClosureFinder closures(graph);
@@ -24,12 +24,11 @@ static std::vector<NodeId> connectConstructors(Graph &graph, const NativeProgram
       continue;
     size_t before = edges.size();
     for (NodeId node : closures.find(entry.subject))
-      if (node < index.symbols.size() && holdsState(index[node]))
+      if (node < index.symbols.size() && index[node].holdsState())
         edges.emplace_back(node, entry.subject);
     if (edges.size() == before)
       unconditional.push_back(entry.subject);
-    if (SymbolId kernel = program.find(target.kernelOfList(index[entry.list].name()));
-        kernel != noSymbol)
+    if (SymbolId kernel = target.kernelOfList(index, index[entry.list].name); kernel != noSymbol)
       edges.emplace_back(entry.subject, kernel);
   }
   for (auto [from, to] : edges)
@@ -37,25 +36,23 @@ static std::vector<NodeId> connectConstructors(Graph &graph, const NativeProgram
   return unconditional;
 }
 
-ImageGraph buildImageGraph(const NativeProgram &program, ArrayRef<Weight> weights,
-                           const Target &target) {
-  const Index &index = program.index();
+ImageGraph buildImageGraph(const Index &index, ArrayRef<Weight> weights, const Target &target) {
+
   NodeId indirectTargets = index.symbols.size();
   Graph graph(indirectTargets + 1);
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     Node &node = graph[id];
     node.weight = weights[id];
-    append_range(node.needs, concat<const SymbolId>(symbol.calls, symbol.addresses, symbol.mentions,
-                                                    symbol.neighbours));
+    append_range(node.needs, symbol.references());
     for (uint32_t entry : symbol.listedIn)
       append_range(node.needs, index.listEntries[entry].symbols);
     if (symbol.callsUnknown)
       node.needs.push_back(indirectTargets);
-    if (isIndirectTarget(symbol))
+    if (symbol.isIndirectTarget())
       graph[indirectTargets].needs.push_back(id);
   }
-  std::vector<NodeId> common = connectConstructors(graph, program, target);
+  std::vector<NodeId> common = connectConstructors(graph, index, target);
   append_range(common, index.assemblySymbols);
   return {std::move(graph), std::move(common)};
 }
@@ -80,24 +77,24 @@ Plan planImages(const ImageGraph &graph, ArrayRef<std::vector<SymbolId>> roots) 
   return plan;
 }
 
-Layout layOutImages(const NativeProgram &program, const Target &target, const Plan &plan) {
-  const Index &index = program.index();
+Layout layOutImages(const Index &index, const Target &target, const Plan &plan) {
+
+  auto formOf = [&](SymbolId id) {
+    return index[id].isDefinition ? Form::Definition : Form::Declaration;
+  };
+  LayoutBuilder builder(index,
+                        {.formOf = formOf, .bringsEntries = [](Member, ListKind) { return true; }});
   Layout layout;
   for (const PlannedPart &planned : plan.parts) {
-    PieceLayout &part = layout.pieces.emplace_back();
-    part.assembly = program.module().getModuleInlineAsm();
-    for (NodeId node : planned.nodes) {
-      if (node >= index.symbols.size())
-        continue;
-      part.members.push_back(
-          {node, index[node].isDefinition() ? Form::Definition : Form::Declaration});
-      append_range(part.listEntries, index[node].listedIn);
-    }
-    llvm::sort(part.members);
-    llvm::sort(part.listEntries);
+    PieceLayout start;
+    for (NodeId node : planned.nodes)
+      if (node < index.symbols.size())
+        start.members.push_back({node, formOf(node)});
+    PieceLayout &part =
+        layout.pieces.emplace_back(builder.complete(std::move(start), /*hasModuleAssembly=*/true));
     markEscapes(part, layout, index, target);
   }
-  if (target.countsIndirectTargets)
+  if (target.countsCallees)
     keepCycleOrder(layout, index);
   return layout;
 }

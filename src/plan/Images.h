@@ -9,17 +9,17 @@ namespace kerf {
 struct ImageGraph {
   /// A symbol's node has its number, and needs all that an image must have beside it.
   Graph nodes;
-  /// What every image has.
+  /// Every image has these nodes.
   std::vector<NodeId> common;
 };
 
-ImageGraph buildImageGraph(const NativeProgram &program, llvm::ArrayRef<Weight> weights,
+ImageGraph buildImageGraph(const Index &index, llvm::ArrayRef<Weight> weights,
                            const Target &target);
 
-/// An image for each list of roots.
+/// Plans an image for each list of roots.
 Plan planImages(const ImageGraph &graph, llvm::ArrayRef<std::vector<SymbolId>> roots);
 
 /// Each image defines every symbol of its part of `plan` that the input defines.
-Layout layOutImages(const NativeProgram &program, const Target &target, const Plan &plan);
+Layout layOutImages(const Index &index, const Target &target, const Plan &plan);
 
 } // namespace kerf

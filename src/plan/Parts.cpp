@@ -1,15 +1,16 @@
-// From a plan, which places functions, to parts that link.
+// This turns a plan, which places functions, into parts that link:
 //
-//   1. Each group of tied symbols gets a home: where its functions are, else beside its first user.
-//   2. Each part takes its homed symbols, copies of the other functions that the plan gave it, and
-//      declarations of all else that those refer to.
+//   1. Each set of tied symbols gets a home: where its functions are, or else beside its first
+//   user.
+//   2. Each part takes the symbols whose home it is, copies of the other functions that the plan
+//      gave it, and declarations of all else that those refer to.
 //   3. A local symbol that some part declares is promoted.
 
 #include "plan/Parts.h"
 
 #include "index/CycleOrder.h"
-#include "index/Escapes.h"
-#include "index/ShownVariables.h"
+#include "index/LayoutBuilder.h"
+#include "plan/Escapes.h"
 #include "plan/Promotion.h"
 
 using namespace llvm;
@@ -19,78 +20,61 @@ namespace {
 
 constexpr uint32_t noPart = UINT32_MAX;
 
-auto symbolsNamedBy(const Symbol &symbol) {
-  return concat<const SymbolId>(symbol.calls, symbol.addresses, symbol.mentions);
-}
-
-class Linker {
+class PartPolicy {
 public:
-  Linker(const NativeProgram &program, const Target &target, const Ties &ties,
-         const CallGraph &graph, const Plan &plan, const LinkOptions &options)
+  PartPolicy(const Program &program, const Target &target, const PartTies &ties,
+             const CallGraph &graph, const Plan &plan, const LinkOptions &options)
       : program(program), index(program.index()), target(target), ties(ties), graph(graph),
-        plan(plan), options(options), homes(ties.groupCount(), noPart),
-        groupMembers(ties.groupCount()), plannedIn(graph.nodes.size(), noPart),
-        addedTo(index.symbols.size(), noPart), copiedTo(index.symbols.size(), noPart),
-        crosses(index.symbols.size()) {}
+        plan(plan), options(options), homes(ties.setCount(), noPart), setMembers(ties.setCount()),
+        plannedIn(graph.nodes.size(), noPart) {}
 
-  Layout run();
+  Layout layOut();
 
 private:
-  uint32_t &homeOf(SymbolId symbol) { return homes[ties.groupOf(symbol)]; }
+  uint32_t &homeOf(SymbolId symbol) { return homes[ties.setOf(symbol)]; }
   bool isFunction(NodeId node) const { return graph.nodes[node].isFunction; }
-  bool mayDeclare(SymbolId id) const;
-  void enter(uint32_t part);
 
+  void enter(uint32_t part);
   void houseFunctions();
   void houseReferences(uint32_t part, std::vector<SymbolId> users);
   void houseTheRest();
 
-  void add(SymbolId symbol, Form form);
-  void addEntry(uint32_t entry);
-  void addCallee(SymbolId callee);
-  void addAddress(SymbolId id);
-  void addReferences(Member member);
-  PieceLayout fill(uint32_t part, ArrayRef<SymbolId> residents);
+  Form formOf(SymbolId id) const;
+  Form formOfCallee(SymbolId callee);
+  LayoutRules rules();
+  PieceLayout startPart(ArrayRef<SymbolId> residents);
 
-  const NativeProgram &program;
+  const Program &program;
   const Index &index;
   const Target &target;
-  const Ties &ties;
+  const PartTies &ties;
   const CallGraph &graph;
   const Plan &plan;
   const LinkOptions &options;
 
+  /// These two are indexed by set.
   std::vector<uint32_t> homes;
-  std::vector<SmallVector<SymbolId, 1>> groupMembers;
+  std::vector<SmallVector<SymbolId, 1>> setMembers;
 
-  /// The part in hand, and for each node or symbol the last part that it was seen in.
+  /// This is the part in hand. `plannedIn` has for each node the last part entered that plans it.
   uint32_t current = noPart;
-  PieceLayout contents;
-  std::vector<uint32_t> plannedIn, addedTo, copiedTo;
-  /// Whether some part declares the symbol.
-  std::vector<bool> crosses;
+  std::vector<uint32_t> plannedIn;
 };
 
-bool Linker::mayDeclare(SymbolId id) const {
-  bool keepsLocals = options.preserveLocals || !options.externalizeAddressTaken;
-  return !index[id].isDefinition() ||
-         (ties.hasHome(id) && !(keepsLocals && index[id].global->hasLocalLinkage()));
-}
-
-void Linker::enter(uint32_t part) {
+void PartPolicy::enter(uint32_t part) {
   current = part;
   for (NodeId node : plan.parts[part].nodes)
     plannedIn[node] = part;
 }
 
-void Linker::houseFunctions() {
-  // Where its address is needed, a local function may be able to stay local.
+void PartPolicy::houseFunctions() {
+  // A local function whose home is where its address is needed may be able to stay local.
   for (uint32_t part : seq<uint32_t>(plan.parts.size())) {
     enter(part);
     for (NodeId user :
          make_filter_range(plan.parts[part].nodes, [&](NodeId node) { return isFunction(node); }))
       for (SymbolId used : index[user].addresses)
-        if (NodeId holder = graph.holders[ties.groupOf(used)];
+        if (NodeId holder = graph.holders[ties.setOf(used)];
             holder != CallGraph::noNode && plannedIn[holder] == part && homeOf(used) == noPart)
           homeOf(used) = part;
   }
@@ -104,20 +88,20 @@ void Linker::houseFunctions() {
       home = firstPart[holder];
 }
 
-void Linker::houseReferences(uint32_t part, std::vector<SymbolId> users) {
+void PartPolicy::houseReferences(uint32_t part, std::vector<SymbolId> users) {
   while (!users.empty()) {
-    SymbolId user = users.back();
+    const Symbol &user = index[users.back()];
     users.pop_back();
-    for (SymbolId used : symbolsNamedBy(index[user])) {
+    for (SymbolId used : concat<const SymbolId>(user.calls, user.addresses, user.mentions)) {
       if (ties.hasHome(used) && homeOf(used) == noPart) {
         homeOf(used) = part;
-        append_range(users, groupMembers[ties.groupOf(used)]);
+        append_range(users, setMembers[ties.setOf(used)]);
       }
     }
   }
 }
 
-void Linker::houseTheRest() {
+void PartPolicy::houseTheRest() {
   if (!options.likeLlvm) {
     for (auto [part, planned] : enumerate(plan.parts)) {
       std::vector<SymbolId> functions;
@@ -130,134 +114,96 @@ void Linker::houseTheRest() {
   if (!options.likeLlvm || !options.externalizeAddressTaken)
     for (SymbolId id : index.ids())
       for (SymbolId used : index[id].addresses)
-        if (homeOf(id) == noPart && isFunction(used) && index[used].global->hasLocalLinkage())
+        if (homeOf(id) == noPart && isFunction(used) && index[used].isLocal())
           homeOf(id) = homeOf(used);
   std::ranges::replace(homes, noPart, 0);
 }
 
-void Linker::add(SymbolId symbol, Form form) {
-  uint32_t &seen = (form == Form::PrivateCopy ? copiedTo : addedTo)[symbol];
-  if (std::exchange(seen, current) != current)
-    contents.members.push_back({symbol, form});
+/// The part starts with all that it defines, so only what it lacks is asked about.
+Form PartPolicy::formOf(SymbolId id) const {
+  bool isRepeated = index[id].isVariable() && index[id].isDefinition && !ties.hasHome(id);
+  return isRepeated ? Form::Repeat : Form::Declaration;
 }
 
-void Linker::addAddress(SymbolId id) {
-  if (addedTo[id] == current)
-    return;
-  const Symbol &symbol = index[id];
-  auto *variable = dyn_cast<GlobalVariable>(symbol.global);
-  if (variable && symbol.isDefinition() && !ties.hasHome(id)) {
-    add(id, Form::Repeat);
-    return;
-  }
-  add(id, Form::Declaration);
-}
-
-void Linker::addCallee(SymbolId callee) {
-  bool isAtHome = ties.hasHome(callee) && homeOf(callee) == current;
-  if (isAtHome || copiedTo[callee] == current)
-    return;
+Form PartPolicy::formOfCallee(SymbolId callee) {
+  if (ties.hasHome(callee) && homeOf(callee) == current)
+    return Form::Definition;
   SymbolId function = index.resolve(callee);
-  if (function != callee && plannedIn[function] == current &&
-      !index[callee].global->isInterposable())
-    add(callee, Form::PrivateCopy);
-  else
-    addAddress(callee);
+  if (plannedIn[function] != current || !isFunction(function))
+    return formOf(callee);
+  // Calls must reach whichever definition the linker chooses, so a weak one keeps its name.
+  if (index[callee].isInterposable || !ties.hasHome(callee))
+    return callee == function ? Form::Repeat : formOf(callee);
+  return Form::PrivateCopy;
 }
 
-void Linker::addEntry(uint32_t entry) {
-  contents.listEntries.push_back(entry);
-  for (SymbolId symbol : index.listEntries[entry].symbols)
-    addAddress(symbol);
-}
-
-void Linker::addReferences(Member member) {
-  const Symbol &symbol = index[member.symbol];
-  if (member.form == Form::PrivateCopy && isa<GlobalAlias>(symbol.global)) {
-    addCallee(symbol.addresses.front());
-    return;
-  }
-  if (member.isDefined()) {
-    for (SymbolId callee : symbol.calls)
-      addCallee(callee);
-    for (SymbolId used : symbol.addresses)
-      addAddress(used);
-    // Nothing can hold the address of the others, so naming one is no reason to promote it.
-    for (SymbolId named : symbol.mentions)
-      if (!isFunction(named) || isIndirectTarget(index[named]))
-        addAddress(named);
-  }
-
-  if (member.form == Form::Definition || !ties.hasHome(member.symbol))
-    for (uint32_t entry : symbol.listedIn)
-      if (index.listEntries[entry].kind != ListKind::Constructors)
-        addEntry(entry);
-}
-
-PieceLayout Linker::fill(uint32_t part, ArrayRef<SymbolId> residents) {
-  enter(part);
-  contents = {.describesConstants = part == 0};
-  for (SymbolId symbol : residents)
-    add(symbol, Form::Definition);
-  for (NodeId node : plan.parts[part].nodes) {
-    if (!isFunction(node) || addedTo[node] == part)
-      continue;
-    // Calls must reach whichever definition the linker chooses, so a weak one keeps its name.
-    bool isReplaceable = index[node].global->isInterposable() || !ties.hasHome(node);
-    add(node, isReplaceable ? Form::Repeat : Form::PrivateCopy);
-  }
-  for (auto [place, entry] : enumerate(index.listEntries))
-    if (entry.kind == ListKind::Constructors && homeOf(entry.list) == part)
-      addEntry(place);
-
-  bool hasAssembly = homes[ties.assemblyGroup()] == part;
-  contents.assembly =
-      hasAssembly ? program.module().getModuleInlineAsm() : index.repeatableAssembly;
-  if (hasAssembly)
-    for (SymbolId named : index.assemblySymbols)
-      addAddress(named);
-  if (homes[ties.metadataGroup()] != part)
-    contents.omittedMetadata.push_back(target.uniqueMetadataName);
-
-  for (size_t next = 0; next < contents.members.size();)
-    addReferences(contents.members[next++]);
+LayoutRules PartPolicy::rules() {
+  LayoutRules rules{
+      .formOf = [this](SymbolId id) { return formOf(id); },
+      .formOfCallee = [this](SymbolId id) { return formOfCallee(id); },
+      // Nothing can hold the address of other functions, so naming one is no reason to promote it.
+      .addsMention =
+          [this](SymbolId id) { return !isFunction(id) || index[id].isIndirectTarget(); },
+      .bringsEntries =
+          [this](Member member, ListKind kind) {
+            return kind != ListKind::Constructors &&
+                   (member.form == Form::Definition || !ties.hasHome(member.symbol));
+          }};
   if (target.seesVariables)
-    showVariables(contents, index, [&](SymbolId id) { return mayDeclare(id); });
-  for (Member member : contents.members)
-    if (!member.isDefined() && ties.hasHome(member.symbol))
-      crosses[member.symbol] = true;
-  llvm::sort(contents.members);
-  llvm::sort(contents.listEntries);
-  return std::move(contents);
+    rules.mayDeclare = [this](SymbolId id) {
+      bool keepsLocals = options.preserveLocals || !options.externalizeAddressTaken;
+      return !index[id].isDefinition || (ties.hasHome(id) && !(keepsLocals && index[id].isLocal()));
+    };
+  return rules;
 }
 
-Layout Linker::run() {
+PieceLayout PartPolicy::startPart(ArrayRef<SymbolId> residents) {
+  PieceLayout part{.assembly = index.repeatableAssembly, .describesConstants = current == 0};
+  for (SymbolId symbol : residents)
+    part.members.push_back({symbol, Form::Definition});
+  for (NodeId node : plan.parts[current].nodes)
+    if (isFunction(node))
+      part.members.push_back({node, formOfCallee(node)});
+  part.listEntries = findListEntries(index, [&](const ListEntry &entry) {
+    return entry.kind == ListKind::Constructors && homeOf(entry.list) == current;
+  });
+  if (homeOf(printfTableOf(index)) != current)
+    part.omittedMetadata.push_back(printfTableName);
+  return part;
+}
+
+Layout PartPolicy::layOut() {
   for (SymbolId id : index.ids())
     if (ties.hasHome(id))
-      groupMembers[ties.groupOf(id)].push_back(id);
+      setMembers[ties.setOf(id)].push_back(id);
   houseFunctions();
   houseTheRest();
 
   std::vector<std::vector<SymbolId>> residents(plan.parts.size());
-  for (auto [home, members] : zip_equal(homes, groupMembers))
+  for (auto [home, members] : zip_equal(homes, setMembers))
     append_range(residents[home], members);
-  Layout layout;
-  for (auto [part, symbols] : enumerate(residents))
-    layout.pieces.push_back(fill(part, symbols));
 
-  promote(layout, crosses, program, target, ties, options);
+  Layout layout;
+  LayoutBuilder builder(index, rules());
+  std::ranges::fill(plannedIn, noPart);
+  for (auto [part, symbols] : enumerate(residents)) {
+    enter(part);
+    layout.pieces.push_back(
+        builder.complete(startPart(symbols), homeOf(assemblyOf(index)) == part));
+  }
+  promote(layout, program, target, ties, options);
   for (PieceLayout &part : layout.pieces)
     markEscapes(part, layout, index, target);
-  if (target.countsIndirectTargets)
+  if (target.countsCallees)
     keepCycleOrder(layout, index);
   return layout;
 }
 
 } // namespace
 
-Layout layOutLinkable(const NativeProgram &program, const Target &target, const Ties &ties,
-                      const CallGraph &graph, const Plan &plan, const LinkOptions &options) {
-  return Linker(program, target, ties, graph, plan, options).run();
+Layout layOutParts(const Program &program, const Target &target, const PartTies &ties,
+                   const CallGraph &graph, const Plan &plan, const LinkOptions &options) {
+  return PartPolicy(program, target, ties, graph, plan, options).layOut();
 }
 
 } // namespace kerf

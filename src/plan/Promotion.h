@@ -1,13 +1,12 @@
 #pragma once
 
-#include "index/Layout.h"
+#include "index/Program.h"
 #include "plan/PartTies.h"
 
 namespace kerf {
 
-/// Fills in the names and linkages that `layout` changes. `crosses` tells, by symbol, whether a
-/// part other than its home declares it.
-void promote(Layout &layout, const std::vector<bool> &crosses, const NativeProgram &program,
-             const Target &target, const Ties &ties, const LinkOptions &options);
+/// Fills in the names and linkages that must change, for each part to reach what it declares.
+void promote(Layout &layout, const Program &program, const Target &target, const PartTies &ties,
+             const LinkOptions &options);
 
 } // namespace kerf

@@ -1,15 +1,9 @@
 #include "plan/UnitLayout.h"
 
-#include "index/Completeness.h"
 #include "index/EmissionOrder.h"
-#include "index/ShownVariables.h"
-#include "ir/Extract.h"
-#include "ir/Names.h"
-#include "ir/Order.h"
-#include "target/amdgpu/MergeObjects.h"
+#include "index/LayoutBuilder.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -18,285 +12,145 @@ namespace {
 
 constexpr uint32_t noUnit = UINT32_MAX;
 
-class UnitExtractor {
+class UnitLayoutPolicy {
 public:
-  UnitExtractor(NativeProgram &program, const Target &target, ArrayRef<Unit> units,
-                bool willBeMerged)
-      : program(program), index(program.index()), target(target), units(units),
-        willBeMerged(willBeMerged), homes(index.symbols.size(), noUnit),
-        addedTo(index.symbols.size(), noUnit) {}
+  UnitLayoutPolicy(const Index &index, const Target &target, ArrayRef<Unit> units)
+      : index(index), target(target), units(units), homes(index.symbols.size(), noUnit),
+        renamable(homes.size()) {}
 
-  Expected<UnitModules> run();
+  UnitLayout layOut();
 
 private:
+  std::vector<bool> findKeptLocals() const;
   void promoteLocals();
-  std::string nameOf(SymbolId id) const;
-  PieceLayout layOut(uint32_t number);
-  void describe(uint32_t number);
-  void finish(uint32_t number, Module &module);
-  Error extract(ArrayRef<uint32_t> numbers, DebugInfo debugInfo);
+  LayoutRules rules() const;
+  PieceLayout startUnit(const Unit &unit) const;
+  UnitCalls describeCalls(uint32_t number) const;
 
-  NativeProgram &program;
   const Index &index;
   const Target &target;
   ArrayRef<Unit> units;
-  bool willBeMerged;
-
-  std::vector<uint32_t> homes, addedTo;
+  /// These two are indexed by symbol.
+  std::vector<uint32_t> homes;
+  std::vector<bool> renamable;
   Layout layout;
-  std::vector<PieceLayout> contents;
-  UnitModules result;
-  /// These two are by name, since symbols cannot be looked at during extraction.
-  std::vector<std::vector<std::string>> functionOrders;
-  StringSet<> renamable;
 };
 
-void UnitExtractor::promoteLocals() {
-  std::vector<bool> crosses(index.symbols.size());
+/// Most local symbols are promoted even if no other unit needs them, so that a new use changes no
+/// key. These are not: a kernel's linkage goes into its descriptor's, and ptxas does more for
+/// shared memory and for a function while these are local.
+std::vector<bool> UnitLayoutPolicy::findKeptLocals() const {
+  std::vector<bool> kept;
+  for (const Symbol &symbol : index.symbols)
+    kept.push_back(symbol.isWorkGroupMemory() || (symbol.isFunction() && !target.mergesObjects));
   for (SymbolId id : index.ids())
     if (homes[id] != noUnit)
-      for (SymbolId used : concat<const SymbolId>(index[id].addresses, index[id].mentions))
-        crosses[used] = crosses[used] || homes[used] != homes[id];
+      for (SymbolId used : index[id].references())
+        kept[used] = kept[used] && homes[used] == homes[id];
+  for (SymbolId id : index.ids())
+    kept[id] = kept[id] || index[id].isKernel();
+  return kept;
+}
 
-  std::vector<bool> isCalledFromOutside(index.symbols.size()),
-      isAssembledWithCaller(crosses.size());
-  for (SymbolId id : index.ids())
-    if (homes[id] != noUnit)
-      for (SymbolId callee : index[id].calls)
-        if (homes[callee] != homes[id])
-          isCalledFromOutside[callee] = true;
-  for (auto [caller, callee] : target.callsAssembledTogether(index))
-    isAssembledWithCaller[callee] = true;
-  layout.givenNames = nameUnnamedSymbols(index);
-  StringRef privatePrefix = program.module().getDataLayout().getPrivateGlobalPrefix();
+void UnitLayoutPolicy::promoteLocals() {
+  std::vector<bool> kept = findKeptLocals();
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
-    auto *variable = dyn_cast<GlobalVariable>(symbol.global);
-    const Function *function = symbol.definedFunction();
-    // A kernel's linkage goes into its descriptor's. Most other symbols are promoted even if no
-    // other unit needs them, so that a new use changes no key.
-    bool prefersLocal = (variable && isWorkGroupMemory(*variable)) || isAssembledWithCaller[id];
-    bool staysLocal = (function && isKernel(*function)) ||
-                      (prefersLocal && !crosses[id] && !isCalledFromOutside[id]);
-    if (homes[id] == noUnit || staysLocal || !symbol.global->hasLocalLinkage())
+    if (homes[id] == noUnit || kept[id] || !symbol.isLocal())
       continue;
-    std::string original = GlobalValue::dropLLVMManglingEscape(symbol.name()).str();
-    std::string stem = original.empty() ? "__unnamed" : original;
+    StringRef stem = symbol.name.empty() ? "__unnamed" : symbol.unescapedName();
     auto isFree = [&](StringRef name) {
-      SymbolId owner = program.find(name);
-      return (owner == noSymbol || owner == id) && !result.locals.contains(name);
+      SymbolId owner = index.find(name);
+      return (owner == noSymbol || owner == id) && !layout.localNames.contains(name);
     };
     std::string name = target.externalName(stem);
-    for (size_t number = result.locals.size(); !isFree(name); ++number)
+    for (size_t number = layout.localNames.size(); !isFree(name); ++number)
       name = target.externalName(stem + "." + utostr(number));
-
-    if (willBeMerged && !(function && isEntryPoint(*function)) && !symbol.namedInAssembly)
-      renamable.insert(name);
-    StringRef prefix = symbol.global->hasPrivateLinkage() ? privatePrefix : "";
-    result.locals[name] = prefix.str() + stem;
-    layout.promoted[id] = std::move(name);
+    layout.promoteUntilMerged(index, id, std::move(name));
+    renamable[id] = target.mergesObjects && !symbol.isEntryPoint() && !symbol.namedInAssembly;
   }
 }
 
-std::string UnitExtractor::nameOf(SymbolId id) const {
-  for (const auto *names : {&layout.promoted, &layout.givenNames})
-    if (auto found = names->find(id); found != names->end())
-      return found->second;
-  return index[id].name().str();
-}
-
-PieceLayout UnitExtractor::layOut(uint32_t number) {
-  const Unit &unit = units[number];
-  PieceLayout part;
-  auto add = [&](SymbolId id) {
-    if (std::exchange(addedTo[id], number) == number)
-      return;
-    Form form = homes[id] == number                    ? Form::Definition
-                : isRepeatedInUnits(index[id], target) ? Form::Repeat
-
-                                                       : Form::Declaration;
-    part.members.push_back({id, form});
-  };
-  auto addEntry = [&](uint32_t entry) {
-    part.listEntries.push_back(entry);
-    for_each(index.listEntries[entry].symbols, add);
-  };
-
-  for (SymbolId id : unit.symbols) {
-    add(id);
-    for (uint32_t entry : index[id].listedIn)
-      if (index.listEntries[entry].kind == ListKind::Used)
-        addEntry(entry);
-  }
-  if (unit.hasData) {
-    part.assembly = program.module().getModuleInlineAsm();
-    for (auto [place, entry] : enumerate(index.listEntries)) {
-      if (entry.kind != ListKind::Constructors)
-        continue;
-      addEntry(place);
-      // The back end would otherwise make this kernel again.
-      if (SymbolId kernel = program.find(target.kernelOfList(index[entry.list].name()));
-          kernel != noSymbol)
-        add(kernel);
-    }
-  } else {
-    if (any_of(unit.symbols, [&](SymbolId id) { return !index[id].assembly.empty(); }))
-      part.assembly = index.repeatableAssembly;
-    append_range(part.omittedMetadata, objectMetadata);
-  }
-
-  for (size_t next = 0; next < part.members.size();) {
-    if (Member member = part.members[next++]; member.isDefined()) {
-      const Symbol &symbol = index[member.symbol];
-      for (SymbolId callee : symbol.calls)
-        add(index.resolve(callee));
-      for_each(concat<const SymbolId>(symbol.calls, symbol.addresses, symbol.mentions), add);
-    }
-  }
+LayoutRules UnitLayoutPolicy::rules() const {
+  LayoutRules rules{.formOf =
+                        [this](SymbolId id) {
+                          return isRepeatedInUnits(index[id], target) ? Form::Repeat
+                                                                      : Form::Declaration;
+                        },
+                    .addsAliasTargets = true};
   if (target.seesVariables)
-    showVariables(part, index, [&](SymbolId id) {
-      auto *variable = dyn_cast<GlobalVariable>(index[id].global);
-      return !index[id].isDefinition() ||
-             (homes[id] != noUnit && !(variable && isWorkGroupMemory(*variable)));
-    });
-  llvm::sort(part.members);
-  llvm::sort(part.listEntries);
-  return part;
+    rules.mayDeclare = [this](SymbolId id) {
+      return !index[id].isDefinition || (homes[id] != noUnit && !index[id].isWorkGroupMemory());
+    };
+  return rules;
 }
 
-void UnitExtractor::describe(uint32_t number) {
-  TaskRequest &request = result.modules[number].request;
-  Symbols called;
+PieceLayout UnitLayoutPolicy::startUnit(const Unit &unit) const {
+  PieceLayout piece{.emptiesPrintfTable = !unit.isMain, .hasAllDebugInfo = unit.isMain};
+  for (SymbolId id : unit.symbols) {
+    piece.members.push_back({.symbol = id, .form = Form::Definition, .leavesComdat = true});
+    if (index[id].hasBody())
+      piece.functionOrder.push_back(id);
+  }
+  if (!unit.isMain) {
+    append_range(piece.omittedMetadata, objectMetadata);
+    return piece;
+  }
+  piece.listEntries = findListEntries(
+      index, [](const ListEntry &entry) { return entry.kind == ListKind::Constructors; });
+  // The back end would make the kernel that runs the constructors again, unless it is declared.
+  for (uint32_t entry : piece.listEntries)
+    if (SymbolId kernel = target.kernelOfList(index, index[index.listEntries[entry].list].name);
+        kernel != noSymbol)
+      piece.members.push_back({kernel, Form::Declaration});
+  return piece;
+}
+
+UnitCalls UnitLayoutPolicy::describeCalls(uint32_t number) const {
+  UnitCalls calls;
   for (SymbolId id : units[number].symbols) {
     const Symbol &symbol = index[id];
-    const Function *function = symbol.definedFunction();
-    if (!function)
-      continue;
-    if (!nameOf(id).empty())
-      functionOrders[number].push_back(nameOf(id));
-    if (!target.countsIndirectTargets)
-      continue;
-    append_range(called, symbol.calls);
-    if (function->hasLocalLinkage() && function->doesNotRecurse() &&
-        function->isDefinitionExact() && !symbol.escapes() && !symbol.aliased &&
-        !symbol.tailCalled && !isEntryPoint(*function))
-      request.savingNothing.push_back(nameOf(id));
+    // This is the rule of `TargetFrameLowering::isSafeForNoCSROpt`.
+    if (symbol.isCallable() && symbol.isLocal() && symbol.isNoRecurse && symbol.isExact &&
+        !symbol.escapes() && !symbol.aliased && !symbol.tailCalled)
+      calls.savingNothing.push_back(id);
+    for (SymbolId named : symbol.calls) {
+      SymbolId callee = index.resolve(named);
+      if (!index[callee].hasBody() || homes[callee] == number || homes[callee] == noUnit)
+        continue;
+      calls.callees.push_back(callee);
+      if (named != callee)
+        calls.aliases.push_back(named);
+    }
   }
-
-  normalize(called);
-  Symbols callees;
-  for (SymbolId named : called) {
-    SymbolId callee = index.resolve(named);
-    if (!index[callee].definedFunction() || homes[callee] == number || homes[callee] == noUnit)
-      continue;
-    callees.push_back(callee);
-    if (named != callee)
-      request.aliases.insert(request.aliases.end(), {nameOf(named), nameOf(callee)});
-  }
-  normalize(callees);
-  for (SymbolId callee : callees)
-    request.callees.push_back({nameOf(callee), ""});
+  normalize(calls.callees);
+  normalize(calls.aliases);
+  return calls;
 }
 
-void UnitExtractor::finish(uint32_t number, Module &module) {
-  UnitModule &unit = result.modules[number];
-  module.setSourceFileName("");
-  for (const std::string &name : reverse(functionOrders[number]))
-    module.getFunctionList().splice(module.begin(), module.getFunctionList(),
-                                    module.getFunction(name)->getIterator());
-  for (GlobalObject &object : module.global_objects())
-    leaveComdat(object, willBeMerged);
-  for (NamedMDNode &list : module.named_metadata()) {
-    // A kernel needs to know that there is a printf table, but not what is in it.
-    if (list.getName() == target.uniqueMetadataName && !units[number].hasData)
-      list.clearOperands();
-    else if (!units[number].hasData)
-      removeRepeatedEntries(list);
-  }
-
-  unit.renumber(module,
-                [&](const GlobalValue &global) { return renamable.contains(global.getName()); });
-  StringMap<StringRef> after;
-  for (const auto &[ours, programs] : unit.programNames)
-    after[programs] = ours;
-  auto rename = [&](std::string &name) {
-    if (auto found = after.find(name); found != after.end())
-      name = found->second;
-  };
-  for (Summary &callee : unit.request.callees)
-    rename(callee.function);
-  for_each(concat<std::string>(unit.request.aliases, unit.request.savingNothing), rename);
-
-  raw_string_ostream stream(unit.request.bitcode);
-  writeModule(module, /*asText=*/false, stream);
-}
-
-Error UnitExtractor::extract(ArrayRef<uint32_t> numbers, DebugInfo debugInfo) {
-  layout.pieces.clear();
-  for (uint32_t number : numbers)
-    layout.pieces.push_back(std::move(contents[number]));
-  return extractPieces(program, layout, debugInfo, [&](size_t part, Module &module) {
-    finish(numbers[part], module);
-    return Error::success();
-  });
-}
-
-Expected<UnitModules> UnitExtractor::run() {
-  std::vector<uint32_t> withData, others;
-  for (auto [number, unit] : enumerate(units)) {
-    (unit.hasData ? withData : others).push_back(number);
+UnitLayout UnitLayoutPolicy::layOut() {
+  for (auto [number, unit] : enumerate(units))
     for (SymbolId id : unit.symbols)
       homes[id] = number;
-  }
+  layout.comdatSection = target.comdatSection;
+  layout.givenNames = nameUnnamedSymbols(index);
   promoteLocals();
-  result.modules.resize(units.size());
-  functionOrders.resize(units.size());
-  for (uint32_t number : seq<uint32_t>(units.size()))
-    describe(number);
-  for (uint32_t number : seq<uint32_t>(units.size()))
-    layout.pieces.push_back(layOut(number));
-  if (Error error = checkLinkedPieces(index, layout))
-    return error;
-  contents = std::move(layout.pieces);
 
-  // One unit has the compile units' lists. It goes first, as pruning empties them.
-  program.forgetBuildNumbers();
-  if (Error error = extract(withData, DebugInfo::Full))
-    return error;
-  if (Error error = extract(others, DebugInfo::Used))
-    return error;
-  return std::move(result);
+  LayoutBuilder builder(index, rules());
+  std::vector<UnitCalls> calls;
+  for (auto [number, unit] : enumerate(units)) {
+    PieceLayout &piece = layout.pieces.emplace_back(builder.complete(startUnit(unit), unit.isMain));
+    for (Member &member : piece.members)
+      member.renamable = renamable[member.symbol];
+    calls.push_back(target.countsCallees ? describeCalls(number) : UnitCalls());
+  }
+  return {std::move(layout), std::move(calls)};
 }
 
 } // namespace
 
-void UnitModule::renumber(Module &module, function_ref<bool(const GlobalValue &)> isRenamable) {
-  if (hasAssembly(module))
-    return;
-  SmallVector<GlobalValue *> globals;
-  SmallVector<std::string> before;
-  for (GlobalValue &global : module.global_values()) {
-    if (isRenamable(global)) {
-      globals.push_back(&global);
-      before.push_back(global.getName().str());
-    }
-  }
-  kerf::renumber(globals);
-  for (auto [global, name] : zip_equal(globals, before))
-    programNames[global->getName()] = name;
-}
-
-std::string UnitModule::withProgramNames(StringRef message) const {
-  // LLVM quotes names.
-  SmallVector<StringRef> pieces(split(message, '\''));
-  for (size_t quoted = 1; quoted < pieces.size(); quoted += 2)
-    pieces[quoted] = programName(pieces[quoted]);
-  return join(pieces, "'");
-}
-
-Expected<UnitModules> extractUnits(NativeProgram &program, const Target &target,
-                                   ArrayRef<Unit> units, bool willBeMerged) {
-  return UnitExtractor(program, target, units, willBeMerged).run();
+UnitLayout layOutUnits(const Index &index, const Target &target, ArrayRef<Unit> units) {
+  return UnitLayoutPolicy(index, target, units).layOut();
 }
 
 } // namespace kerf

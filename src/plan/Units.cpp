@@ -2,157 +2,142 @@
 //
 //   a caller -> its callees, for their summaries
 //   a kernel that reaches an indirect call -> every other function, for their maxima
-//   both ways, between what must be in one object: all variables; an alias and its target; ...
+//   both ways, between symbols that a constraint ties
 //
-// So whatever cannot be compiled apart falls into one unit by itself.
+// So whatever cannot be compiled apart falls into one unit without a rule of its own.
 
 #include "plan/Units.h"
 
 #include "index/EmissionOrder.h"
-
-#include "llvm/IR/DebugInfoMetadata.h"
+#include "index/Graph.h"
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
 
-constexpr uint32_t unreached = UINT32_MAX;
+constexpr uint32_t none = UINT32_MAX;
 
-/// Whether debug info puts the variable inside a function.
-bool isStaticLocal(const GlobalVariable &variable) {
-  SmallVector<DIGlobalVariableExpression *, 1> expressions;
-  variable.getDebugInfo(expressions);
-  return any_of(expressions, [](const DIGlobalVariableExpression *expression) {
-    return isa_and_nonnull<DILocalScope>(expression->getVariable()->getScope());
-  });
-}
-
-class UnitFormer {
+class UnitPolicy {
 public:
-  UnitFormer(NativeProgram &program, const Target &target)
-      : index(program.index()), target(target), visits(walkCallGraph(index)),
-        data(index.symbols.size()), callables(data + 1), graph(callables + 1) {}
+  UnitPolicy(const Index &index, const Target &target)
+      : index(index), target(target), visits(walkCallGraph(index)), main(assemblyOf(index)),
+        callables(main + 1), graph(callables + 1), tied(graph.size()) {}
 
   std::vector<Unit> form(bool whole);
 
 private:
   bool isEmitted(SymbolId id) const;
-  void tie(NodeId first, NodeId second);
+  void addVariables(std::vector<Constraint> &constraints) const;
   void tieSymbols(bool whole);
-  void tieVariables();
   void addCalls();
+  void explainCycles(const Components &components);
+  std::vector<Unit> collect(const Components &components);
 
   const Index &index;
   const Target &target;
   Visits visits;
-  NodeId data, callables;
+  /// These two nodes stand for what the module has only once, and for all callable functions.
+  NodeId main, callables;
   Graph graph;
+  TiedSets tied;
 };
 
-bool UnitFormer::isEmitted(SymbolId id) const {
+bool UnitPolicy::isEmitted(SymbolId id) const {
   const Symbol &symbol = index[id];
-  if (symbol.global->isDeclarationForLinker() || isRepeatedInUnits(symbol, target))
+  if (!symbol.isDefinedForLinker() || isRepeatedInUnits(symbol, target))
     return false;
-  return isa<Function>(symbol.global) ? visits.contains(id)
-                                      : listKindOf(*symbol.global) == ListKind::None;
+  return symbol.isFunction() ? visits.contains(id) : !symbol.isList();
 }
 
-void UnitFormer::tie(NodeId first, NodeId second) {
-  if (graph[first].required && graph[second].required) {
-    graph[first].needs.push_back(second);
-    graph[second].needs.push_back(first);
-  }
-}
-
-void UnitFormer::tieSymbols(bool whole) {
-  for (SymbolId id : index.ids()) {
-    const Symbol &symbol = index[id];
-    if (whole || symbol.needsModuleAssembly)
-      tie(id, data);
-    for (SymbolId neighbour : symbol.neighbours)
-      tie(id, neighbour);
-    if (isa<GlobalAlias, GlobalIFunc>(symbol.global))
-      for (SymbolId aliasee : symbol.addresses)
-        tie(id, aliasee);
-    else if (cast<GlobalObject>(symbol.global)->hasMetadata(LLVMContext::MD_associated))
-      for (SymbolId associated : symbol.mentions)
-        tie(id, associated);
-  }
-  for (SymbolId named : index.assemblySymbols)
-    tie(named, data);
-  for (auto [caller, callee] : target.callsAssembledTogether(index))
-    tie(caller, callee);
-  // A constructor is dropped if its key is defined elsewhere.
-  for (const ListEntry &entry : index.listEntries)
-    if (entry.kind == ListKind::Constructors)
-      for (SymbolId key : entry.symbols)
-        if (key != entry.subject)
-          tie(key, data);
-}
-
-void UnitFormer::tieVariables() {
-  constexpr NodeId unused = UINT32_MAX;
-  std::vector<NodeId> user(index.symbols.size(), unused);
+void UnitPolicy::addVariables(std::vector<Constraint> &constraints) const {
+  // This has each symbol's only user, or `main` if that is no function or there are several.
+  std::vector<NodeId> users(index.symbols.size(), none);
   for (SymbolId id : index.ids())
     if (graph[id].required)
       for (SymbolId used : index[id].addresses)
-        user[used] = user[used] == unused && index[id].definedFunction() ? id : data;
+        users[used] = users[used] == none && index[id].hasBody() ? id : main;
 
   for (SymbolId id : index.ids()) {
-    auto *variable = dyn_cast<GlobalVariable>(index[id].global);
-    if (!variable)
-      continue;
+    const Symbol &symbol = index[id];
     // ptxas lays out shared memory, and addresses it best, where it sees the variable. A debugger
     // looks for a static local in its function's compile unit.
-    bool followsUser = isWorkGroupMemory(*variable) || isStaticLocal(*variable);
-    tie(id, followsUser && user[id] != unused ? user[id] : data);
+    if ((symbol.isWorkGroupMemory() || symbol.isStaticLocal) && users[id] < main)
+      constraints.push_back({Reason::OnlyUser, {id, users[id]}});
+    else if (symbol.isVariable())
+      constraints.push_back({Reason::Variables, {id, main}});
   }
 }
 
-void UnitFormer::addCalls() {
+void UnitPolicy::tieSymbols(bool whole) {
+  std::vector<Constraint> constraints = target.findConstraints(index);
+  addVariables(constraints);
+  if (whole)
+    for (SymbolId id : index.ids())
+      constraints.push_back({Reason::WholeModule, {id, main}});
+
+  auto nodeOf = [&](SymbolId id) { return isModuleWide(index, id) ? main : id; };
+  forEachTie(
+      constraints, Policy::Units, [&](SymbolId id) { return graph[nodeOf(id)].required; },
+      [&](Tie tie) {
+        NodeId first = nodeOf(tie.first), second = nodeOf(tie.second);
+        graph[first].needs.push_back(second);
+        graph[second].needs.push_back(first);
+        tied.add({first, second, tie.reason});
+      });
+}
+
+void UnitPolicy::addCalls() {
   std::vector<bool> callsIndirectly(graph.size());
   Graph calls(graph.size());
   for (SymbolId id : index.ids()) {
-    const Function *function = index[id].definedFunction();
-    if (!function || !graph[id].required)
+    const Symbol &symbol = index[id];
+    if (!symbol.hasBody() || !graph[id].required)
       continue;
-    callsIndirectly[id] = index[id].callsUnknown || !index[id].hintedCalls.empty();
-    for (SymbolId named : index[id].calls) {
+    callsIndirectly[id] = symbol.callsUnknown || !symbol.hintedCalls.empty();
+    for (SymbolId named : symbol.calls) {
       SymbolId callee = index.resolve(named);
-      if (index[callee].definedFunction() && graph[callee].required)
+      if (index[callee].hasBody() && graph[callee].required)
         calls[id].needs.push_back(callee);
       else
         callsIndirectly[id] = true;
     }
     append_range(graph[id].needs, calls[id].needs);
-    if (!isEntryPoint(*function))
+    if (symbol.isCallable())
       graph[callables].needs.push_back(id);
   }
-
   std::vector<bool> reaches = findReaching(calls, callsIndirectly);
   for (SymbolId id : index.ids())
-    if (reaches[id] && isEntryPoint(*index[id].definedFunction()))
+    if (reaches[id] && index[id].isEntryPoint())
       graph[id].needs.push_back(callables);
 }
 
-std::vector<Unit> UnitFormer::form(bool whole) {
+/// Gives a reason for what only the cycles of the graph have brought together.
+void UnitPolicy::explainCycles(const Components &components) {
+  NodeId indirectCaller = none;
+  for (SymbolId id : index.ids()) {
+    for (NodeId next : graph[id].needs) {
+      if (components.of[next] != components.of[id])
+        continue;
+      if (next == callables)
+        indirectCaller = id;
+      else
+        tied.add({id, next, Reason::CallCycle});
+    }
+  }
   for (SymbolId id : index.ids())
-    graph[id].required = isEmitted(id);
-  graph[data].required = true;
-  tieSymbols(whole);
-  tieVariables();
-  if (target.countsIndirectTargets)
-    addCalls();
+    if (components.of[id] == components.of[callables])
+      tied.add({indirectCaller, id, Reason::IndirectCall});
+}
 
-  Components components = findComponents(graph);
+std::vector<Unit> UnitPolicy::collect(const Components &components) {
   std::vector<Unit> units;
-  std::vector<uint32_t> unitOf(components.count, unreached);
+  std::vector<uint32_t> unitOf(components.count, none);
   for (NodeId node : reverse(components.order)) {
     if (!graph[node].required)
       continue;
     uint32_t &number = unitOf[components.of[node]];
-    if (number == unreached) {
+    if (number == none) {
       number = units.size();
       units.emplace_back();
     }
@@ -163,20 +148,32 @@ std::vector<Unit> UnitFormer::form(bool whole) {
       else if (uint32_t needed = unitOf[components.of[next]]; needed != number)
         unit.needs.push_back(needed);
     }
-    unit.hasData |= node == data;
-    if (node == data)
-      continue;
-    unit.symbols.push_back(node);
-    if (const Function *function = index[node].definedFunction()) {
-      ++unit.functions;
-      unit.instructions += index[node].instructions;
-      unit.hasCallable |= !isEntryPoint(*function);
+    if (node == main) {
+      unit.isMain = true;
+    } else {
+      unit.add(index, node);
+      unit.hasCallable |= index[node].isCallable();
     }
   }
+  for (Tie tie : tied.ties)
+    units[unitOf[components.of[tie.first]]].ties.push_back(tie);
+  return units;
+}
 
+std::vector<Unit> UnitPolicy::form(bool whole) {
+  for (SymbolId id : index.ids())
+    graph[id].required = isEmitted(id);
+  graph[main].required = true;
+  tieSymbols(whole);
+  if (target.countsCallees)
+    addCalls();
+
+  Components components = findComponents(graph);
+  explainCycles(components);
+  std::vector<Unit> units = collect(components);
   for (Unit &unit : units) {
     std::ranges::sort(unit.symbols, {}, [&](SymbolId id) {
-      return std::pair(visits.lookup_or(id, Visit{unreached}).entered, id);
+      return std::pair(visits.lookup_or(id, Visit{none}).entered, id);
     });
     unit.placeInObject = unit.functions ? visits.at(unit.symbols.front()).left : 0;
     llvm::sort(unit.needs);
@@ -190,13 +187,12 @@ std::vector<Unit> UnitFormer::form(bool whole) {
 bool isRepeatedInUnits(const Symbol &symbol, const Target &target) {
   // The tables that index LDS change with every kernel, so they are kept out of the functions'
   // keys.
-  auto *variable = dyn_cast<GlobalVariable>(symbol.global);
-  return variable && symbol.isDefinition() && target.isPerPiece(*variable) &&
-         !(symbol.name().starts_with("llvm.amdgcn.") && symbol.name().ends_with(".table"));
+  return symbol.isDefinition && target.isPerPiece(symbol) &&
+         !(symbol.name.starts_with("llvm.amdgcn.") && symbol.name.ends_with(".table"));
 }
 
-std::vector<Unit> formUnits(NativeProgram &program, const Target &target, bool whole) {
-  return UnitFormer(program, target).form(whole);
+std::vector<Unit> formUnits(const Index &index, const Target &target, bool whole) {
+  return UnitPolicy(index, target).form(whole);
 }
 
 } // namespace kerf

@@ -54,15 +54,15 @@ void writeDot(const Index &index, const Split &split, raw_ostream &stream) {
     stream << formatv("  subgraph cluster_{0} {{\n    label=\"{1} {0}: cost {2}\";\n", number,
                       split.ties ? "part" : "image", part.weight.cost);
     for (SymbolId id : residents[number]) {
-      const Function *function = index[id].definedFunction();
-      stream << "    n" << id << " [label=\"" << dotLabel(index[id].name());
-      if (function)
+      bool isFunction = index[id].hasBody();
+      stream << "    n" << id << " [label=\"" << dotLabel(index[id].name);
+      if (isFunction)
         stream << "\\ncost " << split.graph.nodes[id].weight.cost;
       if (presence[id].parts > 1)
         stream << "\\nin " << presence[id].parts << " parts\", fillcolor=\"#f6c98f";
-      stream << (!function                 ? "\", shape=ellipse"
-                 : isEntryPoint(*function) ? "\", penwidth=3"
-                                           : "\"")
+      stream << (!isFunction                ? "\", shape=ellipse"
+                 : index[id].isEntryPoint() ? "\", penwidth=3"
+                                            : "\"")
              << "];\n";
     }
     stream << "  }\n";

@@ -7,11 +7,6 @@ using namespace llvm;
 
 namespace kerf {
 
-static StringRef nameInParts(const Index &index, const Split &split, SymbolId symbol) {
-  auto promoted = split.layout.promoted.find(symbol);
-  return promoted == split.layout.promoted.end() ? index[symbol].name() : promoted->second;
-}
-
 /// LLVM's own escaping lets `\|` and `\l` through as markup.
 static std::string escapeLabel(StringRef text) {
   std::string label;
@@ -55,7 +50,7 @@ void writeCallGraphDot(const Index &index, const Split &split, StringRef title,
     if (!node.isFunction)
       continue;
     stream << '\t' << id(symbol) << " [shape=record," << (called[symbol] ? "" : "color=\"red\",")
-           << "label=\"{" << escapeLabel(nameInParts(index, split, symbol)) << '|'
+           << "label=\"{" << escapeLabel(split.layout.nameOf(index, symbol)) << '|'
            << (node.isKernel ? "entry-fn-cc " : "") << (node.pinned ? "non-copyable " : "")
            << "cost:" << node.weight.cost << "}\"];\n";
     for (NodeId callee : directCallees(symbol))
@@ -70,18 +65,18 @@ void writePartitionSummaries(const Index &index, const Split &split, raw_ostream
   for (auto [planned, part] : zip_equal(split.plan.parts, split.layout.pieces)) {
     stream << "*** Partition P" << planned.number << " ***\n";
     for (Member member : part.members)
-      if (member.isDefined() && isa<Function>(index[member.symbol].global))
-        stream << " - [function] " << nameInParts(index, split, member.symbol) << '\n';
+      if (member.isDefined() && index[member.symbol].isFunction())
+        stream << " - [function] " << split.layout.nameOf(index, member.symbol) << '\n';
 
     Symbols variables;
     for (Member member : part.members)
-      if (member.isDefined() && isa<GlobalVariable>(index[member.symbol].global))
+      if (member.isDefined() && index[member.symbol].isVariable())
         variables.push_back(member.symbol);
     for (uint32_t entry : part.listEntries)
       variables.push_back(index.listEntries[entry].list);
     normalize(variables);
     for (SymbolId variable : variables)
-      stream << " - [global] " << nameInParts(index, split, variable) << '\n';
+      stream << " - [global] " << split.layout.nameOf(index, variable) << '\n';
 
     double share = static_cast<double>(planned.weight.cost) /
                    static_cast<double>(std::max<Cost>(split.plan.module.cost, 1));

@@ -25,14 +25,14 @@ static void writePart(json::OStream &out, const Index &index, const Split &split
 
   out.attributeArray("roots", [&] {
     for (SymbolId root : rootsOf(index, split, number))
-      out.value(jsonText(index[root].name()));
+      out.value(jsonText(index[root].name));
   });
 
   auto writeMembers = [&](StringRef key, function_ref<bool(Member)> wanted) {
     out.attributeArray(key, [&] {
       for (Member member : split.layout.pieces[number].members)
         if (wanted(member))
-          out.value(jsonText(index[member.symbol].name()));
+          out.value(jsonText(index[member.symbol].name));
     });
   };
   writeMembers("symbols", [](Member member) { return member.isDefined(); });

@@ -36,8 +36,7 @@ public:
 
 private:
   bool isKernel(NodeId node) const {
-    return node < index.symbols.size() && index[node].definedFunction() &&
-           isEntryPoint(*index[node].definedFunction());
+    return node < index.symbols.size() && index[node].isEntryPoint();
   }
   Cost costOf(SymbolId id) const { return graph[id].weight.cost; }
   StringRef kindOf(SymbolId id) const;
@@ -53,24 +52,24 @@ private:
 };
 
 StringRef Describer::kindOf(SymbolId id) const {
-  if (isa<Function>(index[id].global))
+  if (index[id].isFunction())
     return isKernel(id) ? "kernel" : "function";
-  return isa<GlobalVariable>(index[id].global) ? "variable" : "alias";
+  return index[id].isVariable() ? "variable" : "alias";
 }
 
 json::Array Describer::symbols() {
   json::Array list;
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
-    if (!symbol.isDefinition() || listKindOf(*symbol.global) != ListKind::None)
+    if (!symbol.isDefinition || symbol.isList())
       continue;
     rows[id] = list.size();
-    json::Object row{{"name", jsonText(symbol.name())},
+    json::Object row{{"name", jsonText(symbol.name)},
                      {"kind", kindOf(id)},
                      {"cost", costOf(id)},
                      {"instructions", symbol.instructions},
                      {"parts", presence[id].parts}};
-    if (std::string readable = readableName(symbol.name()); readable != symbol.name())
+    if (std::string readable = readableName(symbol.name); readable != symbol.name)
       row["demangled"] = jsonText(readable);
     if (presence[id].parts)
       row["home"] = presence[id].home;

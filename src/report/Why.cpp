@@ -34,7 +34,7 @@ private:
   MapVector<SymbolId, bool> members;
   /// Each of these is emptied once it has been reached.
   std::vector<SymbolId> indirectTargets;
-  DenseMap<Ties::GroupId, std::vector<SymbolId>> tied;
+  DenseMap<PartTies::SetId, std::vector<SymbolId>> tied;
   MapVector<SymbolId, Step> steps;
   size_t followed = 0;
 };
@@ -43,22 +43,21 @@ ChainFinder::ChainFinder(const Index &index, const Split &split, size_t part)
     : index(index), split(split) {
   for (Member member : split.layout.pieces[part].members) {
     members[member.symbol] |= member.isDefined();
-    if (member.isDefined() && isIndirectTarget(index[member.symbol]))
+    if (member.isDefined() && index[member.symbol].isIndirectTarget())
       indirectTargets.push_back(member.symbol);
     if (split.ties && member.form == Form::Definition)
-      tied[split.ties->groupOf(member.symbol)].push_back(member.symbol);
+      tied[split.ties->setOf(member.symbol)].push_back(member.symbol);
   }
 
   // A chain from a kernel says most.
   Symbols roots = rootsOf(index, split, part);
   for (SymbolId root : roots)
-    if (const Function *function = index[root].definedFunction();
-        function && isEntryPoint(*function))
+    if (index[root].isEntryPoint())
       reach(root, noSymbol, "the kernel");
   followAll();
   for (uint32_t entry : split.layout.pieces[part].listEntries)
     for (SymbolId listed : index.listEntries[entry].symbols)
-      reach(listed, noSymbol, index[index.listEntries[entry].list].name() + " lists");
+      reach(listed, noSymbol, index[index.listEntries[entry].list].name + " lists");
   for (SymbolId named : index.assemblySymbols)
     reach(named, noSymbol, "the module's assembly names");
   for (SymbolId root : roots)
@@ -83,15 +82,15 @@ void ChainFinder::follow(SymbolId id) {
       reach(next, id, how);
   };
   reachAll(symbol.calls, "calls");
-  reachAll(symbol.addresses,
-           isa<GlobalAlias, GlobalIFunc>(symbol.global) ? "stands for" : "refers to");
+  reachAll(symbol.addresses, symbol.isIndirect() ? "stands for" : "refers to");
   reachAll(symbol.hintedCalls, "may call, by its !callees,");
-  reachAll(symbol.neighbours, "needs in its own object");
+  for (Neighbour neighbour : symbol.neighbours)
+    reach(neighbour.symbol, id, "needs in its own object, as " + describe(neighbour.reason) + ",");
   reachAll(symbol.mentions, "names in its metadata");
   if (symbol.callsUnknown || (split.ties && split.graph.callsIndirectly[id]))
     reachAll(std::exchange(indirectTargets, {}), "may call, through a pointer,");
   if (split.ties)
-    for (SymbolId next : std::exchange(tied[split.ties->groupOf(id)], {}))
+    for (SymbolId next : std::exchange(tied[split.ties->setOf(id)], {}))
       reach(next, id, "stays, as " + split.ties->reasonOf(next) + ", with");
 }
 
@@ -106,11 +105,10 @@ void ChainFinder::print(SymbolId symbol, raw_ostream &stream) const {
   for (SymbolId at = symbol; at != noSymbol; at = steps.find(at)->second.from)
     chain.push_back(at);
   for (SymbolId at : reverse(chain))
-    stream << "  " << steps.find(at)->second.how << ' ' << withReadableName(index[at].name())
-           << '\n';
+    stream << "  " << steps.find(at)->second.how << ' ' << withReadableName(index[at].name) << '\n';
 }
 
-StringRef describe(Form form) {
+StringRef describeForm(Form form) {
   if (form == Form::Definition)
     return "defines it";
   return form == Form::Repeat || form == Form::PrivateCopy ? "has a copy" : "only refers to it";
@@ -118,13 +116,13 @@ StringRef describe(Form form) {
 
 } // namespace
 
-Expected<SymbolId> findSymbol(const NativeProgram &program, StringRef name) {
-  if (SymbolId exact = program.find(name); exact != noSymbol)
+Expected<SymbolId> findSymbol(const Index &index, StringRef name) {
+  if (SymbolId exact = index.find(name); exact != noSymbol)
     return exact;
-  const Index &index = program.index();
+
   Symbols found;
   for (SymbolId id : index.ids())
-    if (readableName(index[id].name()) == name || bareName(index[id].name()) == name)
+    if (isCalled(index[id].name, name))
       found.push_back(id);
   if (found.size() == 1)
     return found.front();
@@ -135,7 +133,7 @@ Expected<SymbolId> findSymbol(const NativeProgram &program, StringRef name) {
   std::string message =
       formatv("'{0}' is the name of {1} symbols; give one in full:", name, found.size());
   for (SymbolId id : ArrayRef(found).take_front(mostShown))
-    message += "\n  " + withReadableName(index[id].name());
+    message += "\n  " + withReadableName(index[id].name);
   return makeError(message);
 }
 
@@ -150,11 +148,11 @@ void explainPresence(const Index &index, const Split &split, SymbolId symbol, ra
     // A part with a copy may declare the symbol as well.
     auto defined = find_if(members, std::mem_fn(&Member::isDefined));
     stream << noun << ' ' << number << ' '
-           << describe(defined == members.end() ? Form::Declaration : defined->form) << ":\n";
+           << describeForm(defined == members.end() ? Form::Declaration : defined->form) << ":\n";
     ChainFinder(index, split, number).print(symbol, stream);
   }
   if (!isInAny)
-    stream << withReadableName(index[symbol].name()) << " is in no " << noun
+    stream << withReadableName(index[symbol].name) << " is in no " << noun
            << (split.ties ? ": nothing uses it\n" : ": no kernel reaches it\n");
 }
 

@@ -5,7 +5,7 @@
 namespace kerf {
 
 /// By its name; or else by its demangled name, with or without the parameters.
-Expected<SymbolId> findSymbol(const NativeProgram &program, llvm::StringRef name);
+Expected<SymbolId> findSymbol(const Index &index, llvm::StringRef name);
 
 /// For each part that has `symbol`, a shortest chain of references to it from one of the part's
 /// roots.

@@ -16,18 +16,16 @@ Expected<std::unique_ptr<Module>> Part::load(LLVMContext &context) const {
 
 static Error deliver(Input &input, const Split &split, PartCallback callback,
                      const SplitOptions &options) {
-  auto visit = [&](size_t index, Module &module) {
-    SmallVector<char, 0> bitcode;
-    writeBitcode(module, bitcode);
+  auto visit = [&](size_t index, StringRef bitcode, const Renaming &) {
     std::string name = "part-" + std::to_string(index);
     return callback({
         .index = static_cast<unsigned>(index),
         .count = static_cast<unsigned>(split.layout.pieces.size()),
         .category = split.categories.empty() ? StringRef() : split.categories[index],
-        .bitcode = {StringRef(bitcode.data(), bitcode.size()), name},
+        .bitcode = {bitcode, name},
     });
   };
-  return extractPieces(*input.program, split.layout, options.debugInfo, visit);
+  return input.program->extract(split.layout, {.debugInfo = options.debugInfo}, visit);
 }
 
 static Error splitIntoParts(Expected<Input> input, unsigned parts, PartCallback callback,
@@ -42,7 +40,13 @@ static Error splitByCategory(Expected<Input> input, Categorizer categorize, Part
                              const SplitOptions &options) {
   if (!input)
     return input.takeError();
-  Expected<Split> split = planByCategory(*input, categorize, options);
+  auto categoryOf = [&](SymbolId id) {
+    const Function &function = *input->native().definedFunction(id);
+    std::optional<std::string> category = categorize(function);
+    input->native().shareMetadataKinds(function.getContext());
+    return category;
+  };
+  Expected<Split> split = planByCategory(*input, categoryOf, options);
   return split ? deliver(*input, *split, callback, options) : split.takeError();
 }
 

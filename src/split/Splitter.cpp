@@ -1,13 +1,15 @@
 #include "split/Splitter.h"
 
 #include "index/Completeness.h"
+#include "ir/CodeSize.h"
 #include "plan/Images.h"
 #include "plan/Parts.h"
-#include "split/Variables.h"
 #include "support/Limits.h"
+#include "target/amdgpu/Machine.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Target/TargetMachine.h"
 
 #include <cmath>
 
@@ -19,16 +21,21 @@ Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options, 
                           StringRef cpu) {
   if (!source)
     return source.takeError();
-  Input input;
-  if (Error error = NativeProgram::load(std::move(*source), options.threads, options.warn)
-                        .moveInto(input.program))
+  std::unique_ptr<NativeProgram> program;
+  if (Error error =
+          NativeProgram::load(std::move(*source), options.threads, options.warn).moveInto(program))
     return error;
-  input.target = Target::create(
-      triple.empty() ? StringRef(input.program->module().getTargetTriple().str()) : triple, cpu);
-  auto lower = [&](Module &module) { return input.target->lower(module); };
-  if (input.target->needsLowering(*input.program, Cut::Parts))
-    if (Error error = NativeProgram::rewrite(input.program, options.warn, lower))
+  Triple target = triple.empty() ? program->index().triple : Triple(triple);
+  Input input{.target = Target::create(target)};
+  if (input.target->needsLowering(program->index(), Cut::WithCallees))
+    if (Error error = NativeProgram::rewrite(program, options.warn, [&](Module &module) {
+          return lowerForAMDGPU(module, target, cpu);
+        }))
       return error;
+  input.weigh = [&native = *program, target, cpu = cpu.str()] {
+    return weigh(native, [&] { return createAMDGPUMachine(target, cpu); });
+  };
+  input.program = std::move(program);
   return input;
 }
 
@@ -69,10 +76,10 @@ Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &o
   if (Error error = validate(parts, options.search))
     return fileError(input.name(), toString(std::move(error)));
   const Index &index = input.index();
-  std::vector<Weight> weights = input.target->weigh(*input.program);
+  std::vector<Weight> weights = input.weigh();
   Split split;
-  split.ties = std::make_unique<Ties>(*input.program, *input.target, linkOptions);
-  const Ties &ties = *split.ties;
+  split.ties = std::make_unique<PartTies>(index, *input.target, linkOptions);
+  const PartTies &ties = *split.ties;
   auto graphFor = [&](Strategy strategy) {
     return buildCallGraph(index, weights, ties, *input.target, linkOptions, strategy);
   };
@@ -87,24 +94,22 @@ Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &o
     split.plan.parts.emplace_back();
 
   split.layout =
-      layOutLinkable(*input.program, *input.target, ties, split.graph, split.plan, linkOptions);
+      layOutParts(*input.program, *input.target, ties, split.graph, split.plan, linkOptions);
   if (Error error = checkLinkedPieces(index, split.layout, !linkOptions.externalizeVariables))
     return fileError(input.name(), toString(std::move(error)));
   warnOfRepeatedState(index, split.layout, input.name(), options.warn);
   return split;
 }
 
-Expected<Split> planByCategory(Input &input, Categorizer categorize, const SplitOptions &options) {
+Expected<Split> planByCategory(Input &input,
+                               function_ref<std::optional<std::string>(SymbolId)> categorize,
+                               const SplitOptions &options) {
   const Index &index = input.index();
   Split split;
   StringMap<size_t> numbers;
   std::vector<std::vector<SymbolId>> roots;
   for (SymbolId id : index.ids()) {
-    const Function *function = index[id].definedFunction();
-    if (!function)
-      continue;
-    std::optional<std::string> category = categorize(*function);
-    input.program->shareMetadataKinds(function->getContext());
+    std::optional<std::string> category = index[id].hasBody() ? categorize(id) : std::nullopt;
     if (!category)
       continue;
     auto [number, isNew] = numbers.try_emplace(*category, roots.size());
@@ -115,11 +120,11 @@ Expected<Split> planByCategory(Input &input, Categorizer categorize, const Split
     roots[number->second].push_back(id);
   }
 
-  std::vector<Weight> weights = input.target->weigh(*input.program);
-  ImageGraph graph = buildImageGraph(*input.program, weights, *input.target);
+  std::vector<Weight> weights = input.weigh();
+  ImageGraph graph = buildImageGraph(index, weights, *input.target);
   split.plan = planImages(graph, roots);
   split.graph.nodes = std::move(graph.nodes);
-  split.layout = layOutImages(*input.program, *input.target, split.plan);
+  split.layout = layOutImages(index, *input.target, split.plan);
   for (auto [image, own] : zip_equal(split.layout.pieces, roots))
     if (Error error = checkImage(index, image, own))
       return fileError(input.name(), toString(std::move(error)));
@@ -129,28 +134,22 @@ Expected<Split> planByCategory(Input &input, Categorizer categorize, const Split
 
 Expected<Split> planByKernel(Input &input, ArrayRef<StringRef> attributes,
                              const SplitOptions &options, bool likeLlvm) {
-  auto isRoot = [&](const Function &function) {
-    // Those that run constructors go with the constructors.
-    return isKernel(function) &&
-           none_of(ArrayRef<StringRef>{"llvm.global_ctors", "llvm.global_dtors"},
-                   [&](StringRef list) {
-                     return function.hasName() &&
-                            function.getName() == input.target->kernelOfList(list);
-                   });
-  };
+  const Index &index = input.index();
+  // The kernels that run constructors go with the constructors.
+  SymbolId runners[] = {input.target->kernelOfList(index, "llvm.global_ctors"),
+                        input.target->kernelOfList(index, "llvm.global_dtors")};
   unsigned unnamed = 0;
-  auto keyOf = [&](const Function &function) -> std::string {
+  auto keyOf = [&](SymbolId kernel) -> std::string {
     for (StringRef name : attributes)
-      if (function.hasFnAttribute(name))
-        return function.getFnAttribute(name).getValueAsString().str();
+      if (std::optional<StringRef> value = index.attribute(kernel, name))
+        return value->str();
     if (!attributes.empty())
       return "";
-    return function.hasName() || likeLlvm ? function.getName().str()
-                                          : ("@" + Twine(unnamed++)).str();
+    return !index[kernel].name.empty() || likeLlvm ? index[kernel].name : "@" + utostr(unnamed++);
   };
   std::optional<std::string> first;
-  auto categorize = [&](const Function &function) -> std::optional<std::string> {
-    if (!isRoot(function))
+  auto categorize = [&](SymbolId function) -> std::optional<std::string> {
+    if (!index[function].isKernel() || is_contained(runners, function))
       return std::nullopt;
     std::string key = keyOf(function);
     if (!first)

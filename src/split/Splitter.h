@@ -1,42 +1,46 @@
-// The engine's two ways to split, up to the point where parts can be extracted.
+// The two ways to split a module, up to the point where pieces can be extracted.
 
 #pragma once
 
-#include "ir/Extract.h"
-#include "kerf/Split.h"
+#include "ir/NativeProgram.h"
+#include "kerf/Options.h"
 #include "plan/CallGraph.h"
 #include "plan/Plan.h"
 
 namespace kerf {
 
-/// A program that is ready to be split for its target.
+/// An input is a program that is ready to be split for its target.
 struct Input {
-  std::unique_ptr<NativeProgram> program;
+  std::unique_ptr<Program> program;
   std::unique_ptr<Target> target;
+  /// Returns each symbol's weight.
+  std::function<std::vector<Weight>()> weigh;
 
   const Index &index() const { return program->index(); }
-  llvm::StringRef name() const { return program->source().name(); }
+  llvm::StringRef name() const { return program->name(); }
+  /// This is only for an input that `loadInput` has made.
+  NativeProgram &native() const { return static_cast<NativeProgram &>(*program); }
 };
 
-/// `triple`, unless empty, overrides the module's.
+/// `triple`, unless it is empty, overrides the module's.
 Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options,
                           llvm::StringRef triple = "", llvm::StringRef cpu = "");
 Expected<Input> loadInput(llvm::MemoryBufferRef buffer, const SplitOptions &options,
                           const Journal &journal = {});
 
-/// `plan.parts`, `layout.pieces` and `categories` run in step.
+/// `plan.parts`, `layout.pieces` and `categories` have one entry for each piece, in the same order.
 struct Split {
   Plan plan;
   Layout layout;
-  /// Only of images.
+  /// Only images have categories.
   std::vector<std::string> categories;
-  /// What the plan's nodes are numbers in. Of images it has only the nodes.
+  /// The plan's nodes are places in this graph. For images it has only the nodes.
   CallGraph graph;
-  /// Only of linkable parts.
-  std::unique_ptr<Ties> ties;
+  /// Only linkable parts have ties.
+  std::unique_ptr<PartTies> ties;
 };
 
-/// The functions that were placed in a part, as opposed to those that came with them.
+/// Returns the functions that were placed in a piece, as opposed to those that came with them.
 Symbols rootsOf(const Index &index, const Split &split, size_t part);
 
 Error validate(unsigned parts, const SearchOptions &options);
@@ -44,11 +48,14 @@ Error validate(unsigned parts, const SearchOptions &options);
 Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &options,
                              const LinkOptions &linkOptions = {});
 
-Expected<Split> planByCategory(Input &input, Categorizer categorize, const SplitOptions &options);
+/// `categorize` names the image that a function is a root of, if it is one.
+Expected<Split> planByCategory(Input &input,
+                               llvm::function_ref<std::optional<std::string>(SymbolId)> categorize,
+                               const SplitOptions &options);
 
-/// Groups kernels by the first of `attributes` that each has; those with none form one group.
-/// With no attributes, each kernel is a group. With `likeLlvm`, a kernel whose name or value is
-/// empty or missing joins the first kernel's group, as in LLVM 22.1's llvm-split.
+/// A kernel's category is the value of the first of `attributes` that it has, and those with none
+/// form one more. With no attributes, each kernel is a category. With `likeLlvm`, a kernel whose
+/// name or value is empty or missing joins the first kernel, as in LLVM 22.1's llvm-split.
 Expected<Split> planByKernel(Input &input, llvm::ArrayRef<llvm::StringRef> attributes,
                              const SplitOptions &options, bool likeLlvm = false);
 

@@ -17,4 +17,9 @@ std::string bareName(llvm::StringRef name);
 /// "NAME (READABLE NAME)", or the name alone, with control characters escaped for a terminal.
 std::string withReadableName(llvm::StringRef name);
 
+/// Returns whether `wanted` is the readable or the bare form of `name`.
+inline bool isCalled(llvm::StringRef name, llvm::StringRef wanted) {
+  return readableName(name) == wanted || bareName(name) == wanted;
+}
+
 } // namespace kerf

@@ -1,6 +1,6 @@
 #include "sycl/Annotations.h"
 
-#include "target/Target.h"
+#include "ir/Indexer.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"

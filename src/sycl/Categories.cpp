@@ -42,10 +42,10 @@ static std::string keyOf(const Function &function, const Options &options) {
   return options.split == SplitMode::Kernel ? function.getName().str() : sourceKey(function);
 }
 
-std::vector<Category> categorizeEntryPoints(const Index &index, const Options &options) {
+std::vector<Category> categorizeEntryPoints(const NativeProgram &program, const Options &options) {
   std::map<std::string, Category, std::greater<>> byKey;
-  for (SymbolId id : index.ids())
-    if (const Function *function = index[id].definedFunction())
+  for (SymbolId id : program.index().ids())
+    if (const Function *function = program.definedFunction(id))
       if (isEntryPoint(*function, options))
         byKey[keyOf(*function, options)].push_back(id);
 
@@ -57,9 +57,10 @@ std::vector<Category> categorizeEntryPoints(const Index &index, const Options &o
   return categories;
 }
 
-Error checkImageScope(const Index &index, ArrayRef<Category> categories) {
+Error checkImageScope(const NativeProgram &program, ArrayRef<Category> categories) {
   // Each symbol learns which category reaches it, or that several do, so it changes at most twice.
   constexpr uint32_t none = UINT32_MAX, several = UINT32_MAX - 1;
+  const Index &index = program.index();
   std::vector<uint32_t> reachedBy(index.symbols.size(), none);
   std::vector<SymbolId> work;
   auto reach = [&](SymbolId symbol, uint32_t category) {
@@ -80,7 +81,7 @@ Error checkImageScope(const Index &index, ArrayRef<Category> categories) {
   }
 
   for (SymbolId id : index.ids()) {
-    auto *variable = dyn_cast<GlobalVariable>(index[id].global);
+    auto *variable = dyn_cast<GlobalVariable>(&program.global(id));
     if (reachedBy[id] == several && variable && isDeviceGlobal(*variable) &&
         hasImageScope(*variable))
       return makeError(

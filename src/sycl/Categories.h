@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/Indexer.h"
+#include "ir/NativeProgram.h"
 #include "sycl/Options.h"
 
 namespace kerf::sycl {
@@ -9,10 +9,10 @@ namespace kerf::sycl {
 using Category = std::vector<SymbolId>;
 
 /// In the order of the images. There is always at least one category, which may be empty.
-std::vector<Category> categorizeEntryPoints(const Index &index, const Options &options);
+std::vector<Category> categorizeEntryPoints(const NativeProgram &program, const Options &options);
 
 /// Fails if the entry points of two categories reach a device global that is declared to have image
 /// scope: each image would use a copy of its own.
-Error checkImageScope(const Index &index, llvm::ArrayRef<Category> categories);
+Error checkImageScope(const NativeProgram &program, llvm::ArrayRef<Category> categories);
 
 } // namespace kerf::sycl

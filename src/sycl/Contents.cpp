@@ -6,7 +6,6 @@
 
 #include "index/Completeness.h"
 #include "sycl/Annotations.h"
-#include "target/Target.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
@@ -28,12 +27,12 @@ static bool isReachableFromOutside(const Function &entry, const Options &options
   return options.imageDependencies ? staysExternal(entry, options) : !entry.hasLocalLinkage();
 }
 
-ContentsFinder::ContentsFinder(const Index &index, const Module &module, const Options &options)
-    : index(index), module(module), options(options), importable(index.symbols.size()),
-      stamps(index.symbols.size()) {
+ContentsFinder::ContentsFinder(const NativeProgram &program, const Options &options)
+    : program(program), index(program.index()), module(program.module()), options(options),
+      importable(index.symbols.size()), stamps(index.symbols.size()) {
   findCommonRoots();
   for (SymbolId id : index.ids()) {
-    const Function *function = index[id].definedFunction();
+    const Function *function = program.definedFunction(id);
     if (!function)
       continue;
     importable[id] = isImportable(*function, options);
@@ -47,9 +46,10 @@ void ContentsFinder::findCommonRoots() {
   // The front end lists each device global only to keep it until here.
   DenseSet<SymbolId> released;
   for (auto [place, entry] : enumerate(index.listEntries)) {
-    StringRef list = index[entry.list].name();
-    auto *variable =
-        entry.subject == noSymbol ? nullptr : dyn_cast<GlobalVariable>(index[entry.subject].global);
+    StringRef list = index[entry.list].name;
+    auto *variable = entry.subject == noSymbol
+                         ? nullptr
+                         : dyn_cast<GlobalVariable>(&program.global(entry.subject));
     if (list == "llvm.compiler.used" && isSpir(module) && variable && isDeviceGlobal(*variable)) {
       released.insert(entry.subject);
     } else if (list != "llvm.used") {
@@ -60,8 +60,8 @@ void ContentsFinder::findCommonRoots() {
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     bool isErased = released.contains(id) && !symbol.addressTaken;
-    if (isa<GlobalVariable>(symbol.global) && symbol.isDefinition() && !isErased &&
-        !symbol.global->isDiscardableIfUnused() && listKindOf(*symbol.global) == ListKind::None)
+    if (symbol.isVariable() && symbol.isDefinition && !isErased &&
+        !symbol.isDiscardableIfUnused() && !symbol.isList())
       commonRoots.push_back(id);
   }
   append_range(commonRoots, index.assemblySymbols);
@@ -70,7 +70,7 @@ void ContentsFinder::findCommonRoots() {
 /// A module that is not split loses only what is dead.
 void ContentsFinder::addUnsplitRoots() {
   for (SymbolId id : index.ids()) {
-    const GlobalValue &global = *index[id].global;
+    const GlobalValue &global = program.global(id);
     if (global.isDeclaration())
       continue;
     if (const Comdat *comdat = global.getComdat())
@@ -83,9 +83,9 @@ void ContentsFinder::addUnsplitRoots() {
 }
 
 bool ContentsFinder::isDefinedHere(SymbolId symbol) const {
-  const Function *function = index[symbol].definedFunction();
+  const Function *function = program.definedFunction(symbol);
   if (!function)
-    return index[symbol].isDefinition();
+    return index[symbol].isDefinition;
   if (binary_search(*category, symbol))
     return true;
   if (isVirtual(*function) && !definesVirtuals)
@@ -112,22 +112,21 @@ void ContentsFinder::addReferences(SymbolId user) {
   for (SymbolId used : concat<const SymbolId>(symbol.calls, symbol.addresses))
     add(used);
   if (!indirectTargets.empty() && (symbol.callsUnknown || !symbol.hintedCalls.empty()))
-    addIndirectTargets(*symbol.definedFunction());
-  if (const Comdat *comdat = symbol.global->getComdat())
-    for (SymbolId sibling : comdats.lookup(comdat->getName()))
-      add(sibling);
+    addIndirectTargets(*program.definedFunction(user));
+  for (SymbolId sibling : comdats.lookup(symbol.comdat))
+    add(sibling);
 }
 
 Expected<PieceLayout> ContentsFinder::find(const Category &entryPoints) {
   ++stamp;
   category = &entryPoints;
   definesVirtuals = any_of(
-      entryPoints, [&](SymbolId entry) { return isVirtual(*index[entry].definedFunction()); });
+      entryPoints, [&](SymbolId entry) { return isVirtual(*program.definedFunction(entry)); });
   contents = {.listEntries = commonEntries, .assembly = module.getModuleInlineAsm()};
 
   Symbols roots;
   for (SymbolId entry : entryPoints)
-    if (isReachableFromOutside(*index[entry].definedFunction(), options))
+    if (isReachableFromOutside(*program.definedFunction(entry), options))
       roots.push_back(entry);
   for (SymbolId root : concat<SymbolId>(roots, commonRoots))
     add(root);
@@ -138,7 +137,7 @@ Expected<PieceLayout> ContentsFinder::find(const Category &entryPoints) {
       addReferences(member.symbol);
   llvm::sort(contents.members);
   auto mayImport = [&](SymbolId id) {
-    const Function *function = index[id].definedFunction();
+    const Function *function = program.definedFunction(id);
     return function && (importable[id] || isVirtual(*function));
   };
   if (Error error = checkImage(index, contents, roots, mayImport))

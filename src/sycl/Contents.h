@@ -10,7 +10,7 @@ namespace kerf::sycl {
 /// Works out what the image of each category holds.
 class ContentsFinder {
 public:
-  ContentsFinder(const Index &index, const llvm::Module &module, const Options &options);
+  ContentsFinder(const NativeProgram &program, const Options &options);
 
   /// Takes time in proportion to the result.
   Expected<PieceLayout> find(const Category &entryPoints);
@@ -26,6 +26,7 @@ private:
   void addReferences(SymbolId user);
   void addIndirectTargets(const llvm::Function &caller);
 
+  const NativeProgram &program;
   const Index &index;
   const llvm::Module &module;
   const Options &options;

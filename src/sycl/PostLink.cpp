@@ -7,6 +7,7 @@
 #include "sycl/PostLink.h"
 
 #include "ir/Extract.h"
+#include "ir/Indexer.h"
 #include "sycl/Annotations.h"
 #include "sycl/CleanUp.h"
 #include "sycl/Contents.h"
@@ -20,7 +21,6 @@
 #include "sycl/Toolchain.h"
 #include "sycl/esimd/Halves.h"
 #include "sycl/esimd/InvokeSimd.h"
-#include "target/Target.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -90,12 +90,12 @@ void PostLinker::addImage(PieceLayout contents, const Category &category, SpecCo
   images.push_back({.specConstants = mode});
   for (Member &member : contents.members) {
     member.editable = member.isDefined() && readers[member.symbol];
-    if (auto *function = dyn_cast<Function>(program.index()[member.symbol].global))
+    if (auto *function = dyn_cast<Function>(&program.global(member.symbol)))
       images.back().hasEsimd |= hasNote(*function, Note::ExplicitSimd);
   }
   layout.pieces.push_back(std::move(contents));
   for (SymbolId entry : category)
-    images.back().entryPoints.push_back(program.index()[entry].name().str());
+    images.back().entryPoints.push_back(program.index()[entry].name);
 }
 
 Error PostLinker::planImages(ArrayRef<Category> categories) {
@@ -109,7 +109,7 @@ Error PostLinker::planImages(ArrayRef<Category> categories) {
     return member.isDefined() && allReaders[member.symbol];
   };
 
-  ContentsFinder finder(program.index(), program.module(), options);
+  ContentsFinder finder(program, options);
   for (const Category &category : categories) {
     Expected<PieceLayout> contents = finder.find(category);
     if (!contents)
@@ -250,9 +250,9 @@ Error PostLinker::run() {
   for (unsigned thread = 0; thread < program.threads(); ++thread)
     registerNotes(program.workspace(thread).module().getContext());
 
-  std::vector<Category> categories = categorizeEntryPoints(program.index(), options);
+  std::vector<Category> categories = categorizeEntryPoints(program, options);
   if (options.checkImageScope)
-    if (Error error = checkImageScope(program.index(), categories))
+    if (Error error = checkImageScope(program, categories))
       return error;
   if (Error error = planImages(categories))
     return error;
@@ -264,9 +264,10 @@ Error PostLinker::run() {
 
   finished.resize(images.size());
   rows.resize(images.size());
-  if (Error error =
-          extractPieces(program, layout, DebugInfo::Used,
-                        [&](size_t number, Module &module) { return finishImage(number, module); }))
+  if (Error error = extractPieces(program, layout, DebugInfo::Used,
+                                  [&](size_t number, PieceExtractor &image) {
+                                    return finishImage(number, image.module());
+                                  }))
     return error;
   reportWarnings();
   if (options.irOnly)

@@ -3,10 +3,10 @@
 
 #include "sycl/Properties.h"
 
+#include "ir/Indexer.h"
 #include "sycl/Annotations.h"
 #include "sycl/DeviceLibraries.h"
 #include "sycl/Sanitizers.h"
-#include "target/Target.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"

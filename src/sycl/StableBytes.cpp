@@ -1,10 +1,10 @@
 #include "sycl/StableBytes.h"
 
+#include "ir/Indexer.h"
 #include "ir/Names.h"
 #include "ir/Order.h"
 #include "sycl/Annotations.h"
 #include "sycl/SpecConstants.h"
-#include "target/Target.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"

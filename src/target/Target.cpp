@@ -1,31 +1,34 @@
 #include "target/Target.h"
 
-#include "ir/CodeSize.h"
 #include "target/amdgpu/Rules.h"
 #include "target/nvptx/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
 
 using namespace llvm;
 
 namespace kerf {
 
-std::unique_ptr<Target> Target::create(StringRef triple, StringRef cpu) {
-  if (Triple(triple).isAMDGPU())
-    return createAMDGPUTarget(triple, cpu);
-
-  if (Triple(triple).isNVPTX())
+std::unique_ptr<Target> Target::create(const Triple &triple) {
+  if (triple.isAMDGPU())
+    return createAMDGPUTarget(triple);
+  if (triple.isNVPTX())
     return createNVPTXTarget();
   auto target = std::make_unique<Target>();
-  // By its text: LLVM does not know Intel's architectures, such as spir64_gen.
-  target->copiesCallees = triple.starts_with("spir");
+  // SPIR is told by its text, since LLVM does not know Intel's architectures, such as spir64_gen.
+  target->copiesCallees = triple.str().starts_with("spir");
   return target;
 }
 
-bool Target::isPerPiece(const GlobalVariable &variable) const {
-  return variable.hasAvailableExternallyLinkage() ||
-         (variable.hasLocalLinkage() && variable.getSection() == "llvm.metadata");
+std::vector<Constraint> Target::findConstraints(const Index &index) const {
+  std::vector<Constraint> constraints = findCommonConstraints(index);
+  addConstraints(index, constraints);
+  return constraints;
+}
+
+bool Target::isPerPiece(const Symbol &variable) const {
+  return variable.isVariable() && (variable.linkage == Linkage::AvailableExternally ||
+                                   (variable.isLocal() && variable.section == "llvm.metadata"));
 }
 
 std::string Target::externalName(const Twine &wanted) const {
@@ -38,42 +41,6 @@ std::string Target::externalName(const Twine &wanted) const {
         name, [](char character) { return !isAlnum(character) && character != '$'; },
         plainSeparator);
   return name;
-}
-
-Target::CostFunction Target::makeCostFunction() const {
-  return [](const Function &function) {
-    return codeSize(function, TargetTransformInfo(function.getDataLayout()));
-  };
-}
-
-std::vector<Weight> Target::weigh(NativeProgram &program) const {
-  std::vector<Weight> weights(program.index().symbols.size());
-  std::vector<CostFunction> costOf(program.threads());
-  program.forEachFunction([&](SymbolId id, Function &function, unsigned thread) {
-    if (!costOf[thread])
-      costOf[thread] = makeCostFunction();
-    weights[id] = {costOf[thread](function), program.index()[id].instructions};
-  });
-  return weights;
-}
-
-bool isEntryPoint(const Function &function) {
-  return isKernel(function) ||
-         is_contained({CallingConv::AMDGPU_VS, CallingConv::AMDGPU_GS, CallingConv::AMDGPU_PS,
-                       CallingConv::AMDGPU_CS, CallingConv::AMDGPU_ES, CallingConv::AMDGPU_HS,
-                       CallingConv::AMDGPU_LS},
-                      function.getCallingConv());
-}
-
-bool isWorkGroupMemory(const GlobalVariable &variable) {
-  // AMDGPU, NVPTX and SPIR agree on the number.
-  return variable.getAddressSpace() == 3;
-}
-
-std::optional<std::string> defaultDataLayout(StringRef triple) {
-  if (!Triple(triple).isAMDGPU())
-    return std::nullopt;
-  return amdgpuDataLayout(triple);
 }
 
 } // namespace kerf

@@ -1,83 +1,62 @@
-// What each kind of target requires of a split. The rest of kerf asks this, and names no target.
+// What each kind of target requires of a cut. Planning asks this, and names no target.
 
 #pragma once
 
-#include "index/Graph.h"
-#include "ir/NativeProgram.h"
+#include "index/Constraints.h"
+
+#include <memory>
 
 namespace kerf {
 
 enum class Cut : uint8_t {
-  /// Each with the bodies of its callees.
-  Parts,
-  /// Each function by itself.
+  /// Each piece has the bodies of its callees.
+  WithCallees,
+  /// Each function is by itself.
   Functions,
 };
 
 class Target {
 public:
-  /// `cpu` matters only to functions that name none.
-  static std::unique_ptr<Target> create(llvm::StringRef triple, llvm::StringRef cpu = "");
+  static std::unique_ptr<Target> create(const llvm::Triple &triple);
   virtual ~Target() = default;
 
   /// A part defines all that its functions call, since the back end compiles a caller with its
   /// callees in view.
   bool copiesCallees = false;
-  /// A kernel's resources cover the targets of its indirect calls only if its part defines them.
-  bool countsIndirectTargets = false;
-  /// A local function whose address is never taken gets a convention of its own.
+  /// The back end adds up a kernel's resources over its callees, and counts the targets of an
+  /// indirect call only if the kernel's module defines them.
+  bool countsCallees = false;
+  /// A local function whose address is never taken gets a calling convention of its own.
   bool optimizesLocalCalls = false;
-  /// Unless it is tail-called.
+  /// A function that is tail-called keeps the usual convention all the same.
   bool tailCallsKeepConvention = false;
   /// The size and value of a variable bear on its users' code, and a piece can be shown them.
   bool seesVariables = false;
-  /// Stands for whatever a symbol's name may not have, or 0 if any name will do.
+  /// kerf itself joins the objects of units and groups, and so can rename their symbols.
+  bool mergesObjects = false;
+  /// This stands for whatever a symbol's name may not have. It is 0 if any name will do.
   char plainSeparator = 0;
-  /// Named metadata that only one linkable part may have.
-  llvm::StringRef uniqueMetadataName;
+  /// A function that leaves its comdat goes to this section, if there is one.
+  llvm::StringRef comdatSection;
 
-  /// Whether each part that uses the variable has its own, as it has no address to share.
-  virtual bool isPerPiece(const llvm::GlobalVariable &variable) const;
+  /// Returns all that must stay together in this module, on this target.
+  std::vector<Constraint> findConstraints(const Index &index) const;
 
-  /// Whether the back end would take a whole-program decision that parts cannot take alone.
-  virtual bool needsLowering(const NativeProgram &, Cut) const { return false; }
-  /// Takes those decisions, as far as they do not depend on the processor.
-  virtual Error lower(llvm::Module &) const { return Error::success(); }
-  /// By symbol: whether the back end may delete the function, for a feature that the processor
-  /// lacks.
-  virtual std::vector<bool> findRemovableFunctions(const Index &index) const {
-    return std::vector<bool>(index.symbols.size());
-  }
-  /// The calls whose two ends the assembler must see at once, with a local callee left local.
-  virtual std::vector<std::pair<SymbolId, SymbolId>> callsAssembledTogether(const Index &) const {
-    return {};
-  }
+  /// Returns whether each piece that uses the variable has its own, as it has no address to share.
+  virtual bool isPerPiece(const Symbol &variable) const;
+  /// Returns whether the back end would take a decision for the whole module that pieces cannot
+  /// take alone. Its module passes then have to run before the cut.
+  virtual bool needsLowering(const Index &, Cut) const { return false; }
+  /// Returns why the objects of several pieces could not be joined, or nothing.
+  virtual llvm::StringRef reasonToStayWhole(const Index &) const { return ""; }
+  /// Returns the kernel that the back end has generated from a list of constructors, or `noSymbol`.
+  virtual SymbolId kernelOfList(const Index &, llvm::StringRef /*list*/) const { return noSymbol; }
 
-  /// The kernel that the back end generates from a list of constructors, or "".
-  virtual llvm::StringRef kernelOfList(llvm::StringRef /*list*/) const { return ""; }
-
-  /// The functions that must be in the part that has `uniqueMetadataName`.
-  virtual Symbols uniqueMetadataUsers(const NativeProgram &) const { return {}; }
-
-  /// `wanted`, or the nearest name that an external symbol may have.
+  /// Returns `wanted`, or the nearest name that an external symbol may have.
   std::string externalName(const llvm::Twine &wanted) const;
 
-  /// By symbol. Costs are the sums of LLVM's code size estimates.
-  std::vector<Weight> weigh(NativeProgram &program) const;
-
 protected:
-  using CostFunction = std::function<Cost(const llvm::Function &)>;
-  /// For use on one thread.
-  virtual CostFunction makeCostFunction() const;
+  virtual void addConstraints(const Index &, std::vector<Constraint> &) const {}
 };
-
-/// A kernel or an AMDGPU shader: what a runtime starts.
-bool isEntryPoint(const llvm::Function &function);
-
-/// Whether the variable is memory that a work-group has to itself for the length of a launch.
-bool isWorkGroupMemory(const llvm::GlobalVariable &variable);
-
-/// The data layout that the back end gives a module without one, where it bears on a split.
-std::optional<std::string> defaultDataLayout(llvm::StringRef triple);
 
 } // namespace kerf

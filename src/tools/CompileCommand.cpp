@@ -30,8 +30,9 @@ struct Flags {
       "optimize", cl::init(Optimization::None), cl::desc("Run the link-time optimizer first"),
       cl::values(clEnumValN(Optimization::None, "none", "The input is optimized already (default)"),
                  clEnumValN(Optimization::Whole, "whole", "On the whole module"),
-                 clEnumValN(Optimization::Groups, "parts",
-                            "On independent groups of kernels, in parallel and cached"))};
+                 clEnumValN(Optimization::Groups, "groups",
+                            "On independent groups of kernels, in parallel and cached"),
+                 clEnumValN(Optimization::Groups, "parts", "An older spelling of groups"))};
   cl::list<std::string> llvmOptions{"mllvm", cl::value_desc("option"),
                                     cl::desc("An option for LLVM's code generator")};
   cl::opt<unsigned> threads{"j", cl::Prefix, cl::value_desc("N"),
@@ -124,7 +125,7 @@ Error runCompile(Tool &tool) {
   Expected<Settings> settings = settingsOf(flags);
   if (!settings)
     return settings.takeError();
-  CompileOptions options = settings->compileOptions(tool, flags.output);
+  CompileOptions options = settings->compileOptions();
   options.optimization = flags.optimization;
   if (Error error = codegenOptionsOf(flags).moveInto(options.codegen))
     return error;
@@ -133,7 +134,8 @@ Error runCompile(Tool &tool) {
     return input.takeError();
 
   Cache cache(settings->cacheOptions(tool));
-  Expected<ToolResult> result = compileAndLink(**input, options, findTool, cache, timeline);
+  Services services = settings->services(tool, flags.output, cache, timeline);
+  Expected<ToolResult> result = compileAndLink(**input, options, findTool, services);
   cache.trim();
   if (!result)
     return result.takeError();

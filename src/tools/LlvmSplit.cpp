@@ -87,7 +87,7 @@ Expected<Split> planParts(Input &input, const Flags &flags, SplitOptions options
       planLinkable(input, flags.parts, options, {.preserveLocals = flags.preserveLocals});
   // Build scripts count on every file being there.
   while (split && split->layout.pieces.size() < flags.parts)
-    split->layout.pieces.push_back({.omittedMetadata = {input.target->uniqueMetadataName}});
+    split->layout.pieces.push_back({.omittedMetadata = {printfTableName}});
   return split;
 }
 
@@ -131,15 +131,14 @@ Error runLlvmSplit(Tool &tool) {
 
   OutputFiles &output = tool.output();
   bool asText = flags.byCategory() && flags.text;
-  auto writePart = [&](size_t part, Module &module) {
+  auto writePart = [&](size_t part, StringRef module, const Renaming &) {
     // LLVM 22.1 numbers images from the last category to appear, and its own tests rely on that.
     size_t image = split->layout.pieces.size() - 1 - part;
     std::string suffix = flags.byCategory() ? formatv("_{0}.{1}", image, asText ? "ll" : "bc").str()
                                             : std::to_string(part);
-    return output.write(flags.prefix + suffix,
-                        [&](raw_ostream &stream) { writeModule(module, asText, stream); });
+    return output.write(flags.prefix + suffix, module);
   };
-  if (Error error = extractPieces(*input->program, split->layout, options.debugInfo, writePart))
+  if (Error error = input->program->extract(split->layout, {options.debugInfo, asText}, writePart))
     return error;
   if (flags.isAMDGPU())
     if (Error error = writeReports(*input, *split, flags, output))

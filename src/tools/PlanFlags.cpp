@@ -25,6 +25,12 @@ unsigned PlanFlags::parts() const {
   return givenParts.getNumOccurrences() ? givenParts : defaultParts;
 }
 
+std::optional<Policy> PlanFlags::linkPolicy() const {
+  if (defaultParts && (by == "unit" || by == "group"))
+    return by == "unit" ? Policy::Units : Policy::Groups;
+  return std::nullopt;
+}
+
 Error PlanFlags::check() const {
   bool hasParts = givenParts.getNumOccurrences(), hasBy = by.getNumOccurrences();
   if (hasParts ? hasBy : !hasBy && !defaultParts)
@@ -34,7 +40,7 @@ Error PlanFlags::check() const {
   if (Error error = threadsFromEnvironment().takeError())
     return error;
   if (hasBy)
-    return parseCategory(by).takeError();
+    return linkPolicy() ? Error::success() : parseCategory(by).takeError();
   if (parts() == 0)
     return makeError("--parts must be at least 1");
   return validate(parts(), search.searchOptions());
@@ -51,19 +57,15 @@ Expected<Split> PlanFlags::plan(Input &input, const SplitOptions &options) const
   if (parts())
     return planLinkable(input, parts(), options, search.linkOptions());
 
-  auto someKernel = [&](function_ref<bool(const Function &)> predicate) {
-    return any_of(input.index().symbols, [&](const Symbol &symbol) {
-      const Function *function = symbol.definedFunction();
-      return function && isKernel(*function) && predicate(*function);
-    });
-  };
-  if (!someKernel([](const Function &) { return true; }))
+  const Index &index = input.index();
+  if (none_of(index.symbols, std::mem_fn(&Symbol::isKernel)))
     return fileError(input.name(), "there are no kernels to make images of; try --parts");
   SmallVector<StringRef> attributes = cantFail(parseCategory(by));
-  auto hasOne = [&](const Function &kernel) {
-    return any_of(attributes, [&](StringRef name) { return kernel.hasFnAttribute(name); });
+  auto hasOne = [&](SymbolId id) {
+    return index[id].isKernel() &&
+           any_of(attributes, [&](StringRef name) { return index.attribute(id, name); });
   };
-  if (!attributes.empty() && !someKernel(hasOne))
+  if (!attributes.empty() && none_of(index.ids(), hasOne))
     return fileError(input.name(),
                      "no kernel has the attribute '" + join(attributes, "' or '") + "'");
   return planByKernel(input, attributes, options);

@@ -6,19 +6,21 @@
 
 namespace kerf {
 
-/// What `report` and `why` split into unless they are told.
+/// `report` and `why` split into this many parts unless they are told otherwise.
 constexpr unsigned partsToExplain = 16;
 
-/// How to split: the flags that `split`, `report` and `why` share.
+/// `split`, `report` and `why` share these flags, which say how to split.
 class PlanFlags {
 public:
   /// With `defaultParts`, it is no error to give neither `--parts` nor `--by`.
   explicit PlanFlags(unsigned defaultParts = 0) : defaultParts(defaultParts) {}
 
   Error check() const;
-  /// 0 for images.
+  /// Is set if `report` or `why` is asked about the pieces of a link, with `--by unit|group`.
+  std::optional<Policy> linkPolicy() const;
+  /// Returns 0 unless the pieces are linkable parts.
   unsigned parts() const;
-  /// "parts", or what `--by` says.
+  /// Returns "parts", or what `--by` says.
   std::string mode() const { return parts() ? "parts" : by.getValue(); }
   SplitOptions options(Tool &tool) const;
   Expected<Split> plan(Input &input, const SplitOptions &options) const;
@@ -29,7 +31,10 @@ private:
       "parts", llvm::cl::value_desc("N"),
       llvm::cl::desc("Make at most N parts that link back together")};
   llvm::cl::opt<std::string> by{"by", llvm::cl::value_desc("kernel|source|attribute=NAME"),
-                                llvm::cl::desc("Make self-contained images")};
+                                llvm::cl::desc(defaultParts
+                                                   ? "Explain self-contained images; or, given "
+                                                     "unit or group, what ties the pieces of a link"
+                                                   : "Make self-contained images")};
   llvm::cl::opt<Strategy> strategy{
       "strategy", llvm::cl::desc("How --parts places functions"), llvm::cl::init(Strategy::Best),
       llvm::cl::values(

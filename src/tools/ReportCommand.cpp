@@ -3,7 +3,9 @@
 #include "report/Formats.h"
 #include "report/LinkReport.h"
 #include "report/SplitReport.h"
+#include "report/Ties.h"
 #include "tools/PlanFlags.h"
+#include "tools/Settings.h"
 
 #include "llvm/Support/Path.h"
 
@@ -29,19 +31,19 @@ Error checkFlags(const Flags &flags) {
     return fileError(flags.output, "the report's name must end in .html, .json or .dot");
   if (flags.wantsDot() && !flags.stats.empty())
     return fileError(flags.output, "a DOT file has no timeline; use .html or .json with --stats");
+  if (flags.wantsDot() && flags.plan.linkPolicy())
+    return fileError(flags.output, "a DOT file shows only parts and images; use .html or .json");
   if (flags.input.empty() && flags.stats.empty())
     return makeError("give a module, or a link's --stats file, or both");
   return flags.plan.check();
 }
 
 Error addLink(const std::string &path, json::Object &report) {
-  Expected<std::unique_ptr<MemoryBuffer>> file = readInput(path);
-  if (!file)
-    return file.takeError();
-  Expected<Timeline> timeline = Timeline::readStats((*file)->getBuffer());
+  Expected<Timeline> timeline = loadStats(path);
   if (!timeline)
-    return fileError(path, toString(timeline.takeError()));
+    return timeline.takeError();
   report["link"] = describeLink(*timeline);
+  report["ties"] = describeTies(timeline->tasks);
   return Error::success();
 }
 
@@ -56,13 +58,17 @@ Error writeReport(Tool &tool, const Flags &flags) {
     Expected<Input &> input = loadFile(tool, flags.input, options);
     if (!input)
       return input.takeError();
-    Expected<Split> split = flags.plan.plan(*input, options);
-    if (!split)
-      return split.takeError();
-    if (flags.wantsDot())
-      return tool.output().write(
-          flags.output, [&](raw_ostream &stream) { writeDot(input->index(), *split, stream); });
-    report["split"] = describeSplit(*input, *split, flags.plan.mode(), flags.plan.parts());
+    if (std::optional<Policy> policy = flags.plan.linkPolicy()) {
+      report["ties"] = describeTies(findPieces(input->index(), *input->target, *policy));
+    } else {
+      Expected<Split> split = flags.plan.plan(*input, options);
+      if (!split)
+        return split.takeError();
+      if (flags.wantsDot())
+        return tool.output().write(
+            flags.output, [&](raw_ostream &stream) { writeDot(input->index(), *split, stream); });
+      report["split"] = describeSplit(*input, *split, flags.plan.mode(), flags.plan.parts());
+    }
   }
   return tool.output().write(flags.output, [&](raw_ostream &stream) {
     if (flags.extension() == ".json")

@@ -1,5 +1,6 @@
 #include "tools/Settings.h"
 
+#include "ir/Source.h"
 #include "support/Demangle.h"
 #include "support/Threads.h"
 #include "support/Words.h"
@@ -34,6 +35,16 @@ Expected<uint64_t> parseSize(StringRef text, StringRef name) {
   return makeError(name + " must be a size such as 500M or 20G, not '" + text + "'");
 }
 
+Expected<Timeline> loadStats(StringRef path) {
+  Expected<std::unique_ptr<MemoryBuffer>> file = readInput(path);
+  if (!file)
+    return file.takeError();
+  Expected<Timeline> timeline = Timeline::readStats((*file)->getBuffer());
+  if (!timeline)
+    return fileError(path, toString(timeline.takeError()));
+  return timeline;
+}
+
 Expected<unsigned> threadsFromEnvironment() {
   std::string text = variable("KERF_JOBS");
   unsigned threads = 0;
@@ -52,10 +63,10 @@ Expected<Settings> Settings::fromEnvironment() {
   if (Error error = threadsFromEnvironment().moveInto(settings.threads))
     return error;
 
-  if (std::string mode = variable("KERF_OPTIMIZE"); mode == "parts")
+  if (std::string mode = variable("KERF_OPTIMIZE"); mode == "groups" || mode == "parts")
     settings.linkOptimization = Optimization::Groups;
   else if (!mode.empty() && mode != "whole")
-    return makeError("KERF_OPTIMIZE must be whole or parts, not '" + mode + "'");
+    return makeError("KERF_OPTIMIZE must be whole or groups, not '" + mode + "'");
 
   settings.cache.folder = variable("KERF_CACHE_DIR");
   if (SmallString<128> home; settings.cache.folder.empty() && sys::path::cache_directory(home))
@@ -90,14 +101,15 @@ static std::string folderBeside(StringRef output) {
   return isSpecial ? "" : sys::path::parent_path(output).str();
 }
 
-CompileOptions Settings::compileOptions(const Tool &tool, StringRef output) const {
-  CompileOptions options{.threads = threads,
-                         .memory = memory,
-                         .workerCommand = {ownPath(), "worker"},
-                         .jobserver = tool.jobserver(),
-                         .journal = tool.journal()};
+Services Settings::services(const Tool &tool, StringRef output, Cache &cache,
+                            Timeline &timeline) const {
+  Services services{.cache = cache,
+                    .timeline = timeline,
+                    .workerCommand = {ownPath(), "worker"},
+                    .jobserver = tool.jobserver(),
+                    .journal = tool.journal()};
   if (std::vector<std::string> words = splitWords(launcher); !words.empty())
-    options.launcher = std::make_shared<Launcher>(
+    services.launcher = std::make_unique<Launcher>(
         LauncherOptions{.command = std::move(words),
                         .environment = tool.environment(),
                         .workFolder = workFolder.empty() ? folderBeside(output) : workFolder,
@@ -105,8 +117,8 @@ CompileOptions Settings::compileOptions(const Tool &tool, StringRef output) cons
                         .warn = tool.warnings(),
                         .journal = tool.journal()});
   if (sys::Process::StandardErrIsDisplayed() && variable("TERM") != "dumb")
-    options.progress = terminalProgress();
-  return options;
+    services.progress = terminalProgress();
+  return services;
 }
 
 static void explainMisses(const Timeline &timeline) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/Options.h"
+#include "compile/Services.h"
 #include "support/Limits.h"
 #include "tools/Tool.h"
 
@@ -9,33 +10,40 @@ namespace kerf {
 /// What the commands that compile or cache take from KERF_* variables. Flags may then change it.
 struct Settings {
   CacheOptions cache;
-  /// 0 uses every core.
+  /// If this is 0, every core is used.
   unsigned threads = 0;
-  /// 0 is what is available.
+  /// If this is 0, the workers may use the memory that is available.
   uint64_t memory = 0;
   std::string launcher, workFolder;
   std::string statsFile, traceFile;
-  /// Say why each unit missed the cache.
+  /// The command is to say why each unit missed the cache.
   bool explains = false;
-  /// For the drop-in, whose input is never optimized yet.
+  /// This is for the drop-in, whose input is never optimized yet.
   Optimization linkOptimization = Optimization::Whole;
 
   static Expected<Settings> fromEnvironment();
 
-  /// These two are for a `tool` that has begun its work.
+  /// This and `services` need a `tool` that has begun its work.
   CacheOptions cacheOptions(const Tool &tool) const {
     return {cache.folder, cache.sizeLimit, tool.journal()};
   }
-  /// With this program as the worker, and progress shown if standard error is a terminal.
-  CompileOptions compileOptions(const Tool &tool, llvm::StringRef output) const;
-  /// And prints the explanation.
+  CompileOptions compileOptions() const {
+    return {.threads = threads, .memory = memory, .recordsTies = !statsFile.empty()};
+  }
+  /// This program is the worker, and progress is shown if standard error is a terminal.
+  Services services(const Tool &tool, llvm::StringRef output, Cache &cache,
+                    Timeline &timeline) const;
+
+  /// Writes the stats and the trace, and prints the explanation, as far as they were asked for.
   Error writeReports(const Timeline &timeline, OutputFiles &output) const;
 };
 
-/// Bytes, or a number with K, M, G or T. An error speaks of `name`.
+/// Takes bytes, or a number with K, M, G or T. An error speaks of `name`.
 Expected<uint64_t> parseSize(llvm::StringRef text, llvm::StringRef name);
 
-/// KERF_JOBS, or 0 if it is not set.
+/// Reads the file that `--stats` or KERF_STATS wrote.
+Expected<Timeline> loadStats(llvm::StringRef path);
+/// Returns KERF_JOBS, or 0 if it is not set.
 Expected<unsigned> threadsFromEnvironment();
 
 } // namespace kerf

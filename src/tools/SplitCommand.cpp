@@ -73,11 +73,11 @@ Error runSplit(Tool &tool) {
     return split.takeError();
 
   PlanDescription description = describe(flags, options, split->plan.parts.size());
-  auto writePart = [&](size_t part, Module &module) {
-    return output.write(pathIn(flags.folder, description.files[part]),
-                        [&](raw_ostream &stream) { writeModule(module, flags.text, stream); });
+  auto writePart = [&](size_t part, StringRef module, const Renaming &) {
+    return output.write(pathIn(flags.folder, description.files[part]), module);
   };
-  if (Error error = extractPieces(*input->program, split->layout, options.debugInfo, writePart))
+  if (Error error =
+          input->program->extract(split->layout, {options.debugInfo, flags.text}, writePart))
     return error;
   if (Error error = output.write(pathIn(flags.folder, "plan.json"), [&](raw_ostream &stream) {
         writePlanJson(input->index(), *split, description, stream);

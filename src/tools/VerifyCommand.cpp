@@ -60,7 +60,7 @@ Error runVerify(Tool &tool) {
   if (!plan)
     return plan.takeError();
   bool areImages = plan->mode != "parts";
-  Verifier verifier(*input->program, *input->target, areImages);
+  Verifier verifier(input->native(), *input->target, areImages);
   for (const std::string &part : plan->files)
     if (Error error = addPart(verifier, part, tool))
       return error;

@@ -1,33 +1,62 @@
 // kerf why
 
+#include "report/Ties.h"
 #include "report/Why.h"
 #include "tools/PlanFlags.h"
+#include "tools/Settings.h"
 
 using namespace llvm;
 
 namespace kerf {
 
-Error runWhy(Tool &tool) {
-  cl::opt<std::string> path(cl::Positional, cl::Required, cl::desc("<input>"));
-  cl::opt<std::string> name(cl::Positional, cl::Required, cl::desc("<symbol, mangled or not>"));
-  PlanFlags flags(partsToExplain);
-  tool.parseFlags("Prints the chain of references that puts a symbol in each part.\n");
-  if (Error error = flags.check())
-    return error;
-  tool.beginWork(path);
-
+static Error explainModule(Tool &tool, const PlanFlags &flags, StringRef path, StringRef name) {
   SplitOptions options = flags.options(tool);
   Expected<Input &> input = loadFile(tool, path, options);
   if (!input)
     return input.takeError();
-  Expected<SymbolId> symbol = findSymbol(*input->program, name);
+  const Index &index = input->index();
+  Expected<SymbolId> symbol = findSymbol(index, name);
   if (!symbol)
     return fileError(input->name(), toString(symbol.takeError()));
+  if (std::optional<Policy> policy = flags.linkPolicy()) {
+    if (Error error =
+            explainTies(findPieces(index, *input->target, *policy), index[*symbol].name, outs()))
+      return fileError(input->name(), toString(std::move(error)));
+    return Error::success();
+  }
   Expected<Split> split = flags.plan(*input, options);
   if (!split)
     return split.takeError();
-  explainPresence(input->index(), *split, *symbol, outs());
+  explainPresence(index, *split, *symbol, outs());
   return Error::success();
+}
+
+static Error explainLink(StringRef stats, StringRef name) {
+  Expected<Timeline> timeline = loadStats(stats);
+  if (!timeline)
+    return timeline.takeError();
+  if (timeline->hit)
+    return fileError(stats, "the whole result came from the cache, so this lists no pieces");
+  if (Error error = explainTies(timeline->tasks, name, outs()))
+    return fileError(stats, toString(std::move(error)));
+  return Error::success();
+}
+
+Error runWhy(Tool &tool) {
+  cl::list<std::string> words(
+      cl::Positional, cl::OneOrMore,
+      cl::desc("<input, unless --stats is given> <symbol, mangled or not>"));
+  cl::opt<std::string> stats("stats", cl::value_desc("file"),
+                             cl::desc("Explain the pieces of the link that wrote this"));
+  PlanFlags flags(partsToExplain);
+  tool.parseFlags("Prints the references or the ties that put a symbol in each piece.\n");
+  if (words.size() != (stats.empty() ? 2 : 1))
+    return makeError("give a module and a symbol, or --stats FILE and a symbol");
+  if (Error error = flags.check())
+    return error;
+  tool.beginWork(stats.empty() ? words[0] : stats);
+  return stats.empty() ? explainModule(tool, flags, words[0], words[1])
+                       : explainLink(stats, words[0]);
 }
 
 } // namespace kerf

@@ -1,7 +1,7 @@
 #include "verify/Verifier.h"
 
 #include "index/Layout.h"
-#include "split/Variables.h"
+
 #include "support/Threads.h"
 
 using namespace llvm;
@@ -36,15 +36,16 @@ Verifier::Verifier(NativeProgram &input, const Target &target, bool areImages)
   cantFail(runThreads(input.threads(), [&](unsigned thread) {
     Digester digester = makeDigester();
     for (SymbolId id : index.ids())
-      if (index[id].thread == thread && index[id].isDefinition())
-        digests[id] = digester.ofDefinition(*index[id].global);
+      if (input.readerOf(id) == thread && index[id].isDefinition)
+        digests[id] = digester.ofDefinition(input.global(id));
     if (thread == 0)
       addLists(input.module(), digester, inputLists);
     return Error::success();
   }));
-  for (auto [symbol, digest] : zip_equal(index.symbols, digests))
-    if (listKindOf(*symbol.global) == ListKind::None)
-      originals[commonName(*symbol.global)].push_back({&symbol, digest});
+  for (SymbolId id : index.ids())
+    if (!index[id].isList())
+      originals[commonName(input.global(id))].push_back(
+          {&index[id], &input.global(id), digests[id]});
 }
 
 void Verifier::fault(StringRef file, const Twine &what) {
@@ -67,12 +68,12 @@ void Verifier::checkDefinition(StringRef file, const GlobalValue &global, Digest
   // Of several that are alike, the one that has been seen least.
   hash_code digest = digester.ofDefinition(global);
   auto rank = [&](const Original &original) {
-    return std::tuple(original.digest != digest || !original.symbol->isDefinition(),
-                      original.symbol->name() != global.getName(),
+    return std::tuple(original.digest != digest || !original.symbol->isDefinition,
+                      original.symbol->name != global.getName(),
                       global.hasLocalLinkage() ? original.definitions : original.exports);
   };
   Original &original = *std::ranges::min_element(found->second, {}, rank);
-  const GlobalValue &theirs = *original.symbol->global;
+  const GlobalValue &theirs = *original.global;
   if (std::get<0>(rank(original)))
     fault(file, "'" + global.getName() + "' differs from the input's");
   if (global.hasAvailableExternallyLinkage()) {
@@ -93,7 +94,7 @@ void Verifier::checkDefinition(StringRef file, const GlobalValue &global, Digest
 void Verifier::checkDeclaration(StringRef file, const GlobalValue &global) {
   auto found = originals.find(commonName(global));
   auto isUndefined = [](const Original &original) {
-    return original.symbol->global->isDeclarationForLinker();
+    return !original.symbol->isDefinedForLinker();
   };
   if (found == originals.end())
     fault(file, "refers to '" + global.getName() + "', which the input does not have");
@@ -121,37 +122,32 @@ void Verifier::addPart(NativeProgram &part) {
 
   Digester digester = makeDigester();
   addLists(module, digester, partLists);
-  for (const Symbol &symbol : part.index().symbols) {
-    if (symbol.name().starts_with(orderFunctionName) &&
-        symbol.global->hasAvailableExternallyLinkage())
+  for (SymbolId id : part.index().ids()) {
+    const GlobalValue &global = part.global(id);
+    if (global.getName().starts_with(orderFunctionName) && global.hasAvailableExternallyLinkage())
       continue;
-    if (!symbol.isDefinition() || showsOnlySize(*symbol.global))
-      checkDeclaration(file, *symbol.global);
-    else if (listKindOf(*symbol.global) == ListKind::None)
-      checkDefinition(file, *symbol.global, digester);
+    if (global.isDeclaration() || showsOnlySize(global))
+      checkDeclaration(file, global);
+    else if (listKindOf(global) == ListKind::None)
+      checkDefinition(file, global, digester);
   }
 }
 
 void Verifier::checkCounts(const Original &original) {
   const Symbol &symbol = *original.symbol;
-  const GlobalValue &global = *symbol.global;
-  auto *variable = dyn_cast<GlobalVariable>(&global);
-  const Function *function = symbol.definedFunction();
   // An image has only what its kernels reach. Those that run constructors go with the constructors.
-  bool isRoot = function && isKernel(*function) && !symbol.name().starts_with("amdgcn.device.");
-  if (global.isDeclarationForLinker() || (variable && target.isPerPiece(*variable)) ||
-      (areImages && !isRoot))
+  bool isRoot = symbol.isKernel() && !symbol.name.starts_with("amdgcn.device.");
+  if (!symbol.isDefinedForLinker() || target.isPerPiece(symbol) || (areImages && !isRoot))
     return;
 
-  unsigned count = global.hasLocalLinkage() || variable ? original.definitions : original.exports;
-  bool mayRepeat = areImages ||
-                   (function && (global.hasLocalLinkage() || global.isInterposable())) ||
-                   (global.hasLocalLinkage() && !holdsState(symbol));
+  unsigned count =
+      symbol.isLocal() || symbol.isVariable() ? original.definitions : original.exports;
+  bool mayRepeat = areImages || (symbol.hasBody() && (symbol.isLocal() || symbol.isInterposable)) ||
+                   (symbol.isLocal() && !symbol.holdsState());
   if (count == 0)
-    fault(input.source().name(), "'" + symbol.name() + "' is defined in no part");
-  else if (!mayRepeat ? count > 1 : !areImages && !global.isInterposable() && original.exports > 1)
-    fault(input.source().name(),
-          "'" + symbol.name() + "' is defined in " + Twine(count) + " parts");
+    fault(input.source().name(), "'" + symbol.name + "' is defined in no part");
+  else if (!mayRepeat ? count > 1 : !areImages && !symbol.isInterposable && original.exports > 1)
+    fault(input.source().name(), "'" + symbol.name + "' is defined in " + Twine(count) + " parts");
 }
 
 void Verifier::checkLists() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/NativeProgram.h"
 #include "target/Target.h"
 #include "verify/Digest.h"
 
@@ -23,6 +24,7 @@ private:
   /// One of the input's symbols, and what the parts make of it.
   struct Original {
     const Symbol *symbol;
+    const llvm::GlobalValue *global;
     llvm::hash_code digest = 0;
     /// How many parts define it: in any way, and so that the others can link to it.
     unsigned definitions = 0, exports = 0;

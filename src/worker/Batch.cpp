@@ -1,17 +1,18 @@
-// PATH is a record: the build of kerf, the options, ptxas and its identity, and then the requests.
+// PATH is a record: the build of kerf, the options, the tools and their identity, and then the
+// requests.
 //
-// PATH.answers grows by an answer at a time, so a worker that is killed loses only one unit. Each
+// PATH.answers grows by an answer at a time, so a worker that is killed loses only one task. Each
 // has a hash of its request and itself, so what is cut short or damaged on the way is not believed.
 
 #include "worker/Batch.h"
 
 #include "support/OutputFiles.h"
 #include "support/Scratch.h"
-#include "target/nvptx/Cubins.h"
-#include "worker/WorkerProcess.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+
+#include <chrono>
 
 using namespace llvm;
 
@@ -30,8 +31,8 @@ Error writeBatch(const Batch &batch, const std::string &path) {
   OutputFiles file;
   file.writeNewFilesInPlace();
   auto write = [&](raw_ostream &stream) {
-    stream << pack(
-        {buildIdentity(), pack(batch.codegen.toRecord()), batch.ptxas, batch.ptxasIdentity});
+    stream << pack({buildIdentity(), pack(batch.codegen.toRecord()), pack(batch.tools),
+                    batch.assemblerIdentity});
     for (const Record &request : batch.requests)
       stream << pack(pack(request));
   };
@@ -50,10 +51,10 @@ Expected<Batch> readBatch(const std::string &path) {
   std::optional<CodegenOptions> codegen;
   if (fields.size() > headerFields)
     codegen = CodegenOptions::fromRecord(unpack(fields[1]).value_or(Record()));
-  if (!codegen)
-    return fileError(path, "this is not a batch of units");
+  if (!codegen || unpack(fields[2]).value_or(Record()).empty())
+    return fileError(path, "this is not a batch of tasks");
 
-  Batch batch{std::move(*codegen), fields[2], fields[3], {}};
+  Batch batch{std::move(*codegen), unpack(fields[2]).value_or(Record()), fields[3], {}};
   for (StringRef request : drop_begin(fields, headerFields))
     batch.requests.push_back(unpack(request).value_or(Record()));
   return batch;
@@ -76,17 +77,17 @@ std::vector<Answer> readAnswers(const Batch &batch, const std::string &path) {
   return answers;
 }
 
-std::vector<Answer> launchOnce(const Batch &batch, const CompileOptions &options, unsigned lane,
-                               std::string &reason) {
+std::vector<Answer> launchOnce(const Batch &batch, Launcher &launcher,
+                               std::vector<std::string> words, unsigned lane, std::string &reason) {
   std::string path;
   auto launch = [&]() -> Error {
-    if (Error error = options.launcher->newPath().moveInto(path))
+    if (Error error = launcher.newPath().moveInto(path))
       return error;
     if (Error error = writeBatch(batch, path))
       return error;
-    std::vector<std::string> words = options.workerCommand;
+
     words.push_back(path);
-    return options.launcher->run(words, lane);
+    return launcher.run(words, lane);
   };
   Error error = launch();
   reason = error ? toString(std::move(error))
@@ -101,51 +102,53 @@ std::vector<Answer> launchOnce(const Batch &batch, const CompileOptions &options
 
 } // namespace
 
-std::vector<Answer> launchBatch(Batch batch, const CompileOptions &options, unsigned lane,
-                                std::string &reason) {
+BatchOutcome launchBatch(Batch batch, Launcher &launcher, ArrayRef<std::string> workerCommand,
+                         unsigned lane) {
   constexpr unsigned attempts = 2;
-  std::vector<Answer> all;
-  for (unsigned attempt = 0;
-       attempt < attempts && !batch.requests.empty() && options.launcher->isUsable(); ++attempt) {
-    std::vector<Answer> answers = launchOnce(batch, options, lane, reason);
+  BatchOutcome outcome;
+  for (unsigned attempt = 0; attempt < attempts && !batch.requests.empty() && launcher.isUsable();
+       ++attempt) {
+    std::vector<Answer> answers = launchOnce(batch, launcher, workerCommand, lane, outcome.problem);
     batch.requests.erase(batch.requests.begin(), batch.requests.begin() + std::ssize(answers));
     for (Answer &answer : answers) {
       if (!answer.result.error.empty()) {
-        reason = answer.result.error;
-        return all;
+        outcome.problem = answer.result.error;
+        return outcome;
       }
-      all.push_back(std::move(answer));
+      outcome.answers.push_back(std::move(answer));
     }
   }
-  return all;
+  return outcome;
 }
 
 Error serveBatch(const std::string &path, std::vector<std::string> workerCommand) {
   Expected<Batch> batch = readBatch(path);
   if (!batch)
     return batch.takeError();
-  Assembler assembler{batch->ptxas};
-  if (!batch->ptxas.empty() && assemblerKey(assembler).digest() != batch->ptxasIdentity)
-    return fileError(batch->ptxas, "this machine lacks it, or has another one or other PTXAS_*");
+  std::unique_ptr<BackEnd> backEnd = BackEnd::create(batch->codegen.cpu, batch->tools);
+  if (backEnd->assemblerKey().digest() != batch->assemblerIdentity)
+    return fileError(batch->tools.front(),
+                     "this machine lacks it, or has another one or other variables for it");
 
   std::error_code code;
   raw_fd_ostream answers(answersPath(path), code);
-  CompileOptions options{.codegen = batch->codegen, .workerCommand = std::move(workerCommand)};
-  WorkerProcess worker(options);
+  WorkerSetup setup{std::move(workerCommand), batch->codegen, *backEnd};
+  WorkerProcess worker(setup);
   for (const Record &request : batch->requests) {
-    // Not every engine passes on a signal, but kerf removes the batch when it gives up.
+    // Not every launcher passes on a signal, but kerf removes the batch when it gives up.
     if (code || !sys::fs::exists(path))
       break;
-    Timeline clock;
+    auto start = std::chrono::steady_clock::now();
     TaskResult result;
-    if (Error error = worker.compile(request, assembler).moveInto(result))
+    if (Error error = worker.run(request).moveInto(result))
       result.error = toString(std::move(error));
     // It may have been killed, and is worth another attempt.
     else if (!worker.isRunning())
       return makeError(result.error);
 
+    std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     std::string packed = pack(result.toRecord());
-    answers << pack(pack({checksum(request, packed), packed, std::to_string(clock.now())}));
+    answers << pack(pack({checksum(request, packed), packed, std::to_string(time.count())}));
     answers.flush();
     code = answers.error();
     answers.clear_error();

@@ -1,16 +1,18 @@
-// Units that go to another machine together, as two files: one that asks, and one that answers.
+// A batch is some tasks that go to another machine together, as two files: one that asks, and one
+// that answers.
 
 #pragma once
 
-#include "compile/Options.h"
-#include "worker/Messages.h"
+#include "jobs/Launcher.h"
+#include "worker/WorkerProcess.h"
 
 namespace kerf {
 
 struct Batch {
   CodegenOptions codegen;
-  /// For NVPTX: its path, and the digest of its `assemblerKey`.
-  std::string ptxas, ptxasIdentity;
+  /// These are the back end's tools, and the digest of its `assemblerKey`.
+  std::vector<std::string> tools;
+  std::string assemblerIdentity;
   std::vector<Record> requests;
 };
 
@@ -19,13 +21,19 @@ struct Answer {
   double seconds = 0;
 };
 
-/// Has the launcher run a worker on `batch`, and once more on whatever that leaves undone. Returns
-/// the answers to the first so many requests. The rest are the caller's to compile, and `reason`
-/// says why; so is one that the back end refuses, since only here is its error sure to be real.
-std::vector<Answer> launchBatch(Batch batch, const CompileOptions &options, unsigned lane,
-                                std::string &reason);
+struct BatchOutcome {
+  /// These answer the first so many requests. The rest are the caller's to run. So is a task that
+  /// the back end refuses, since only on this machine is its error sure to be real.
+  std::vector<Answer> answers;
+  /// This says why there are fewer answers than requests.
+  std::string problem;
+};
 
-/// The other end: answers the batch in the file `path`.
+/// Has the launcher run `workerCommand` on `batch`, and once more on whatever that leaves undone.
+BatchOutcome launchBatch(Batch batch, Launcher &launcher, llvm::ArrayRef<std::string> workerCommand,
+                         unsigned lane);
+
+/// Is the other end of `launchBatch`: answers the batch in the file `path`.
 Error serveBatch(const std::string &path, std::vector<std::string> workerCommand);
 
 } // namespace kerf

@@ -1,7 +1,8 @@
 #include "worker/CodeGenerator.h"
 
 #include "ir/Source.h"
-#include "target/amdgpu/MergeObjects.h"
+#include "ir/SymbolMap.h"
+#include "target/Target.h"
 #include "target/amdgpu/ModulePasses.h"
 #include "target/amdgpu/Summaries.h"
 #include "worker/Optimizer.h"
@@ -78,7 +79,8 @@ struct DiagnosticCollector : DiagnosticHandler {
   TaskResult &result;
 };
 
-std::unique_ptr<TargetMachine> createMachine(const Target &target, const CodegenOptions &options) {
+std::unique_ptr<TargetMachine> createMachine(const llvm::Target &target,
+                                             const CodegenOptions &options) {
   Triple triple(options.triple);
   return std::unique_ptr<TargetMachine>(target.createTargetMachine(
       triple, codegen::getCPUStr(), codegen::getFeaturesStr(),
@@ -112,7 +114,7 @@ Expected<std::unique_ptr<CodeGenerator>> CodeGenerator::create(const CodegenOpti
     return error;
   Triple triple(options.triple);
   std::string problem;
-  const Target *target = TargetRegistry::lookupTarget(triple, problem);
+  const llvm::Target *target = TargetRegistry::lookupTarget(triple, problem);
   if (!target)
     return makeError(problem);
   // LLVM would only warn, and go on with a generic processor.
@@ -173,18 +175,19 @@ Error CodeGenerator::serve(Module &module, const TaskRequest &request, TaskResul
     writeModule(module, /*asText=*/false, stream);
     return Error::success();
   }
+  StringRef comdatSection = Target::create(module.getTargetTriple())->comdatSection;
   for (GlobalObject &object : module.global_objects())
-    leaveComdat(object, /*willBeMerged=*/module.getTargetTriple().isAMDGPU());
+    leaveComdat(object, comdatSection);
   return emit(module, request, result);
 }
 
 TaskResult CodeGenerator::compile(const TaskRequest &request) {
-  // A context of its own, so that nothing of the units before can show in this one.
+  // Each task has a context of its own, so that nothing of the tasks before can show in this one.
   TaskResult result;
   LLVMContext context;
   context.setDiagnosticHandler(std::make_unique<DiagnosticCollector>(result),
                                /*RespectFilters=*/true);
-  Expected<std::unique_ptr<Module>> module = parseBitcodeFile({request.bitcode, ""}, context);
+  Expected<std::unique_ptr<Module>> module = parseBitcodeFile({request.module, ""}, context);
   if (Error error = module ? serve(**module, request, result) : module.takeError())
     result.error = toString(std::move(error));
   else if (leavesTraces(**module))

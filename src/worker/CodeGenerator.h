@@ -1,11 +1,13 @@
 #pragma once
 
-#include "compile/Options.h"
-#include "worker/Messages.h"
+#include "support/Error.h"
+#include "target/CodegenOptions.h"
+#include "target/Task.h"
 
 #include <memory>
 
 namespace llvm {
+class Module;
 class TargetMachine;
 } // namespace llvm
 
@@ -27,7 +29,8 @@ private:
   Error emit(llvm::Module &module, const TaskRequest &request, TaskResult &result);
 
   CodegenOptions options;
-  /// Kept from unit to unit: its subtargets take longer to build than most units do.
+  /// The machine is kept from task to task, because its subtargets take longer to build than most
+  /// units do.
   std::unique_ptr<llvm::TargetMachine> machine;
 };
 

@@ -1,8 +1,7 @@
 #include "worker/WorkerProcess.h"
 
-#include "compile/Pipeline.h"
 #include "process/Process.h"
-#include "target/nvptx/Cubins.h"
+
 #include "worker/Channel.h"
 
 #include "llvm/BinaryFormat/Magic.h"
@@ -22,7 +21,7 @@ Error WorkerProcess::start() {
     return makeError("cannot start a worker: " + sys::StrError());
   socket = ends[0];
 
-  std::vector<char *> words = toArgv(options.workerCommand);
+  std::vector<char *> words = toArgv(setup.command);
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
@@ -35,7 +34,7 @@ Error WorkerProcess::start() {
   }
 
   std::optional<Record> answer;
-  if (sendRecord(socket, options.codegen.toRecord()))
+  if (sendRecord(socket, setup.codegen.toRecord()))
     answer = receiveRecord(socket);
   if (!answer)
     return makeError("a worker " + stop() + " as it started");
@@ -48,7 +47,7 @@ std::string WorkerProcess::stop() {
   return describeEnd(process ? waitFor(std::exchange(process, 0)) : 0);
 }
 
-Expected<TaskResult> WorkerProcess::generate(const Record &request) {
+Expected<TaskResult> WorkerProcess::ask(const Record &request) {
   if (!process)
     if (Error error = start())
       return error;
@@ -58,16 +57,15 @@ Expected<TaskResult> WorkerProcess::generate(const Record &request) {
       result = TaskResult::fromRecord(std::move(*answer));
   if (!result)
     return TaskResult{.error = "the code generator " + stop()};
-  if (!result->error.empty() && !options.quotesErrors)
+  if (!result->error.empty() && !setup.quotesErrors)
     result->error = "the code generator reports an error";
   return std::move(*result);
 }
 
-Expected<TaskResult> WorkerProcess::compile(const Record &request, const Assembler &assembler) {
-  Expected<TaskResult> result = generate(request);
-  if (result && result->error.empty() && !assembler.ptxas.empty() &&
-      identify_magic(result->code) != file_magic::bitcode)
-    if (Error error = assemble(assembler.ptxas, options.codegen, *result))
+Expected<TaskResult> WorkerProcess::run(const Record &request) {
+  Expected<TaskResult> result = ask(request);
+  if (result && result->error.empty() && identify_magic(result->code) != file_magic::bitcode)
+    if (Error error = setup.backEnd.assemble(setup.codegen, *result))
       result->error = toString(std::move(error));
   return result;
 }

@@ -1,36 +1,54 @@
 #pragma once
 
-#include "compile/Options.h"
-#include "worker/Messages.h"
+#include "target/BackEnd.h"
 
 #include <sys/types.h>
 
 namespace kerf {
 
-/// A process that generates code, one unit at a time. LLVM's options are global to a process, and
-/// an error in its back end ends one. It starts when first needed, so a warm link starts none.
+/// The code generator does not know one of `CodegenOptions::llvmOptions`.
+struct UnknownOptionError : llvm::ErrorInfo<UnknownOptionError, llvm::StringError> {
+  explicit UnknownOptionError(const llvm::Twine &message)
+      : ErrorInfo(message, llvm::inconvertibleErrorCode()) {}
+
+  inline static char ID;
+};
+
+/// All that it takes to start workers.
+struct WorkerSetup {
+  /// These words start a process that calls `serveTasks`; or, with a path after them, `serveBatch`.
+  std::vector<std::string> command;
+  CodegenOptions codegen;
+  const BackEnd &backEnd;
+  /// This is false if another program will report the back end's errors, lest they be seen twice.
+  bool quotesErrors = true;
+};
+
+/// A worker generates code, one task at a time. It is a process because LLVM's options are global
+/// to one, and an error in the back end ends one. It starts when it is first needed, so a warm link
+/// starts none.
 ///
 /// Its standard input is a socket. It receives the options and answers with an empty record, or
-/// with what is wrong with them; then it answers each request.
+/// with what is wrong with them. Then it answers each request.
 class WorkerProcess {
 public:
-  explicit WorkerProcess(const CompileOptions &options) : options(options) {}
+  explicit WorkerProcess(const WorkerSetup &setup) : setup(setup) {}
   WorkerProcess(const WorkerProcess &) = delete;
   WorkerProcess &operator=(const WorkerProcess &) = delete;
   ~WorkerProcess() { stop(); }
 
-  /// A crash is a result with an error, as any other failure of the back end or the assembler is.
-  Expected<TaskResult> compile(const Record &request, const Assembler &assembler);
+  /// A crash gives a result with an error, as any other failure of the back end does.
+  Expected<TaskResult> run(const Record &request);
 
   bool isRunning() const { return process != 0; }
-  /// Says how the process ended. The next unit starts another.
+  /// Returns how the process ended. The next task starts another.
   std::string stop();
 
 private:
   Error start();
-  Expected<TaskResult> generate(const Record &request);
+  Expected<TaskResult> ask(const Record &request);
 
-  const CompileOptions &options;
+  const WorkerSetup &setup;
   pid_t process = 0;
   int socket = -1;
 };

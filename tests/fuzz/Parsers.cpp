@@ -9,8 +9,8 @@
 #include "report/PlanJson.h"
 #include "support/Words.h"
 #include "sycl/esimd/TemplateArguments.h"
+#include "target/Task.h"
 #include "tools/ImageCall.h"
-#include "worker/Messages.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constants.h"

@@ -6,7 +6,7 @@
 
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => document.getElementById(id);
-const { split, link } = JSON.parse(byId("report").textContent);
+const { split, link, ties } = JSON.parse(byId("report").textContent);
 
 /** @type {(value: number) => string} */
 const count = (value) => value.toLocaleString("en");
@@ -232,7 +232,21 @@ function showLink() {
   ], [...link.units].sort((a, b) => b.seconds - a.seconds), 12));
 }
 
+function showTies() {
+  showSection("ties");
+  if (!ties.length) showSection("ties", element("p", "", "Nothing does: each function is by itself."));
+  for (const piece of ties)
+    showSection("ties",
+      element("p", "", `The ${piece.kind} of ${piece.name}: ${count(piece.functions)} functions`),
+      table([
+        named("Symbol", (bond) => bond.name),
+        numeric("Holds", (bond) => bond.holds),
+        { title: "Why", kind: "prose", value: (bond) => bond.reason },
+      ], piece.bonds, 5));
+}
+
 byId("subject").textContent = split?.input ?? "link";
 document.title = `kerf: ${byId("subject").textContent}`;
 if (split) [showParts, showRankings, showSymbols].forEach((show) => show());
 if (link) showLink();
+if (ties && link?.cache !== "hit") showTies();

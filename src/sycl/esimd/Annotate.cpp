@@ -4,8 +4,8 @@
 #include "sycl/esimd/Signatures.h"
 #include "sycl/esimd/Stages.h"
 
+#include "ir/Indexer.h"
 #include "sycl/Annotations.h"
-#include "target/Target.h"
 
 #include "llvm/IR/AttributeMask.h"
 

@@ -3,7 +3,7 @@
 
 #include "sycl/esimd/Stages.h"
 
-#include "target/Target.h"
+#include "ir/Indexer.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"

@@ -1,7 +1,7 @@
 #include "sycl/esimd/Calls.h"
 
+#include "ir/Indexer.h"
 #include "sycl/Annotations.h"
-#include "target/Target.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Demangle/Demangle.h"

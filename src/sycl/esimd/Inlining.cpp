@@ -1,6 +1,6 @@
 #include "sycl/esimd/Stages.h"
 
-#include "target/Target.h"
+#include "ir/Indexer.h"
 
 using namespace llvm;
 

@@ -7,7 +7,7 @@
 #include "sycl/esimd/Signatures.h"
 #include "sycl/esimd/Stages.h"
 
-#include "target/Target.h"
+#include "ir/Indexer.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -8,7 +8,8 @@
 
 #include "target/amdgpu/ElfWriter.h"
 #include "target/amdgpu/MetadataNote.h"
-#include "target/amdgpu/Summaries.h"
+#include "target/amdgpu/ResourceSymbols.h"
+#include "target/amdgpu/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELF.h"
@@ -61,9 +62,9 @@ std::vector<uint32_t> sectionsOf(const File &file, File::Elf_Sym_Range symbols) 
 
 class Merger {
 public:
-  explicit Merger(const MergeOptions &options) : options(options) {}
+  explicit Merger(const JoinOptions &options) : options(options) {}
 
-  Error add(const ObjectToMerge &object, bool keepsPadding);
+  Error add(const PieceObject &object, bool keepsPadding);
   Expected<std::string> finish(const File::Elf_Ehdr &header);
 
 private:
@@ -75,11 +76,11 @@ private:
 
   Error addSection(const File &file, const SectionHeader &header, uint64_t lastByte, Place &place);
   Place addSymbol(const File::Elf_Sym &symbol, uint32_t home, StringRef name,
-                  const ObjectToMerge &object);
+                  const PieceObject &object);
   void define(ElfWriter::Symbol &place, ElfWriter::Symbol symbol);
   uint32_t addGlobal(ElfWriter::Symbol symbol);
 
-  const MergeOptions &options;
+  const JoinOptions &options;
   ElfWriter output;
   MetadataNote note;
   std::map<std::tuple<std::string, uint32_t, uint64_t, uint64_t>, uint32_t> sectionsByKind;
@@ -127,14 +128,14 @@ void Merger::define(ElfWriter::Symbol &place, ElfWriter::Symbol symbol) {
 
 uint32_t Merger::addGlobal(ElfWriter::Symbol symbol) {
   auto [found, isNew] = globals.try_emplace(symbol.name, output.symbols.size());
-  if (auto local = options.locals.find(symbol.name); local != options.locals.end()) {
+  if (auto local = options.localNames.find(symbol.name); local != options.localNames.end()) {
     symbol.name = local->second;
     symbol.binding = STB_LOCAL;
     symbol.other = STV_DEFAULT;
   } else if (auto narrowed = options.visibilities.find(symbol.name);
              narrowed != options.visibilities.end()) {
-    if (narrowed->second != GlobalValue::DefaultVisibility && symbol.other != STV_HIDDEN)
-      symbol.other = narrowed->second == GlobalValue::HiddenVisibility ? STV_HIDDEN : STV_PROTECTED;
+    if (narrowed->second != Visibility::Default && symbol.other != STV_HIDDEN)
+      symbol.other = narrowed->second == Visibility::Hidden ? STV_HIDDEN : STV_PROTECTED;
   }
   if (isNew)
     output.symbols.push_back(std::move(symbol));
@@ -144,7 +145,7 @@ uint32_t Merger::addGlobal(ElfWriter::Symbol symbol) {
 }
 
 Merger::Place Merger::addSymbol(const File::Elf_Sym &symbol, uint32_t home, StringRef name,
-                                const ObjectToMerge &object) {
+                                const PieceObject &object) {
   bool inSection = ElfWriter::isSection(home);
   Place section = inSection ? sections[home] : Place{home, 0};
   if (symbol.getType() == STT_SECTION)
@@ -154,8 +155,7 @@ Merger::Place Merger::addSymbol(const File::Elf_Sym &symbol, uint32_t home, Stri
       (name.empty() || symbol.getType() == STT_FILE || namesResourceSymbol(name)))
     return {};
 
-  if (auto renamed = object.programNames->find(name); renamed != object.programNames->end())
-    name = renamed->second;
+  name = object.renaming->programName(name);
   ElfWriter::Symbol ours{name.str(),      symbol.getBinding(), symbol.getType(),
                          symbol.st_other, section.index,       symbol.st_value + section.offset,
                          symbol.st_size};
@@ -166,7 +166,7 @@ Merger::Place Merger::addSymbol(const File::Elf_Sym &symbol, uint32_t home, Stri
 }
 
 // The objects come from LLVM or from a cache entry with a good hash, so they are well formed.
-Error Merger::add(const ObjectToMerge &object, bool keepsPadding) {
+Error Merger::add(const PieceObject &object, bool keepsPadding) {
   File file = cantFail(File::create(object.bytes));
   File::Elf_Shdr_Range headers = cantFail(file.sections());
   const SectionHeader *table =
@@ -218,24 +218,18 @@ Expected<std::string> Merger::finish(const File::Elf_Ehdr &header) {
   return output.write(header);
 }
 
-const File::Elf_Ehdr &headerOf(const ObjectToMerge &object) {
+const File::Elf_Ehdr &headerOf(const PieceObject &object) {
   return *reinterpret_cast<const File::Elf_Ehdr *>(object.bytes.data());
 }
 
 } // namespace
 
-bool haveOneTarget(ArrayRef<ObjectToMerge> objects) {
-  auto flags = [](const ObjectToMerge &object) -> uint32_t { return headerOf(object).e_flags; };
-  return all_equal(to_vector(
-      map_range(make_filter_range(objects, std::mem_fn(&ObjectToMerge::hasFunctions)), flags)));
-}
-
-Expected<std::string> mergeObjects(ArrayRef<ObjectToMerge> objects, const MergeOptions &options) {
+Expected<std::string> mergeObjects(ArrayRef<PieceObject> objects, const JoinOptions &options) {
   // The last object has functions if any has, and gives the padding, the header and the target.
-  SmallVector<ObjectToMerge> order(objects);
-  std::ranges::stable_sort(order, {}, &ObjectToMerge::place);
+  SmallVector<PieceObject> order(objects);
+  std::ranges::stable_sort(order, {}, &PieceObject::place);
   Merger merger(options);
-  for (const ObjectToMerge &object : order)
+  for (const PieceObject &object : order)
     if (Error error = merger.add(object, /*keepsPadding=*/&object == &order.back()))
       return error;
   return merger.finish(headerOf(order.back()));

@@ -12,8 +12,9 @@
 
 #include "target/amdgpu/Summaries.h"
 
+#include "ir/Indexer.h"
 #include "ir/SymbolMap.h"
-#include "target/Target.h"
+#include "target/amdgpu/ResourceSymbols.h"
 
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/CodeGen/AsmPrinterHandler.h"
@@ -37,16 +38,6 @@ using namespace llvm;
 
 namespace kerf {
 namespace {
-
-/// The resource symbols of `MCResourceInfo`. The first of them match `maximumNames`.
-constexpr StringLiteral figureNames[] = {
-    ".num_vgpr",         ".num_agpr",         ".numbered_sgpr",     ".num_named_barrier",
-    ".private_seg_size", ".uses_vcc",         ".uses_flat_scratch", ".has_dyn_sized_stack",
-    ".has_recursion",    ".has_indirect_call"};
-constexpr StringLiteral maximumNames[] = {"amdgpu.max_num_vgpr", "amdgpu.max_num_agpr",
-                                          "amdgpu.max_num_sgpr", "amdgpu.max_num_named_barrier"};
-
-constexpr size_t namedBarriers = 3;
 
 struct Contents {
   std::array<int64_t, std::size(figureNames)> figures = {};
@@ -298,11 +289,6 @@ struct ModuleEnd : AsmPrinterHandler {
 };
 
 } // namespace
-
-bool namesResourceSymbol(StringRef text) {
-  return any_of(concat<const StringLiteral>(figureNames, maximumNames),
-                [&](StringRef name) { return text.contains(name); });
-}
 
 Error addSummarizingPasses(legacy::PassManager &passes, TargetMachine &machine, Module &module,
                            const TaskRequest &request, TaskResult &result,

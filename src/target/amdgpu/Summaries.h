@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/Error.h"
-#include "worker/Messages.h"
+#include "target/Task.h"
 
 namespace llvm {
 class Module;
@@ -13,9 +13,6 @@ class PassManager;
 } // namespace llvm
 
 namespace kerf {
-
-/// Whether `text` has the name of a symbol in which the back end keeps a resource figure.
-bool namesResourceSymbol(llvm::StringRef text);
 
 /// Adds AMDGPU's code generator to `passes`, such that it compiles `module` against the summaries
 /// in `request`, and leaves those of the module's own functions in `result`.

@@ -1,14 +1,16 @@
 #include "target/nvptx/Rules.h"
 
+#include "index/Graph.h"
+
 using namespace llvm;
 
 namespace kerf {
 namespace {
 
-bool limitsRegisters(const Function &kernel) {
+bool limitsRegisters(const Index &index, SymbolId kernel) {
   return any_of(
       ArrayRef<StringRef>{"nvvm.maxntid", "nvvm.reqntid", "nvvm.minctasm", "nvvm.maxnreg"},
-      [&](StringRef bound) { return kernel.hasFnAttribute(bound); });
+      [&](StringRef bound) { return index.attribute(kernel, bound); });
 }
 
 class NVPTX final : public Target {
@@ -20,30 +22,27 @@ public:
 
   // A kernel's launch bounds limit its registers. ptxas holds a callee to that limit only if the
   // callee is local and its address is never taken, and nvlink refuses a callee that exceeds it.
-  std::vector<std::pair<SymbolId, SymbolId>>
-  callsAssembledTogether(const Index &index) const override {
+  void addConstraints(const Index &index, std::vector<Constraint> &constraints) const override {
     Graph calls(index.symbols.size());
     std::vector<NodeId> boundedKernels;
     for (SymbolId id : index.ids()) {
       calls[id].needs = index[id].calls;
-      if (const Function *function = index[id].definedFunction();
-          function && limitsRegisters(*function))
+      if (index[id].hasBody() && limitsRegisters(index, id))
         boundedKernels.push_back(id);
     }
     std::vector<bool> isBounded(calls.size()), isLimited(calls.size());
     ClosureFinder closures(calls);
     for (SymbolId id : closures.find(boundedKernels)) {
       isBounded[id] = true;
-      isLimited[id] = index[id].global->hasLocalLinkage() && !index[id].addressTaken;
+      isLimited[id] = index[id].isLocal() && !index[id].addressTaken;
     }
 
     std::vector<bool> leadsToLimited = findReaching(calls, isLimited);
-    std::vector<std::pair<SymbolId, SymbolId>> together;
+
     for (SymbolId caller : index.ids())
       for (SymbolId callee : index[caller].calls)
         if (isLimited[callee] || (isBounded[caller] && leadsToLimited[callee]))
-          together.emplace_back(caller, callee);
-    return together;
+          constraints.push_back({Reason::LaunchBounds, {caller, callee}});
   }
 };
 

@@ -3,7 +3,7 @@
 // address is taken only in another part, would get other registers and scratch than it has unsplit;
 // and one that is there only as a possible target of an indirect call would not be compiled at all.
 
-#include "index/Escapes.h"
+#include "plan/Escapes.h"
 
 using namespace llvm;
 
@@ -18,7 +18,7 @@ void markEscapes(PieceLayout &part, const Layout &layout, const Index &index,
   for (Member member : part.members) {
     if (!member.isDefined())
       continue;
-    if (isa<GlobalObject>(index[member.symbol].global))
+    if (!index[member.symbol].isIndirect())
       addressedHere.insert_range(index[member.symbol].addresses);
     tailCalledHere.insert_range(index[member.symbol].tailCalls);
   }
@@ -27,16 +27,16 @@ void markEscapes(PieceLayout &part, const Layout &layout, const Index &index,
 
   for (Member &member : part.members) {
     const Symbol &symbol = index[member.symbol];
-    const Function *function = symbol.definedFunction();
+
     bool isCopy = member.form == Form::PrivateCopy;
-    if (!function || !member.isDefined() || isEntryPoint(*function))
+    if (!symbol.isCallable() || !member.isDefined())
       continue;
-    bool isLocal = function->hasLocalLinkage() && !layout.promoted.contains(member.symbol);
+    bool isLocal = symbol.isLocal() && !layout.promoted.contains(member.symbol);
     if (!isCopy && (!isLocal || addressedHere.contains(member.symbol)))
       continue;
-    bool hiddenTailCall = target.tailCallsKeepConvention && function->doesNotRecurse() &&
+    bool hiddenTailCall = target.tailCallsKeepConvention && symbol.isNoRecurse &&
                           symbol.tailCalled && !tailCalledHere.contains(member.symbol);
-    member.escapes = !function->hasLocalLinkage() || symbol.escapes() || hiddenTailCall;
+    member.escapes = !symbol.isLocal() || symbol.escapes() || hiddenTailCall;
   }
 }
 

@@ -1,6 +1,4 @@
-#include "worker/Messages.h"
-
-#include "compile/Options.h"
+#include "target/Task.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -36,12 +34,10 @@ std::optional<Maxima> unpackMaxima(StringRef text) {
   return maxima;
 }
 
-std::string packFlag(bool flag) { return flag ? "1" : ""; }
-
 } // namespace
 
 Record TaskRequest::toRecord() const {
-  return {bitcode,
+  return {module,
           packSummaries(callees),
           pack(aliases),
           pack(savingNothing),
@@ -74,30 +70,6 @@ std::optional<TaskResult> TaskResult::fromRecord(Record record) {
                     unpackList(record[3]),
                     record[4],
                     record[5]};
-}
-
-Record CodegenOptions::toRecord() const {
-  return {triple,
-          cpu,
-          features,
-          utostr(level),
-          utostr(optimizerLevel),
-          packFlag(featuresApplyToFunctions),
-          pack(llvmOptions)};
-}
-
-std::optional<CodegenOptions> CodegenOptions::fromRecord(ArrayRef<std::string> record) {
-  unsigned level = 0, optimizerLevel = 0;
-  if (record.size() != 7 || !to_integer(record[3], level) ||
-      !to_integer(record[4], optimizerLevel) || optimizerLevel > 3)
-    return std::nullopt;
-  return CodegenOptions{record[0],
-                        record[1],
-                        record[2],
-                        level,
-                        optimizerLevel,
-                        !record[5].empty(),
-                        unpackList(record[6])};
 }
 
 } // namespace kerf

@@ -1,4 +1,4 @@
-#include "jobs/WorkerPool.h"
+#include "worker/WorkerPool.h"
 
 #include "jobs/Memory.h"
 
@@ -13,14 +13,13 @@ namespace kerf {
 constexpr uint64_t emptyWorker = uint64_t{64} << 20;
 
 // docs/large-builds.md has the measurements. The request's size stands for debug info and data.
-uint64_t estimateMemory(uint64_t instructions, uint64_t requestBytes, bool runsPtxas) {
-  uint64_t worker = emptyWorker + instructions * (8 << 10) + requestBytes * 32;
-  return runsPtxas ? 2 * worker : worker;
+uint64_t estimateMemory(uint64_t instructions, uint64_t requestBytes) {
+  return emptyWorker + instructions * (8 << 10) + requestBytes * 32;
 }
 
-WorkerPool::WorkerPool(const CompileOptions &options, unsigned mostWorkers)
-    : options(options), mostWorkers(std::max(mostWorkers, 1U)),
-      budget(options.memory ? options.memory : availableMemory()),
+WorkerPool::WorkerPool(const WorkerSetup &setup, const PoolLimits &limits)
+    : setup(setup), jobserver(limits.jobserver), mostWorkers(std::max(limits.workers, 1U)),
+      budget(limits.memory ? limits.memory : availableMemory()),
       changed(::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {}
 
 WorkerPool::~WorkerPool() {
@@ -33,8 +32,7 @@ WorkerPool::~WorkerPool() {
 void WorkerPool::wake() const { ::eventfd_write(changed, 1); }
 
 void WorkerPool::sleep(bool wantsToken) const {
-  pollfd events[] = {{changed, POLLIN, 0},
-                     {wantsToken ? options.jobserver->descriptor() : -1, POLLIN, 0}};
+  pollfd events[] = {{changed, POLLIN, 0}, {wantsToken ? jobserver->descriptor() : -1, POLLIN, 0}};
   ::poll(events, std::size(events), /*timeout=*/changed >= 0 ? -1 : 10);
   eventfd_t ignored = 0;
   ::eventfd_read(changed, &ignored);
@@ -42,8 +40,8 @@ void WorkerPool::sleep(bool wantsToken) const {
 
 void WorkerPool::retireOne() {
   idle.pop_front();
-  if (options.jobserver)
-    options.jobserver->giveBack();
+  if (jobserver)
+    jobserver->giveBack();
 }
 
 bool WorkerPool::fits(uint64_t memory) const {
@@ -66,8 +64,8 @@ std::optional<WorkerPool::Workers::iterator> WorkerPool::acquire(uint64_t memory
     if (!idle.empty())
       break;
     bool hasRoom = busy.size() < mostWorkers && fits(memory);
-    if (hasRoom && (busy.empty() || !options.jobserver || options.jobserver->tryTake())) {
-      idle.emplace_back(options);
+    if (hasRoom && (busy.empty() || !jobserver || jobserver->tryTake())) {
+      idle.emplace_back(setup);
       break;
     }
     lock.unlock();
@@ -87,7 +85,8 @@ Error WorkerPool::run(uint64_t memory, function_ref<Error(WorkerProcess &)> job)
   if (!worker)
     return Error::success();
   Error error = job((*worker)->process);
-  // It would keep others out for good, and starting again takes little time beside such a job.
+  // A worker that has grown large would keep others out for good, and starting again takes little
+  // time beside such a job.
   bool isBloated = memory > std::max(budget / mostWorkers, 3 * emptyWorker);
   if (isBloated)
     (*worker)->process.stop();
@@ -102,7 +101,7 @@ Error WorkerPool::run(uint64_t memory, function_ref<Error(WorkerProcess &)> job)
 
 void WorkerPool::rest() {
   std::scoped_lock lock(mutex);
-  while (options.jobserver && idle.size() > (cancelled ? 0 : waiting.load()) &&
+  while (jobserver && idle.size() > (cancelled ? 0 : waiting.load()) &&
          idle.size() + busy.size() > 1)
     retireOne();
 }

@@ -1,0 +1,56 @@
+// A build takes one module to objects. The pipeline takes each kind of build through the same
+// steps.
+
+#pragma once
+
+#include "compile/TaskRunner.h"
+#include "plan/Piece.h"
+#include "target/Target.h"
+
+#include "llvm/Support/MemoryBufferRef.h"
+
+namespace kerf {
+
+/// What all the builds of one compilation share.
+struct BuildContext {
+  const CompileOptions &options;
+  const Target &target;
+  const BackEnd &backEnd;
+  TaskRunner &tasks;
+  /// Reads a module that kerf has read before, or that a worker has made.
+  std::function<Expected<std::unique_ptr<Program>>(llvm::MemoryBufferRef)> read;
+
+  /// Starts the timeline's record of a piece.
+  Timeline::Task describe(const Index &index, const TiedPiece &piece, llvm::StringRef name) const;
+};
+
+struct BuildResult {
+  std::vector<std::string> objects;
+  /// The back end's warnings are in the order of the pieces, whether they come from the cache or
+  /// not.
+  std::vector<std::string> warnings;
+  /// Each of these says what was done as one piece instead of many, and why.
+  std::vector<std::string> fallbacks;
+};
+
+class Build {
+public:
+  virtual ~Build() = default;
+
+  /// Decides which symbols go together, lays out the pieces, and extracts them.
+  virtual Error cut(std::unique_ptr<Program> program) = 0;
+  /// Adds the tasks that compile the pieces. Those may add more.
+  virtual void schedule() = 0;
+  /// Once all tasks are done, joins their objects.
+  virtual Expected<BuildResult> merge(const Visibilities &visibilities) = 0;
+};
+
+struct ExtractedPiece {
+  std::string module;
+  Renaming renaming;
+};
+
+/// Extracts the pieces in the form that cache keys need.
+Expected<std::vector<ExtractedPiece>> extractForKeys(Program &program, const Layout &layout);
+
+} // namespace kerf

@@ -1,0 +1,234 @@
+// kerf replaces lld's code generation, and nothing else. So lld runs twice:
+//
+//   lld ARGUMENTS --lto-emit-llvm --trace           resolves and optimizes; says which inputs it
+//   took lld ARGUMENTS, with an object for the bitcode   links, and reports undefined symbols
+//
+// If kerf is to optimize by groups, the first run is given no passes, and only resolves and
+// internalizes.
+
+#include "link/LldLinker.h"
+
+#include "link/InputCheck.h"
+#include "link/Visibility.h"
+#include "support/Descriptors.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+/// Both runs of lld write to this name in the scratch folder, and name their side files after it.
+constexpr StringLiteral outputName = "linked", resolutionSuffix = ".resolution.txt";
+
+/// Both runs of lld begin with the same warnings about the command line.
+static StringRef dropRepeatedLines(StringRef messages, StringRef earlier) {
+  while (!messages.empty()) {
+    auto [line, rest] = messages.split('\n');
+    if (rest.starts_with(">>>") || !is_contained(split(earlier, '\n'), line))
+      break;
+    messages = rest;
+  }
+  return messages;
+}
+
+std::string LldLinker::withUsersNames(std::string text) const {
+  for (const auto &[copy, member] : copies)
+    text = join(split(text, copy), member);
+  return join(split(text, scratch.path(outputName)), command.output);
+}
+
+Expected<ProcessResult> LldLinker::runLld(std::vector<std::string> arguments, bool readsBitcode) {
+  arguments.insert(arguments.end(), {"-o", scratch.path(outputName)});
+  std::vector<std::string> words = options.lld;
+  if (Error error = appendArguments(words, arguments, scratch))
+    return error;
+  Expected<ProcessResult> run = readsBitcode
+                                    ? runOnCheckedInputs(words, inputs, options.compile, services)
+                                    : runProgram(words);
+  if (!run)
+    return run;
+  outcome.status = run->status;
+  outcome.result.err += dropRepeatedLines(withUsersNames(run->err), outcome.result.err);
+  outcome.result.dependencies = run->libraries;
+  return run;
+}
+
+Error LldLinker::takeObject(StringRef name, StringRef bytes) {
+  if (!name.ends_with(")")) {
+    objects.push_back(name.str());
+    return Error::success();
+  }
+  Expected<std::string> copy = scratch.write("member" + Twine(objects.size()) + ".o", bytes);
+  if (!copy)
+    return copy.takeError();
+  objects.push_back(*copy);
+  copies.emplace_back(*copy, name);
+  return Error::success();
+}
+
+Error LldLinker::takeTracedInputs(StringRef trace, Visibilities &visibilities) {
+  StringSet<> kept;
+  for (const LinkInputs::Source &source : inputs.sources)
+    if (source.isKept)
+      for (const LinkInputs::File &file : source.files)
+        kept.insert(file.path);
+
+  SmallVector<StringRef> names;
+  SplitString(trace, names, "\n");
+  taken.insert_range(names);
+  for (const auto &member : inputs.members)
+    if (member.second.isNamed && !taken.contains(member.first()))
+      return make_error<NotServed>("lld's trace does not show that it read " + member.first());
+  for (StringRef name : names) {
+    auto member = inputs.members.find(name);
+    // An input that no argument names is in no cache key.
+    if (member == inputs.members.end())
+      return make_error<NotServed>("lld read " + name + ", which no argument names");
+    const auto &[kind, contents, isNamed] = member->second;
+    if (contents.size() > 1 && std::cmp_less(count(names, name), contents.size()))
+      return make_error<NotServed>("lld took only some of the members called " + name);
+    if (kind == LinkInputs::Kind::Bitcode) {
+      for (StringRef bitcode : contents)
+        narrowVisibilities(bitcode, visibilities);
+    } else if (kind == LinkInputs::Kind::Object) {
+      if (Error error = takeObject(name, contents.front()))
+        return error;
+    } else if (!kept.contains(name)) {
+      // How it is named decides what the output calls it.
+      return make_error<NotServed>("a script names the shared object " + name);
+    }
+  }
+  for (StringRef name : names)
+    if (const LinkInputs::Member &member = inputs.members.at(name);
+        member.kind == LinkInputs::Kind::Object)
+      if (Error error = checkVisibilities({member.contents.front(), name}, visibilities))
+        return error;
+  return Error::success();
+}
+
+/// The second run of lld writes over both of these files of `--save-temps`.
+Error LldLinker::keepTemporaries() {
+  outcome.sideFiles.emplace_back(command.output + ".0.5.precodegen.bc", module);
+  return readFile(scratch.path(outputName + resolutionSuffix))
+      .moveInto(outcome.sideFiles.emplace_back(command.output + resolutionSuffix.str(), "").second);
+}
+
+Expected<ResolvedModule> LldLinker::resolve() {
+  std::vector<std::string> arguments;
+  for (const LinkCommand::Argument &argument : command.arguments)
+    append_range(arguments, argument.words);
+  // kerf verifies the inputs and the result, on other cores.
+  arguments.insert(arguments.end(),
+                   {"--lto-partitions=1", "--lto-emit-llvm", "--trace", "--disable-verify"});
+  bool onlyResolves = options.compile.optimization == Optimization::Groups;
+  if (onlyResolves)
+    arguments.emplace_back("--lto-newpm-passes=no-op-module");
+  moduleName = inputs.nameOfModule(command);
+  Expected<ProcessResult> run = runLld(std::move(arguments), /*readsBitcode=*/true);
+  if (!run)
+    return run.takeError();
+  // Other errors may come from kerf's way of running lld, such as from a full temporary folder.
+  if (run->status != 0 && !StringRef(run->err).contains("error: duplicate symbol: "))
+    return make_error<NotServed>(moduleName + ": lld fails to optimize it for kerf");
+  if (run->status != 0)
+    return make_error<LldFailed>();
+  services.timeline.endPhase(onlyResolves ? "resolve" : "optimize");
+  if (!sys::fs::exists(scratch.path(outputName)))
+    return make_error<NotServed>("it needs none of its bitcode");
+
+  Visibilities visibilities;
+  if (Error error = takeTracedInputs(run->out, visibilities))
+    return error;
+  if (Error error = readFile(scratch.path(outputName)).moveInto(module))
+    return error;
+  if (Error error = command.savesTemps ? keepTemporaries() : Error::success())
+    return error;
+  return ResolvedModule{{module, moduleName}, /*isInternalized=*/true, std::move(visibilities)};
+}
+
+void LldLinker::warn(StringRef warning) {
+  outcome.result.err +=
+      (sys::path::filename(options.lld.front()) + ": warning: " + warning + "\n").str();
+}
+
+/// Assembly can refer to a symbol that the IR does not. lld would go back to the archives for it.
+Error LldLinker::checkLateReferences(StringRef object) const {
+  auto file = cantFail(object::ELF64LEObjectFile::create({object, ""}));
+  for (object::ELFSymbolRef symbol : file.symbols()) {
+    if (symbol.getBinding() != ELF::STB_GLOBAL ||
+        !(cantFail(symbol.getFlags()) & object::SymbolRef::SF_Undefined))
+      continue;
+    StringRef name = cantFail(symbol.getName());
+    for (const auto &member : inputs.members)
+      if (!taken.contains(member.first()) &&
+          any_of(member.second.contents, [&](StringRef bytes) { return bytes.contains(name); }))
+        return make_error<NotServed>("its code needs '" + name + "', which " + member.first() +
+                                     " may define");
+  }
+  return Error::success();
+}
+
+/// Only for a plain undefined symbol is it sure that lld alone would fail, and in the same words.
+Error LldLinker::explainFailure(StringRef messages) const {
+  // lld's own object has a section for each function, so it may have dropped the user.
+  auto collects = [](const LinkCommand::Argument &argument) {
+    return argument.words.front().ends_with("-gc-sections");
+  };
+  if (messages.contains("error: undefined ") && none_of(command.arguments, collects) &&
+      none_of(copies, [&](const auto &copy) { return messages.contains(copy.first); }))
+    return make_error<LldFailed>();
+  return make_error<NotServed>("it fails with kerf's object in place of the bitcode");
+}
+
+Error LldLinker::collectSideFiles() {
+  std::error_code code;
+  for (sys::fs::directory_iterator entry(scratch.folder(), code), end; entry != end && !code;
+       entry.increment(code)) {
+    StringRef suffix = sys::path::filename(entry->path());
+    if (!suffix.consume_front(outputName) || suffix.empty() || suffix == resolutionSuffix ||
+        (suffix == ".lto.o" && !command.savesTemps))
+      continue;
+    Expected<std::string> contents = readFile(entry->path());
+    if (!contents)
+      return contents.takeError();
+    outcome.sideFiles.emplace_back(command.output + suffix.str(), std::move(*contents));
+  }
+  if (command.mapFile != "-" && canBeReadTwice(command.mapFile))
+    if (std::optional<std::string> map = expectedToOptional(readFile(command.mapFile)))
+      outcome.sideFiles.emplace_back(command.mapFile, withUsersNames(std::move(*map)));
+  return Error::success();
+}
+
+Error LldLinker::link(std::vector<std::string> compiled) {
+  if (Error error = checkLateReferences(compiled.front()))
+    return error;
+  // kerf's object comes first, so that its weak symbols win as they did when lld resolved them. It
+  // has the name that lld gives its own.
+  std::vector<std::string> arguments(1);
+  if (Error error = scratch.write(outputName + ".lto.o", compiled.front()).moveInto(arguments[0]))
+    return error;
+  append_range(arguments, objects);
+  for (auto [argument, source] : zip_equal(command.arguments, inputs.sources))
+    if (source.isKept)
+      append_range(arguments, argument.words);
+  // The first run has checked the version scripts, before the optimizer removed any symbol.
+  arguments.emplace_back("--undefined-version");
+  Expected<ProcessResult> run = runLld(std::move(arguments), /*readsBitcode=*/false);
+  if (!run)
+    return run.takeError();
+  if (run->status != 0)
+    return explainFailure(run->err);
+  outcome.result.out = withUsersNames(std::move(run->out));
+  if (Error error = readFile(scratch.path(outputName)).moveInto(outcome.result.output))
+    return error;
+  // The output records its name when a version script names versions and there is no -soname.
+  if (StringRef(outcome.result.output).contains(scratch.folder()))
+    return make_error<NotServed>("its output records its own name");
+  return collectSideFiles();
+}
+
+} // namespace kerf

@@ -1,0 +1,42 @@
+#include "target/CodegenOptions.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+Record CodegenOptions::toRecord() const {
+  return {triple,
+          cpu,
+          features,
+          utostr(level),
+          utostr(optimizerLevel),
+          featuresApplyToFunctions ? "1" : "",
+          pack(llvmOptions)};
+}
+
+std::optional<CodegenOptions> CodegenOptions::fromRecord(ArrayRef<std::string> record) {
+  unsigned level = 0, optimizerLevel = 0;
+  if (record.size() != 7 || !to_integer(record[3], level) ||
+      !to_integer(record[4], optimizerLevel) || optimizerLevel > 3)
+    return std::nullopt;
+  return CodegenOptions{record[0],
+                        record[1],
+                        record[2],
+                        level,
+                        optimizerLevel,
+                        !record[5].empty(),
+                        unpack(record[6]).value_or(Record())};
+}
+
+bool reportsOnCompilation(StringRef option) {
+  static constexpr StringLiteral starts[] = {"print",  "debug-",     "dump",         "view-",
+                                             "stats",  "time-",      "pass-remarks", "stop-",
+                                             "start-", "opt-bisect", "help",         "version"};
+  StringRef name = option.ltrim('-').split('=').first;
+  return any_of(starts, [&](StringRef start) { return name.starts_with(start); }) ||
+         name.contains("-print") || name.contains("-dump");
+}
+
+} // namespace kerf

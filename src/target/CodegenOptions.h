@@ -1,0 +1,30 @@
+#pragma once
+
+#include "support/Record.h"
+
+namespace kerf {
+
+/// All that steers code generation, apart from the IR. Every cache key has all of it.
+struct CodegenOptions {
+  /// The module gives the triple.
+  std::string triple;
+  std::string cpu;
+  /// The features are a list such as "+xnack,-sramecc".
+  std::string features;
+  unsigned level = 2;
+  /// This level is for the pieces that are optimized first.
+  unsigned optimizerLevel = 2;
+  /// llc adds `features` to each function's own. In LTO a function's own replace them.
+  bool featuresApplyToFunctions = false;
+  /// These are the options that `-mllvm` passes on.
+  std::vector<std::string> llvmOptions;
+
+  Record toRecord() const;
+  static std::optional<CodegenOptions> fromRecord(llvm::ArrayRef<std::string> record);
+};
+
+/// Returns whether an option of LLVM's prints about a compilation or cuts it short, which separate
+/// pieces cannot imitate.
+bool reportsOnCompilation(llvm::StringRef option);
+
+} // namespace kerf

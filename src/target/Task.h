@@ -1,0 +1,67 @@
+// A task is what a worker is asked, and its result is the answer. The result depends on nothing but
+// the request and the options, so the request is also the cache's key, and the result its entry.
+
+#pragma once
+
+#include "support/Record.h"
+
+#include <array>
+#include <cstdint>
+
+namespace kerf {
+
+/// These are the most registers of each kind that any callable function uses. An indirect call may
+/// need as many.
+using Maxima = std::array<int64_t, 4>;
+
+/// A summary is all that a caller needs to know of a compiled AMDGPU function.
+struct Summary {
+  std::string function;
+  /// Only workers read the contents, as `amdgpu/Summaries.cpp` describes.
+  std::string contents;
+};
+
+enum class Work : uint8_t {
+  /// The worker generates code for an optimized module, against its callees' summaries.
+  Generate,
+  /// The worker optimizes, and answers with a module.
+  Optimize,
+  /// The worker runs only the back end's module passes, and answers with a module.
+  Lower,
+  /// The worker optimizes a module that has all its callees, and generates its code.
+  OptimizeAndGenerate,
+};
+
+struct TaskRequest {
+  std::string module;
+  /// These are the summaries of the functions in other units that this one calls.
+  std::vector<Summary> callees;
+  /// These are pairs of names: an alias that the unit calls, then the callee that it stands for.
+  std::vector<std::string> aliases;
+  /// In the whole module, these functions of the unit are free to save no registers.
+  std::vector<std::string> savingNothing;
+  /// The maxima are given if one of the unit's kernels can reach an indirect call.
+  std::optional<Maxima> maxima;
+  Work work = Work::Generate;
+
+  Record toRecord() const;
+  static std::optional<TaskRequest> fromRecord(Record record);
+};
+
+struct TaskResult {
+  /// The code is an object, PTX or a module.
+  std::string code;
+  std::vector<Summary> summaries;
+  /// These maxima are taken over the unit's own functions.
+  Maxima maxima = {};
+  std::vector<std::string> warnings;
+  /// The error is not empty if the task failed.
+  std::string error;
+  /// If the back end did something that other units would have had to see, this says what.
+  std::string needsWholeModule;
+
+  Record toRecord() const;
+  static std::optional<TaskResult> fromRecord(Record record);
+};
+
+} // namespace kerf
