@@ -69,6 +69,7 @@ add_library(kerf-library STATIC
   plan/UnitLayout.cpp
   plan/Units.cpp
   process/Process.cpp
+  process/Start.cpp
   report/Formats.cpp
   report/LinkReport.cpp
   report/LlvmReports.cpp

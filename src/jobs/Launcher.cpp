@@ -1,6 +1,6 @@
 #include "jobs/Launcher.h"
 
-#include "process/Process.h"
+#include "process/Start.h"
 #include "support/OutputFiles.h"
 #include "support/Scratch.h"
 
@@ -11,8 +11,6 @@
 #include "llvm/Support/Path.h"
 
 #include <csignal>
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -63,19 +61,15 @@ Error Launcher::run(ArrayRef<std::string> words, unsigned lane) {
   if (log < 0)
     return makeError("cannot run " + name + ": " + sys::StrError());
 
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO);
-  ::posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
-  ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  pid_t process = 0;
-  int problem = ::posix_spawnp(&process, command.front().c_str(), &actions, nullptr,
-                               toArgv(command).data(), toArgv(options.environment).data());
-  ::posix_spawn_file_actions_destroy(&actions);
-
+  StartOptions start{.in = "/dev/null",
+                     .out = log,
+                     .err = log,
+                     .environment = options.environment,
+                     .searchesPath = true};
   std::string failure;
-  if (problem) {
-    failure = "cannot run " + name + ": " + sys::StrError(problem);
+  pid_t process = 0;
+  if (Error error = startProgram(command, start).moveInto(process)) {
+    failure = "cannot run " + name + ": " + toString(std::move(error));
   } else {
     processes[lane] = process;
     if (cancelled)

@@ -1,18 +1,20 @@
+// Runs a program to its end, and collects what it printed.
+
 #pragma once
 
-#include "support/Error.h"
+#include "process/Start.h"
 
 #include <string>
-#include <sys/types.h>
 #include <vector>
 
 namespace kerf {
 
 struct ProcessResult {
-  /// Not 0 if the program failed or was killed.
+  /// The exit status. If a signal killed the program, this is 1 and `err` names the signal.
   int status = 0;
   std::string out, err;
-  /// The programs and shared libraries that it and its children ran, at start or later. Ascending.
+  /// The sorted paths of the programs and shared libraries that the program and its children
+  /// loaded, at start or later. Empty unless `RunOptions::listsLibraries` is set.
   std::vector<std::string> libraries;
 };
 
@@ -25,22 +27,33 @@ struct RunningProgram {
   bool hasEnded() const;
 };
 
-/// Runs `command`, whose first word is a path, with no input and no shell, in `folder` if given. It
-/// is an error only if the program cannot be started, or if `meanwhile` fails, which kills it.
-Expected<ProcessResult>
-runProgram(llvm::ArrayRef<std::string> command, llvm::StringRef folder = "",
-           llvm::function_ref<Error(const RunningProgram &)> meanwhile = nullptr);
+struct RunOptions {
+  /// The program's working folder. Empty keeps this process's folder.
+  llvm::StringRef folder;
+  /// Is called once the program has started. If it returns an error, the program is killed.
+  llvm::function_ref<Error(const RunningProgram &)> meanwhile;
+  /// Whether to fill `ProcessResult::libraries`, on which a cached result depends. The dynamic
+  /// loader must then write a log, which takes time.
+  bool listsLibraries = true;
+};
 
-/// The same, but a status other than 0 is an error too, which quotes the program.
+/// Runs `command`, whose first word is a path, with no input and no shell. Any thread may call it.
+/// A program that fails gives a result, not an error.
+Expected<ProcessResult> runProgram(llvm::ArrayRef<std::string> command, const RunOptions &options);
+
+/// Like `runProgram`, but a status other than 0 is an error, which quotes what the program printed.
 Expected<ProcessResult> runProgramOrFail(llvm::ArrayRef<std::string> command,
-                                         llvm::StringRef folder = "");
+                                         const RunOptions &options);
 
-/// Pointers to `words`, and then null, as exec takes them.
-std::vector<char *> toArgv(llvm::ArrayRef<std::string> words);
+inline Expected<ProcessResult>
+runProgram(llvm::ArrayRef<std::string> command, llvm::StringRef folder = "",
+           llvm::function_ref<Error(const RunningProgram &)> meanwhile = nullptr) {
+  return runProgram(command, RunOptions{.folder = folder, .meanwhile = meanwhile});
+}
 
-/// Waits for a child to end. Returns its exit status, or minus the signal that killed it.
-int waitFor(pid_t process);
-/// Such a status in words: "exited with 1", or "died (Killed)".
-std::string describeEnd(int status);
+inline Expected<ProcessResult> runProgramOrFail(llvm::ArrayRef<std::string> command,
+                                                llvm::StringRef folder = "") {
+  return runProgramOrFail(command, RunOptions{.folder = folder});
+}
 
 } // namespace kerf

@@ -22,7 +22,8 @@ namespace {
 
 /// What the first group of `pattern` matches in the program's answer to `flag`, or "".
 std::string ask(const std::string &program, const std::string &flag, StringRef pattern) {
-  std::optional<ProcessResult> run = expectedToOptional(runProgram({program, flag}));
+  std::optional<ProcessResult> run =
+      expectedToOptional(runProgram({program, flag}, RunOptions{.listsLibraries = false}));
   std::string text = run ? run->out + run->err : "";
   SmallVector<StringRef> groups;
   return Regex(pattern, Regex::Newline).match(text, &groups) ? groups[1].trim().str() : "";

@@ -4,6 +4,7 @@
 
 #include "link/DeviceLink.h"
 #include "link/InputCheck.h"
+#include "process/Start.h"
 #include "tools/RealTool.h"
 #include "tools/Settings.h"
 #include "tools/Tool.h"

@@ -1,7 +1,5 @@
 #include "tools/RealTool.h"
 
-#include "process/Process.h"
-
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -99,11 +97,6 @@ Expected<std::string> findRealTool(ArrayRef<StringRef> names, StringRef variable
     ::setenv(foundVariable, (found + *path + "\n").c_str(), /*overwrite=*/1);
   }
   return path;
-}
-
-Error replaceProcess(ArrayRef<std::string> command) {
-  ::execv(command.front().c_str(), toArgv(command).data());
-  return fileError(command.front(), "cannot run: " + errnoAsErrorCode().message());
 }
 
 } // namespace kerf

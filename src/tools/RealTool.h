@@ -1,4 +1,4 @@
-// Finding and running the programs that the drop-ins stand in front of.
+// Finds the programs that the drop-ins stand in front of.
 
 #pragma once
 
@@ -26,8 +26,5 @@ Expected<std::string> findRealTool(llvm::ArrayRef<llvm::StringRef> names, llvm::
 /// Whether a tool that another kerf found has started this one, as a wrapper script does when the
 /// drop-ins come first on PATH.
 bool isCalledByRealTool();
-
-/// Becomes `command`, whose first word is a path. Returns only if that fails.
-Error replaceProcess(llvm::ArrayRef<std::string> command);
 
 } // namespace kerf

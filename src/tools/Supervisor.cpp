@@ -13,7 +13,7 @@
 
 #include "tools/Supervisor.h"
 
-#include "process/Process.h"
+#include "process/Start.h"
 #include "support/Limits.h"
 #include "support/Scratch.h"
 #include "tools/ProcessTable.h"

@@ -8,7 +8,6 @@
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/Errno.h"
 
-#include <spawn.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -22,17 +21,10 @@ Error WorkerProcess::start() {
     return makeError("cannot start a worker: " + sys::StrError());
   socket = ends[0];
 
-  std::vector<char *> words = toArgv(options.workerCommand);
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-  int problem = ::posix_spawn(&process, words.front(), &actions, nullptr, words.data(), environ);
-  ::posix_spawn_file_actions_destroy(&actions);
+  Error error = startProgram(options.workerCommand, {.in = ends[1]}).moveInto(process);
   ::close(ends[1]);
-  if (problem) {
-    process = 0;
-    return makeError("cannot start a worker: " + sys::StrError(problem));
-  }
+  if (error)
+    return makeError("cannot start a worker: " + toString(std::move(error)));
 
   std::optional<Record> answer;
   if (sendRecord(socket, options.codegen.toRecord()))
