@@ -69,7 +69,10 @@ add_library(kerf-library STATIC
   plan/UnitLayout.cpp
   plan/Units.cpp
   process/Process.cpp
+  process/ProcessTable.cpp
+  process/RealTool.cpp
   process/Start.cpp
+  process/Supervisor.cpp
   report/Formats.cpp
   report/LinkReport.cpp
   report/LlvmReports.cpp
@@ -161,13 +164,10 @@ add_executable(kerf
   tools/LlvmSplit.cpp
   tools/Main.cpp
   tools/PlanFlags.cpp
-  tools/ProcessTable.cpp
-  tools/RealTool.cpp
   tools/ReportCommand.cpp
   tools/SearchFlags.cpp
   tools/Settings.cpp
   tools/SplitCommand.cpp
-  tools/Supervisor.cpp
   tools/SyclFlags.cpp
   tools/SyclPostLink.cpp
   tools/Tool.cpp

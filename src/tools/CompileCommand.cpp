@@ -2,7 +2,7 @@
 
 #include "ir/Source.h"
 #include "link/CodeObject.h"
-#include "tools/RealTool.h"
+#include "process/RealTool.h"
 #include "tools/Settings.h"
 #include "tools/Tool.h"
 

@@ -2,8 +2,8 @@
 
 #include "link/DeviceLink.h"
 #include "process/Process.h"
+#include "process/RealTool.h"
 #include "sycl/Toolchain.h"
-#include "tools/RealTool.h"
 #include "tools/Settings.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -9,9 +9,9 @@
 
 #include "cache/Cache.h"
 #include "process/Process.h"
+#include "process/RealTool.h"
 #include "support/Scratch.h"
 #include "tools/ImageCall.h"
-#include "tools/RealTool.h"
 #include "tools/Settings.h"
 #include "tools/Tool.h"
 

@@ -4,8 +4,8 @@
 
 #include "link/DeviceLink.h"
 #include "link/InputCheck.h"
+#include "process/RealTool.h"
 #include "process/Start.h"
-#include "tools/RealTool.h"
 #include "tools/Settings.h"
 #include "tools/Tool.h"
 

@@ -1,6 +1,6 @@
 // One binary: it is a drop-in when run under that tool's name, and otherwise takes a command.
 
-#include "tools/RealTool.h"
+#include "process/RealTool.h"
 #include "tools/Tool.h"
 
 #include "llvm/Support/FormatVariadic.h"

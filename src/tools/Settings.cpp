@@ -1,9 +1,9 @@
 #include "tools/Settings.h"
 
+#include "process/RealTool.h"
 #include "support/Demangle.h"
 #include "support/Threads.h"
 #include "support/Words.h"
-#include "tools/RealTool.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

@@ -8,6 +8,7 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
+#include <csignal>
 #include <unistd.h>
 
 using namespace llvm;
@@ -50,9 +51,36 @@ void Tool::beginWork(StringRef file, Fallback otherwise) {
   if (sys::Process::GetEnv("KERF_SUPERVISE") == "0")
     sys::PrintStackTraceOnErrorSignal(path);
   else
-    log = continueSupervised(name, server.get(), fallback);
+    continueSupervised();
   log.setInput(input);
   files.reportTo(log);
+}
+
+void Tool::continueSupervised() {
+  SupervisorResult result =
+      forkSupervised({.name = name, .jobserver = server.get(), .hasFallback = fallback != nullptr});
+  if (const auto *end = std::get_if<ChildEnded>(&result))
+    endLike(*end);
+  if (const auto *second = std::get_if<RunFallback>(&result)) {
+    fallback(second->failure);
+    llvm_unreachable("a fallback does not return");
+  }
+  log = std::get<DoWork>(result).journal;
+}
+
+void Tool::endLike(const ChildEnded &end) const {
+  // A shell or make stops its own work only if the command ends by the interrupt itself.
+  if (end.signal) {
+    ::signal(end.signal, SIG_DFL);
+    sigset_t interrupt;
+    ::sigemptyset(&interrupt);
+    ::sigaddset(&interrupt, end.signal);
+    ::sigprocmask(SIG_UNBLOCK, &interrupt, nullptr);
+    ::raise(end.signal);
+  }
+  if (!end.message.empty())
+    WithColor::error(errs(), name) << end.message << '\n';
+  ::_exit(end.status);
 }
 
 void Tool::noteUnreachableJobserver() {

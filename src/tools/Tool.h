@@ -3,14 +3,17 @@
 #pragma once
 
 #include "jobs/Jobserver.h"
+#include "process/Supervisor.h"
 #include "support/Error.h"
 #include "support/OutputFiles.h"
-#include "tools/Supervisor.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace kerf {
+
+/// Has another program do a command's work, by replacing this process. It must not return.
+using Fallback = std::function<void(const Journal::Failure &)>;
 
 /// One run of a command: its name and arguments, and how it reports.
 ///
@@ -56,6 +59,9 @@ public:
   [[noreturn]] void exit(int status);
 
 private:
+  /// Returns only in the process that is to do the work.
+  void continueSupervised();
+  [[noreturn]] void endLike(const ChildEnded &end) const;
   [[noreturn]] static void giveUp(void *tool, const char *reason, bool);
 
   std::string name, path, input;

@@ -1,7 +1,7 @@
 // The other end of a `WorkerProcess`, or of a launcher. Not for users: the protocols are those of
 // one build.
 
-#include "tools/RealTool.h"
+#include "process/RealTool.h"
 #include "tools/Tool.h"
 #include "worker/Batch.h"
 #include "worker/Channel.h"

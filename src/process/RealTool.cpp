@@ -1,4 +1,6 @@
-#include "tools/RealTool.h"
+#include "process/RealTool.h"
+
+#include "support/Scratch.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,7 +15,7 @@ using namespace llvm;
 
 namespace kerf {
 
-/// Empty if there is no such file.
+/// Resolves the links in `path`. Returns "" if there is no such file.
 static std::string realPath(const Twine &path) {
   SmallString<128> real;
   return sys::fs::real_path(path, real) ? "" : real.str().str();
@@ -31,28 +33,36 @@ Expected<std::string> findToolsFolder() {
   return folder.str().str();
 }
 
-/// This kerf, or a link to another.
+/// Whether `path` is this program, or leads to another copy of kerf.
 static bool isKerf(StringRef path) {
   return sys::fs::equivalent(path, "/proc/self/exe") ||
          sys::path::filename(realPath(path)) == "kerf";
 }
 
-/// Tells a kerf further down which tools were found on the way to it, one on each line.
+/// Lists the tools that kerf has found, one on each line. If one of them starts kerf again, that
+/// kerf passes over it, or the two would call each other forever.
 constexpr char foundVariable[] = "KERF_FOUND_TOOLS";
 
-static StringRef foundByCallers() {
-  static const std::string found = sys::Process::GetEnv(foundVariable).value_or("");
-  return found;
+/// Returns the variable as this process inherited it. `findRealTool` adds to it with setenv, which
+/// leaves /proc/self/environ as it was.
+static std::string foundByCallers() {
+  std::optional<std::string> inherited = expectedToOptional(readFile("/proc/self/environ"));
+  // Without /proc, the current value still keeps kerf and a wrapper from calling each other
+  // forever.
+  if (!inherited)
+    return sys::Process::GetEnv(foundVariable).value_or("");
+  for (StringRef entry : split(*inherited, '\0'))
+    if (auto [name, value] = entry.split('='); name == foundVariable)
+      return value.str();
+  return "";
 }
 
 bool isCalledByRealTool() { return !foundByCallers().empty(); }
 
-static bool leadsBackHere(StringRef path) {
-  return is_contained(split(foundByCallers(), '\n'), path);
-}
-
 Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variable,
                                      StringRef lastResort) {
+  std::string found = foundByCallers();
+  auto leadsBackHere = [&](StringRef path) { return is_contained(split(found, '\n'), path); };
   if (std::string named = sys::Process::GetEnv(variable).value_or(""); !named.empty()) {
     ErrorOr<std::string> path = sys::findProgramByName(named);
     if (!path || !sys::fs::can_execute(*path))
@@ -71,7 +81,8 @@ Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variab
   if (callerName.contains("clang") || callerName.starts_with("llvm-") ||
       callerName.starts_with("ic"))
     folders = {beside, sys::path::parent_path(beside)};
-  // A copy of the linker wrapper among links to DPC++'s tools: those show where the rest are.
+  // The caller may be a copy of the linker wrapper, in a folder of links to DPC++'s tools. The link
+  // to llvm-foreach then shows where DPC++ is installed.
   std::string linked = folders.empty() ? "" : realPath(beside + "/llvm-foreach");
   if (StringRef home = sys::path::parent_path(linked); !home.empty() && home != beside)
     folders = {beside, home, sys::path::parent_path(home)};
@@ -89,8 +100,6 @@ Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variab
 
 Expected<std::string> findRealTool(ArrayRef<StringRef> names, StringRef variable,
                                    StringRef lastResort) {
-  // Read before it is changed below.
-  foundByCallers();
   Expected<std::string> path = locateRealTool(names, variable, lastResort);
   if (path) {
     std::string found = sys::Process::GetEnv(foundVariable).value_or("");

@@ -11,15 +11,17 @@ namespace kerf {
 /// This program's file, with links resolved.
 std::string ownPath();
 
-/// The folder of drop-in programs that came with it.
+/// The folder of drop-in programs that was installed with this program.
 Expected<std::string> findToolsFolder();
 
-/// The program that the environment variable `variable` names; else the first of `names` that is
-/// beside the program that started this one, in the folder above that, on PATH, or in `lastResort`.
-/// Never kerf, nor a program that has led back to kerf.
+/// Returns the program that the environment variable `variable` names. If that is unset, it looks
+/// for `names` beside the compiler that started this process, in the folder above that, on PATH,
+/// and in `lastResort`. The result is never kerf, nor a program that has led back to kerf.
 Expected<std::string> locateRealTool(llvm::ArrayRef<llvm::StringRef> names,
                                      llvm::StringRef variable, llvm::StringRef lastResort = "");
-/// The same, for a program that is to be run: a kerf that it starts in turn will pass over it.
+/// Like `locateRealTool`, for a program that is to be run. It records the program in the
+/// environment, so that a kerf which the program starts will pass over it. No other thread may be
+/// using the environment meanwhile.
 Expected<std::string> findRealTool(llvm::ArrayRef<llvm::StringRef> names, llvm::StringRef variable,
                                    llvm::StringRef lastResort = "");
 

@@ -1,4 +1,4 @@
-#include "tools/ProcessTable.h"
+#include "process/ProcessTable.h"
 
 #include "support/Scratch.h"
 
@@ -14,7 +14,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// Their numbers in proc(5).
+/// The fields of /proc/PID/stat, numbered as in proc(5).
 enum class Field : uint8_t { Parent = 4, UserTime = 14, SystemTime = 15, ResidentPages = 24 };
 
 class Status {
@@ -22,7 +22,7 @@ public:
   explicit Status(const std::string &folder)
       : text(expectedToOptional(readFile(folder + "/stat")).value_or("")) {}
 
-  /// 0 once the process has gone.
+  /// Returns 0 once the process has gone.
   uint64_t operator[](Field field) const {
     // The second field is the program's name, which may hold anything.
     SmallVector<StringRef> words;
@@ -48,7 +48,7 @@ void forEachNumbered(const std::string &folder, function_ref<void(pid_t, const S
 
 std::vector<pid_t> childProcesses() {
   std::vector<pid_t> children;
-  // The usual answer, without reading the whole table.
+  // Usually there is no child, and waitid can tell so without a walk through /proc.
   if (siginfo_t ignored; ::waitid(P_ALL, 0, &ignored, WEXITED | WNOHANG | WNOWAIT) != 0)
     return children;
   forEachNumbered("/proc", [&](pid_t process, const Status &status) {

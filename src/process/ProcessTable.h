@@ -1,4 +1,4 @@
-// What /proc says of running processes.
+// Reads what /proc says of running processes.
 
 #pragma once
 
@@ -8,12 +8,12 @@
 
 namespace kerf {
 
-/// Of this process, whether they still run or not.
+/// This process's children, including those that have ended and are not yet waited for.
 std::vector<pid_t> childProcesses();
 
 uint64_t residentBytes(pid_t process);
 
-/// The CPU time of the thread that has used most.
+/// The CPU time of whichever thread of `process` has used the most.
 double busiestThreadSeconds(pid_t process);
 
 } // namespace kerf

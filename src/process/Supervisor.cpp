@@ -9,19 +9,19 @@
 // In each case the parent first ends the child's own children, and removes what the child's journal
 // lists. A fork costs less than a millisecond.
 //
-// A drop-in may have a fallback. That then takes the place of "exit 1", in a fresh child.
+// A drop-in may have a fallback, which then runs in a second child in place of "exit 1". The
+// supervisor only decides how the command ends; its caller prints the message and exits.
 
-#include "tools/Supervisor.h"
+#include "process/Supervisor.h"
 
+#include "process/ProcessTable.h"
 #include "process/Start.h"
 #include "support/Limits.h"
 #include "support/Scratch.h"
-#include "tools/ProcessTable.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/WithColor.h"
 
 #include <chrono>
 #include <csignal>
@@ -43,7 +43,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr int interruptions[] = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
 
-/// Less those that the caller has chosen to ignore, as nohup does.
+/// Returns SIGCHLD and the interrupts, except any that the user ignores, as nohup does.
 sigset_t awaitedSignals() {
   sigset_t signals;
   ::sigemptyset(&signals);
@@ -57,13 +57,12 @@ sigset_t awaitedSignals() {
 
 class Supervisor {
 public:
-  Supervisor(StringRef name, Jobserver *jobserver, const Fallback &fallback)
-      : name(name), jobserver(jobserver), fallback(fallback) {}
+  explicit Supervisor(const SupervisorOptions &options) : options(options) {}
 
-  Journal start();
+  SupervisorResult start();
 
 private:
-  /// What the child had used when it was first seen in a reading.
+  /// What the child had already used when the supervisor first saw it reading an input.
   struct Baseline {
     unsigned reading = 0;
     Clock::time_point time;
@@ -73,7 +72,7 @@ private:
 
   bool startChild();
   void becomeChild(pid_t parent) const;
-  [[noreturn]] void supervise();
+  SupervisorResult supervise();
   int awaitSignal() const;
   int awaitChild();
   void enforceLimits();
@@ -83,11 +82,9 @@ private:
   std::string describeDeath(int signal) const;
   std::optional<Journal::Failure> failureOf(int status) const;
 
-  StringRef name;
-  Jobserver *jobserver;
-  const Fallback &fallback;
+  SupervisorOptions options;
   sigset_t signals = awaitedSignals();
-  /// The signals that were blocked before these were.
+  /// The original signal mask, which each child restores.
   sigset_t mask{};
   /// A shell can hand its own children on through `exec`, and those are not kerf's to end.
   std::vector<pid_t> inherited = childProcesses();
@@ -97,33 +94,34 @@ private:
   Baseline baseline;
   pid_t child = 0;
   int interruption = 0;
-  /// Which limit the child was stopped at, if any.
+  /// Describes the limit at which the child was stopped. Empty if it passed none.
   std::string excess;
 };
 
 void Supervisor::becomeChild(pid_t parent) const {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // The kernel sends no signal if the parent died before that request.
   if (::getppid() != parent)
-    ::_exit(1);
+    ::raise(SIGKILL);
   if (rlimit core{}; ::getrlimit(RLIMIT_CORE, &core) == 0) {
     core.rlim_cur = 0;
     ::setrlimit(RLIMIT_CORE, &core);
   }
-  // This catches the temporary files of the tools that it runs, too.
+  // The parent removes this folder, and with it the temporary files of the child and its tools.
   if (scratch)
     ::setenv("TMPDIR", scratch->folder().c_str(), /*overwrite=*/1);
   ::sigprocmask(SIG_SETMASK, &mask, nullptr);
 }
 
-/// True in the parent. False in the child, and if no child can be started.
+/// Returns true in the parent. Returns false in the child, or if the fork fails.
 bool Supervisor::startChild() {
-  // Without a folder, a command that needs one says so.
+  // A missing temporary folder is no error yet: a command that needs one reports it.
   scratch = expectedToOptional(Scratch::create()).value_or(nullptr);
   pid_t parent = ::getpid();
   child = ::fork();
   if (child == 0) {
     becomeChild(parent);
-    // The parent removes the folder.
+    // The child must not remove the folder, which belongs to the parent.
     BuryPointer(std::move(scratch));
   } else if (child < 0) {
     scratch.reset();
@@ -132,7 +130,7 @@ bool Supervisor::startChild() {
   return child > 0;
 }
 
-/// Negative if none has come for a while.
+/// Returns the next signal, or a negative number if none comes within a tick.
 int Supervisor::awaitSignal() const {
   constexpr timespec tick = {0, 20'000'000};
   return ::sigtimedwait(&signals, nullptr, &tick);
@@ -149,7 +147,8 @@ void Supervisor::enforceLimits() {
   double seconds = maxReadingSeconds(state.reading->bytes);
   if (residentBytes(child) > baseline.memory + memory)
     excess = formatv("needs over {0} MB of memory", memory >> 20);
-  // Not the clock's time, which a busy machine can stretch without end.
+  // The limit is on CPU time, since a busy machine can stretch elapsed time without end. The clock
+  // is checked first only because that is cheaper.
   else if (std::chrono::duration<double>(Clock::now() - baseline.time).count() > seconds &&
            busiestThreadSeconds(child) > baseline.seconds + seconds)
     excess = formatv("takes over {0:F0} seconds", seconds);
@@ -157,7 +156,7 @@ void Supervisor::enforceLimits() {
     ::kill(child, SIGKILL);
 }
 
-/// Its exit status, or minus the signal that killed it.
+/// Returns the child's exit status, or minus the signal that killed it.
 int Supervisor::awaitChild() {
   int status = 0;
   while (::waitpid(child, &status, WNOHANG) == 0) {
@@ -171,7 +170,8 @@ int Supervisor::awaitChild() {
   return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-/// The child's children are this process's now. A launcher gets time to cancel its jobs.
+/// Ends the child's own children, which this process has adopted as their subreaper. SIGTERM comes
+/// first, so that a launcher has time to cancel its jobs.
 void Supervisor::endOrphans() const {
   Clock::time_point deadline = Clock::now() + 2s;
   std::vector<pid_t> asked;
@@ -214,7 +214,8 @@ std::string Supervisor::describeDeath(int signal) const {
          (excess.empty() ? end : excess + " (KERF_SUPERVISE=0 lifts the limit)");
 }
 
-/// Null if the child's end is final: it did its work, or reported an error of the user's.
+/// Returns why a fallback should run, or nothing if the child did its work or reported an error of
+/// the user's.
 std::optional<Journal::Failure> Supervisor::failureOf(int status) const {
   if (status >= 0 && !(state.failure && state.reading))
     return state.failure;
@@ -229,7 +230,7 @@ std::optional<Journal::Failure> Supervisor::failureOf(int status) const {
                           describeDeath(-status)};
 }
 
-/// Waits for the child and cleans up after it. Returns its status, unless there was an interrupt.
+/// Waits for the child and cleans up after it. Returns its status, and notes any interrupt.
 int Supervisor::finishChild() {
   int status = awaitChild();
   journal.update(state);
@@ -237,46 +238,42 @@ int Supervisor::finishChild() {
     endOrphans();
     removeLeftovers();
   }
-  if (jobserver)
-    jobserver->giveAllBack();
+  if (options.jobserver)
+    options.jobserver->giveAllBack();
   scratch.reset();
 
   if (is_contained(interruptions, -status))
     interruption = -status;
-  // An interrupt that is sent to the whole group can end a worker, and so the child, before it is
-  // seen here.
+  // An interrupt from the terminal reaches every process. It can end a worker, and so the child,
+  // while it is still pending here.
   constexpr timespec noWait = {0, 0};
   for (int signal = 0; (signal = ::sigtimedwait(&signals, nullptr, &noWait)) > 0;)
     if (signal != SIGCHLD)
       interruption = signal;
-  if (interruption) {
-    ::signal(interruption, SIG_DFL);
-    ::sigprocmask(SIG_UNBLOCK, &signals, nullptr);
-    ::raise(interruption);
-  }
   return status;
 }
 
-void Supervisor::supervise() {
+SupervisorResult Supervisor::supervise() {
   int status = finishChild();
   std::string death = status < 0 ? describeDeath(-status) : "";
-  if (std::optional<Journal::Failure> failure = failureOf(status); failure && fallback) {
-    // What the first child read and wrote is no business of the second.
+  if (std::optional<Journal::Failure> failure = failureOf(status);
+      failure && options.hasFallback && !interruption) {
+    // The second child must not be judged by what the first one read and wrote.
     state = {.input = state.input, .position = state.position};
     if (!startChild())
-      fallback(*failure);
+      return RunFallback{std::move(*failure)};
     status = finishChild();
-    death = state.input + ": the real " + name.str() + " " + describeEnd(status);
+    death = state.input + ": the real " + options.name.str() + " " + describeEnd(status);
   }
   if (status < 0)
-    WithColor::error(errs(), name) << death << '\n';
-  ::_exit(status < 0 ? 1 : status);
+    return ChildEnded{.status = 1, .signal = interruption, .message = std::move(death)};
+  return ChildEnded{.status = status, .signal = interruption};
 }
 
-Journal Supervisor::start() {
+SupervisorResult Supervisor::start() {
   int file = ::memfd_create("journal", MFD_CLOEXEC);
   if (file < 0)
-    return {};
+    return DoWork{};
   ::fcntl(file, F_SETFL, O_APPEND);
   journal = Journal(file);
 
@@ -284,14 +281,14 @@ Journal Supervisor::start() {
   ::sigprocmask(SIG_BLOCK, &signals, &mask);
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   if (startChild())
-    supervise();
-  return child == 0 ? journal : Journal();
+    return supervise();
+  return DoWork{child == 0 ? journal : Journal()};
 }
 
 } // namespace
 
-Journal continueSupervised(StringRef name, Jobserver *jobserver, const Fallback &fallback) {
-  return Supervisor(name, jobserver, fallback).start();
+SupervisorResult forkSupervised(const SupervisorOptions &options) {
+  return Supervisor(options).start();
 }
 
 } // namespace kerf
