@@ -109,6 +109,9 @@ add_library(kerf-library STATIC
   sycl/SpecConstants.cpp
   sycl/StableBytes.cpp
   sycl/Toolchain.cpp
+  sycl/cache/ImageCache.cpp
+  sycl/cache/ImageCall.cpp
+  sycl/cache/ImageTool.cpp
   sycl/esimd/Annotate.cpp
   sycl/esimd/Barriers.cpp
   sycl/esimd/BuiltinTable.cpp
@@ -158,7 +161,6 @@ add_executable(kerf
   tools/CacheCommand.cpp
   tools/CompileCommand.cpp
   tools/DoctorCommand.cpp
-  tools/ImageCall.cpp
   tools/ImageTools.cpp
   tools/Lld.cpp
   tools/LlvmSplit.cpp

@@ -3,7 +3,7 @@ add_library(kerf-fuzz-targets OBJECT Parsers.cpp)
 target_link_libraries(kerf-fuzz-targets PUBLIC kerf-library kerf-internal)
 
 if(KERF_BUILD_FUZZER)
-  add_executable(kerf-fuzzer "${PROJECT_SOURCE_DIR}/src/tools/ImageCall.cpp")
+  add_executable(kerf-fuzzer)
   target_link_libraries(kerf-fuzzer PRIVATE kerf-fuzz-targets)
   target_link_options(kerf-fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

@@ -8,8 +8,8 @@
 #include "report/LinkReport.h"
 #include "report/PlanJson.h"
 #include "support/Words.h"
+#include "sycl/cache/ImageCall.h"
 #include "sycl/esimd/TemplateArguments.h"
-#include "tools/ImageCall.h"
 #include "worker/Messages.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -68,8 +68,9 @@ void readLinkInput(StringRef contents) {
 }
 
 void readImageCall(StringRef text) {
-  for (const ImageSyntax *syntax : {&llvmSpirvSyntax, &openClAotSyntax, &oclocSyntax})
-    recognize(*syntax, splitWords(text));
+  for (const sycl::ImageSyntax *syntax :
+       {&sycl::llvmSpirvSyntax, &sycl::openClAotSyntax, &sycl::oclocSyntax})
+    sycl::recognize(*syntax, splitWords(text));
 }
 
 void readAssembly(StringRef text) {

@@ -1,4 +1,4 @@
-#include "tools/ImageCall.h"
+#include "sycl/cache/ImageCall.h"
 
 #include "support/Descriptors.h"
 
@@ -8,14 +8,14 @@
 
 using namespace llvm;
 
-namespace kerf {
+namespace kerf::sycl {
 namespace {
 
 /// What the last value of an option is.
 enum class Role : uint8_t { Plain, Input, Output, BuildOptions };
 
 struct Option {
-  /// Without its dashes.
+  /// The option's name, without its dashes.
   StringLiteral name;
   /// How many words follow it, unless it has a value after `=`.
   unsigned values = 0;
@@ -40,7 +40,7 @@ constexpr Option llvmSpirvOptions[] = {
 constexpr Option openClAotOptions[] = {
     {"o", 1, Role::Output},
     {"bo", 1, Role::BuildOptions},
-    // For a GPU, it compiles for whichever one is plugged in.
+    // Only the CPU is cached: for a GPU, opencl-aot compiles for whichever one is plugged in.
     {.name = "device", .values = 1, .required = true, .onlyValue = "cpu"},
     {"march", 1},
 };
@@ -64,7 +64,7 @@ constexpr Option oclocOptions[] = {
 
 struct ImageSyntax {
   ArrayRef<Option> options;
-  /// Source code is not an image: it can include other files.
+  /// The format that the input must have. Source code is never cached, as it can include files.
   file_magic::Impl input;
   /// A first word that may be left out.
   StringLiteral defaultCommand = "";
@@ -90,7 +90,7 @@ static bool onlyAffectCode(StringRef buildOptions) {
   });
 }
 
-/// False if the value is not one that can be cached.
+/// Records `value` in `call`. Returns false if a call with this value cannot be cached.
 static bool addValue(ImageCall &call, Role role, StringRef value) {
   if (role == Role::Input || role == Role::Output) {
     std::string &path = role == Role::Input ? call.input : call.output;
@@ -100,7 +100,7 @@ static bool addValue(ImageCall &call, Role role, StringRef value) {
   return role == Role::Plain || onlyAffectCode(value);
 }
 
-/// Takes one option and its values from `words`. Null if it cannot be cached.
+/// Takes one option and its values from `words`. Returns null if it cannot be cached.
 static const Option *takeOption(const ImageSyntax &syntax, ArrayRef<std::string> &words,
                                 ImageCall &call) {
   StringRef word = words.front();
@@ -159,4 +159,4 @@ std::optional<ImageCall> recognize(const ImageSyntax &syntax, ArrayRef<std::stri
   return call;
 }
 
-} // namespace kerf
+} // namespace kerf::sycl
