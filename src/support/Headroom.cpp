@@ -3,6 +3,7 @@
 
 #include "support/Headroom.h"
 
+#include "support/ControlGroups.h"
 #include "support/Scratch.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -49,8 +50,8 @@ uint64_t freeDescriptors() {
   return roomUnder(limitOn(RLIMIT_NOFILE), open);
 }
 
-/// `ulimit -u` counts every thread of the user. Those are counted only if fewer than `enough` may
-/// be left.
+/// `ulimit -u` limits all of the user's threads together. Counting them is slow, so it is skipped
+/// if the machine's total shows that `enough` are left.
 uint64_t freeTasksOfUser(uint64_t enough) {
   uint64_t limit = limitOn(RLIMIT_NPROC);
   if (limit == RLIM_INFINITY)
@@ -67,22 +68,11 @@ uint64_t freeTasksOfUser(uint64_t enough) {
   return roomUnder(limit, used);
 }
 
-uint64_t freeTasksOfCgroup() {
+uint64_t freeTasksOfControlGroups() {
   uint64_t room = UINT64_MAX;
-  // Each line is NUMBER:CONTROLLERS:PATH. Version 2 lists no controllers.
-  std::string groups = contentsOf("/proc/self/cgroup");
-  for (StringRef line : split(groups, '\n')) {
-    auto [controllers, group] = line.split(':').second.split(':');
-    if (!controllers.empty() && controllers != "pids")
-      continue;
-    for (; !group.empty(); group = sys::path::parent_path(group)) {
-      std::string folder = ("/sys/fs/cgroup/" + controllers + group).str();
-      if (std::optional<uint64_t> limit = numberAfter(contentsOf(folder + "/pids.max"), "")) {
-        uint64_t used = numberAfter(contentsOf(folder + "/pids.current"), "").value_or(0);
-        room = std::min(room, roomUnder(*limit, used));
-      }
-    }
-  }
+  for (const std::string &folder : controlGroupFolders("pids", /*root=*/""))
+    if (std::optional<uint64_t> limit = numberIn(folder + "/pids.max"))
+      room = std::min(room, roomUnder(*limit, numberIn(folder + "/pids.current").value_or(0)));
   return room;
 }
 
@@ -91,7 +81,7 @@ uint64_t freeBytes(int resource, StringRef label) {
   uint64_t limit = limitOn(resource);
   if (limit == RLIM_INFINITY)
     return limit;
-  return roomUnder(limit, numberAfter(contentsOf("/proc/self/status"), label).value_or(0) << 10);
+  return roomUnder(limit, numberIn("/proc/self/status", label).value_or(0) << 10);
 }
 
 } // namespace
@@ -99,18 +89,20 @@ uint64_t freeBytes(int resource, StringRef label) {
 unsigned workersThatFit(unsigned wanted, uint64_t bytesEach) {
   if (wanted <= 1)
     return 1;
-  // Both ends of a socket while its process starts, and a file that the thread reads or writes.
+  // A thread holds both ends of a socket while its worker starts, and one file.
   constexpr uint64_t descriptorsEach = 3;
-  // The thread, and a process that has two. As many again are left for the rest of the build.
+  // A thread and its worker, which has two threads, are three of the kernel's tasks. As many again
+  // are left for the rest of the build.
   constexpr uint64_t tasksEach = 6;
-  // A stack and the allocators' first blocks. glibc also reserves an arena, which is not data yet.
+  // A thread needs a stack and the allocators' first blocks. glibc also reserves an arena for it,
+  // which counts as address space but not as data.
   constexpr uint64_t dataEach = uint64_t{48} << 20, arena = uint64_t{64} << 20;
-  // Half of the memory is left for what does not grow with the workers.
-  uint64_t fitting =
-      std::min({freeDescriptors() / descriptorsEach,
-                freeTasksOfUser(wanted * tasksEach) / tasksEach, freeTasksOfCgroup() / tasksEach,
-                freeBytes(RLIMIT_DATA, "\nVmData:") / 2 / (dataEach + bytesEach),
-                freeBytes(RLIMIT_AS, "\nVmSize:") / 2 / (dataEach + arena + bytesEach)});
+  // Half of the memory is left for what does not grow with the number of threads.
+  uint64_t fitting = std::min(
+      {freeDescriptors() / descriptorsEach, freeTasksOfUser(wanted * tasksEach) / tasksEach,
+       freeTasksOfControlGroups() / tasksEach,
+       freeBytes(RLIMIT_DATA, "VmData:") / 2 / (dataEach + bytesEach),
+       freeBytes(RLIMIT_AS, "VmSize:") / 2 / (dataEach + arena + bytesEach)});
   return std::clamp<uint64_t>(fitting, 1, wanted);
 }
 

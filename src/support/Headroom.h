@@ -4,8 +4,9 @@
 
 namespace kerf {
 
-/// `wanted`, or as many workers as fit under this process's limits on descriptors, processes and
-/// address space; at least 1. A worker is a thread, with `bytesEach` of data and a child process.
+/// Returns how many of the `wanted` threads fit under this process's limits on descriptors,
+/// processes and memory, and at least 1. Each thread is given room for `bytesEach` of data, and for
+/// one worker.
 unsigned workersThatFit(unsigned wanted, uint64_t bytesEach = 0);
 
 } // namespace kerf
