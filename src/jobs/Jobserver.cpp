@@ -21,7 +21,7 @@ static std::optional<ino_t> pipeAt(int descriptor, int wrongDirection) {
   return status.st_ino;
 }
 
-/// From "fifo:PATH" or "READ,WRITE".
+/// Returns a path that opens the pipe at `address`, which is "fifo:PATH" or "READ,WRITE".
 static Expected<std::string> pathOfPipe(StringRef address) {
   if (address.consume_front("fifo:")) {
     struct stat status{};
@@ -38,8 +38,8 @@ static Expected<std::string> pathOfPipe(StringRef address) {
   if (!to_integer(address.split(',').first, in, 10) ||
       !to_integer(address.split(',').second, out, 10))
     return makeError("its address '" + address + "' is of an unknown style");
-  // To a recipe that it closes the descriptors for, make names negative ones, or before 4.4 the
-  // same numbers, which by now may be those of other files.
+  // When make closes the descriptors for a recipe, it passes negative numbers. Before 4.4 it passed
+  // the old numbers, which by now may belong to other files.
   std::optional<ino_t> pipe = pipeAt(in, O_WRONLY);
   if (!pipe || pipe != pipeAt(out, O_RDONLY))
     return makeError("it is closed to this command; mark the recipe with '+'");
@@ -59,7 +59,7 @@ Expected<std::unique_ptr<Jobserver>> Jobserver::connect(StringRef makeFlags) {
   bool isSerial = false;
   for (const std::string &flag : splitWords(makeFlags)) {
     StringRef word = flag;
-    // Variables follow.
+    // Only definitions of variables follow "--".
     if (word == "--")
       break;
     if (word.consume_front("--jobserver-auth=") || word.consume_front("--jobserver-fds="))
@@ -67,15 +67,16 @@ Expected<std::unique_ptr<Jobserver>> Jobserver::connect(StringRef makeFlags) {
     else if (word.starts_with("-j"))
       isSerial = word == "-j1";
   }
-  // With no token to share, make starts no server.
+  // With -j1 make starts no jobserver, so kerf acts as if it had one without tokens.
   if (address.empty())
     return isSerial ? create(-1) : nullptr;
 
   Expected<std::string> path = pathOfPipe(address);
   if (!path)
     return path.takeError();
-  // Opened anew, since O_NONBLOCK on an inherited descriptor would change it for the whole build.
-  // For writing too, so that a server that has gone causes neither an end of file nor SIGPIPE.
+  // The pipe is opened anew, since O_NONBLOCK on an inherited descriptor would affect the whole
+  // build. With both ends open, a jobserver that has gone causes neither an end of file nor
+  // SIGPIPE.
   int pipe = ::open(path->c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
   if (pipe < 0)
     return fileError(*path, "cannot open: " + sys::StrError());

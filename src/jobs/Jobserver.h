@@ -13,25 +13,25 @@ namespace kerf {
 /// build may run. Every client may run one job without a token.
 class Jobserver {
 public:
-  /// The one that MAKEFLAGS names. Null if it names none. If it names one that this process
-  /// cannot reach, the error says why, and what the user can do about it.
+  /// Connects to the jobserver that MAKEFLAGS names, or returns null if it names none. If this
+  /// process cannot reach it, the error says why, and what the user can do about it.
   static Expected<std::unique_ptr<Jobserver>> connect(llvm::StringRef makeFlags);
   Jobserver(const Jobserver &) = delete;
   Jobserver &operator=(const Jobserver &) = delete;
   ~Jobserver();
 
-  /// Never waits.
+  /// Takes a token if one is free, without waiting.
   bool tryTake();
-  /// Does nothing if no token is held.
+  /// Returns one token to the build, if any is held.
   void giveBack();
-  /// Is readable when there may be a token. Negative if there never will be.
+  /// A descriptor that is readable when a token may be free. It is negative in a serial build.
   int descriptor() const { return pipe; }
 
-  /// Those that a process forked from this one has taken, too.
+  /// Returns every token, including those that a process forked from this one has taken.
   void giveAllBack();
 
 private:
-  /// How many of each byte were taken: the server wants the same ones back.
+  /// Tokens are counted by their value, because make wants the same bytes back.
   using Counts = std::atomic<unsigned>[256];
 
   Jobserver(int pipe, Counts &held) : pipe(pipe), held(held) {}
@@ -40,7 +40,7 @@ private:
   bool giveBack(unsigned char token);
 
   int pipe;
-  /// In memory that a fork shares.
+  /// The counts are in shared memory, so that the supervisor can return a dead child's tokens.
   Counts &held;
 };
 

@@ -56,7 +56,7 @@ Error Launcher::run(ArrayRef<std::string> words, unsigned lane) {
   std::vector<std::string> command = options.command;
   append_range(command, words);
   std::string name = "'" + command.front() + "'";
-  // Engines chatter about queues and jobs, which matters only if they fail.
+  // A scheduler prints notes on queues and jobs, which are shown only if the command fails.
   int log = ::memfd_create("launcher", MFD_CLOEXEC);
   if (log < 0)
     return makeError("cannot run " + name + ": " + sys::StrError());
@@ -74,7 +74,8 @@ Error Launcher::run(ArrayRef<std::string> words, unsigned lane) {
     processes[lane] = process;
     if (cancelled)
       ::kill(process, SIGTERM);
-    // Not reaped yet, so that `cancel` cannot signal another process of the same number.
+    // The process is reaped only after it leaves its lane, so that `cancel` cannot signal another
+    // process that has been given its number.
     siginfo_t ignored;
     sys::RetryAfterSignal(-1, ::waitid, P_PID, process, &ignored, WEXITED | WNOWAIT);
     processes[lane] = 0;

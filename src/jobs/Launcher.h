@@ -11,7 +11,8 @@
 namespace kerf {
 
 struct LauncherOptions {
-  /// Runs the words that follow it elsewhere, and waits for them: "srun -N1 -n1 --exact", say.
+  /// A command that runs its further arguments on another machine and waits for them, such as
+  /// "srun -N1 -n1 --exact".
   std::vector<std::string> command;
   /// The command's variables, as NAME=VALUE.
   std::vector<std::string> environment;
@@ -19,12 +20,12 @@ struct LauncherOptions {
   std::string workFolder;
   /// How many commands may run at once.
   unsigned lanes = 1;
-  /// Hears of failures. They are no part of a result, and so must not be cached with it.
+  /// Receives the launcher's failures, which must not be cached with a result's own warnings.
   WarningHandler warn;
   Journal journal;
 };
 
-/// Runs commands on other machines, through the user's own engine. They exchange files with this
+/// Runs commands on other machines, through the user's own scheduler. They exchange files with this
 /// process in a hidden folder, which exists only while it is needed.
 class Launcher {
 public:
@@ -35,22 +36,23 @@ public:
 
   unsigned lanes() const { return options.lanes; }
 
-  /// A path in the folder that was never used before, so no machine has cached anything about it.
+  /// Returns an unused path in the folder, so that no machine has a stale view of the file.
   Expected<std::string> newPath();
-  /// Waits for `words` to run. Unless they exit with 0, the error says how they ended, and quotes
-  /// them. A lane serves one thread at a time.
+  /// Runs the command `words` elsewhere, and waits for it. If it fails, the error says how it ended
+  /// and quotes its last lines. A lane serves one thread at a time.
   Error run(llvm::ArrayRef<std::string> words, unsigned lane);
 
-  /// Some work was done elsewhere.
+  /// Records that another machine did some work.
   void noteSuccess() { failuresInARow = 0; }
-  /// Some work had to be done here instead. Only the first time is reported.
+  /// Records that some work had to be done here instead. Only the first failure prints a warning.
   void noteFailure(const llvm::Twine &reason);
-  /// False once cancelled, or once it has failed so often that more attempts would only cost time.
+  /// A launcher is unusable once it is cancelled, or has failed so often that more attempts would
+  /// only cost time.
   bool isUsable() const { return !cancelled && failuresInARow < 3; }
 
   /// Ends the commands that run, and those that start before `finish`.
   void cancel();
-  /// Once no command runs: removes the folder, and is ready for more.
+  /// Removes the folder, and makes the launcher ready for reuse. No command may still be running.
   void finish();
 
 private:
@@ -59,7 +61,7 @@ private:
   std::mutex creating;
   std::atomic<bool> hasFolder = false, cancelled = false, hasWarned = false;
   std::atomic<unsigned> paths = 0, failuresInARow = 0;
-  /// By lane; 0 if none.
+  /// The process that runs in each lane, or 0.
   std::vector<std::atomic<pid_t>> processes;
 };
 

@@ -6,8 +6,8 @@ using namespace llvm;
 
 namespace kerf {
 
-/// Files that a group has cached do not count as used: the kernel drops them first.
-static uint64_t roomInGroup(const std::string &folder) {
+/// Files that a control group has cached do not count as used: the kernel drops them first.
+static uint64_t roomInControlGroup(const std::string &folder) {
   uint64_t limit = UINT64_MAX;
   for (StringRef name : {"memory.max", "memory.high", "memory.limit_in_bytes"})
     limit = std::min(limit, numberIn(folder + "/" + name).value_or(UINT64_MAX));
@@ -23,7 +23,7 @@ uint64_t availableMemory(StringRef root) {
   std::optional<uint64_t> kibibytes = numberIn(root + "/proc/meminfo", "MemAvailable:");
   uint64_t available = kibibytes ? *kibibytes << 10 : UINT64_MAX;
   for (const std::string &folder : controlGroupFolders("memory", root))
-    available = std::min(available, roomInGroup(folder));
+    available = std::min(available, roomInControlGroup(folder));
   return available;
 }
 

@@ -25,10 +25,10 @@ static std::string unescape(StringRef path) {
   return plain;
 }
 
-/// Each line of `groups` is NUMBER:CONTROLLERS:PATH. Version 2 lists no controllers, so an empty
-/// `controller` asks for the group of that version.
-static std::optional<StringRef> ownGroup(StringRef groups, StringRef controller) {
-  for (StringRef line : split(groups, '\n')) {
+/// Each line of `memberships` is NUMBER:CONTROLLERS:PATH. Version 2 lists no controllers, so an
+/// empty `controller` asks for the control group of that version.
+static std::optional<StringRef> ownControlGroup(StringRef memberships, StringRef controller) {
+  for (StringRef line : split(memberships, '\n')) {
     auto [controllers, path] = line.split(':').second.split(':');
     if (!path.empty() &&
         (controllers == controller ||
@@ -39,11 +39,11 @@ static std::optional<StringRef> ownGroup(StringRef groups, StringRef controller)
 }
 
 std::vector<std::string> controlGroupFolders(StringRef controller, StringRef root) {
-  std::string groups = contentsOf(root + "/proc/self/cgroup");
+  std::string memberships = contentsOf(root + "/proc/self/cgroup");
   std::string mounts = contentsOf(root + "/proc/self/mountinfo");
   std::vector<std::string> folders;
-  // Each line is ID PARENT DEVICE TOP FOLDER ... - TYPE SOURCE OPTIONS. The mount shows the group
-  // TOP at FOLDER, and in a container that is often not the topmost group.
+  // Each line is ID PARENT DEVICE TOP FOLDER ... - TYPE SOURCE OPTIONS. The mount shows the control
+  // group TOP at FOLDER. In a container, TOP is often not the root of the hierarchy.
   for (StringRef line : split(mounts, '\n')) {
     SmallVector<StringRef> mount, system;
     SplitString(line.split(" - ").first, mount, " ");
@@ -54,12 +54,12 @@ std::vector<std::string> controlGroupFolders(StringRef controller, StringRef roo
     if (!isVersion2 &&
         (system.front() != "cgroup" || !is_contained(split(system.back(), ','), controller)))
       continue;
-    std::optional<StringRef> group = ownGroup(groups, isVersion2 ? "" : controller);
-    if (!group || !group->consume_front(unescape(mount[3].rtrim('/'))) ||
-        (!group->empty() && !group->starts_with('/')))
+    std::optional<StringRef> own = ownControlGroup(memberships, isVersion2 ? "" : controller);
+    if (!own || !own->consume_front(unescape(mount[3].rtrim('/'))) ||
+        (!own->empty() && !own->starts_with('/')))
       continue;
     std::string top = root.str() + unescape(mount[4]);
-    for (StringRef below = group->rtrim('/'); !below.empty(); below = below.rsplit('/').first)
+    for (StringRef below = own->rtrim('/'); !below.empty(); below = below.rsplit('/').first)
       folders.push_back(top + below.str());
     folders.push_back(std::move(top));
   }
@@ -87,7 +87,7 @@ std::optional<uint64_t> numberIn(const Twine &path, StringRef label) {
 std::optional<uint64_t> coresInQuota(StringRef root) {
   std::optional<uint64_t> cores;
   for (const std::string &folder : controlGroupFolders("cpu", root)) {
-    // The group may run for the first number of microseconds in each period of the second.
+    // The control group may run for the first number of microseconds in each period of the second.
     // Version 1 keeps the two in separate files.
     std::vector<uint64_t> quota = numbersIn(folder + "/cpu.max");
     if (quota.empty())

@@ -12,8 +12,8 @@
 
 namespace kerf {
 
-/// The folders of the groups that may limit this process by `controller`, such as "cpu": its own
-/// group and each ancestor that is mounted, in versions 1 and 2. `root` is the folder that has
+/// The folders of the control groups that may limit this process by `controller`, such as "cpu":
+/// its own and each ancestor that is mounted, in versions 1 and 2. `root` is the folder that has
 /// proc/ and sys/.
 std::vector<std::string> controlGroupFolders(llvm::StringRef controller, llvm::StringRef root);
 
@@ -21,11 +21,11 @@ std::vector<std::string> controlGroupFolders(llvm::StringRef controller, llvm::S
 /// the first word that is no number. A missing file has none, and neither has "max" or "-1", which
 /// is how the kernel says that there is no limit.
 std::vector<uint64_t> numbersIn(const llvm::Twine &path, llvm::StringRef label = "");
-/// The first of those.
+/// The first number that `numbersIn` finds.
 std::optional<uint64_t> numberIn(const llvm::Twine &path, llvm::StringRef label = "");
 
-/// How many cores the tightest CPU quota of this process's groups can keep busy, rounded up.
-/// Nothing if no group has a quota.
+/// How many cores the tightest CPU quota of this process's control groups can keep busy, rounded
+/// up. Returns nothing if none of them has a quota.
 std::optional<uint64_t> coresInQuota(llvm::StringRef root = "");
 
 } // namespace kerf

@@ -11,7 +11,7 @@ using namespace llvm;
 namespace kerf {
 
 std::optional<unsigned> descriptorNamedBy(StringRef path) {
-  // Linux gives up after as many.
+  // Linux follows at most this many links in a path (MAXSYMLINKS).
   constexpr unsigned mostLinks = 40;
   std::error_code code;
   std::filesystem::path at = std::filesystem::absolute(path.str(), code);

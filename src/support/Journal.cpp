@@ -14,7 +14,7 @@ namespace kerf {
 void Journal::append(ArrayRef<std::string> entry) const {
   if (file < 0)
     return;
-  // In one piece, so that threads do not mix their entries.
+  // Each entry takes a single write, so that the entries of different threads do not mix.
   std::string bytes = pack(pack(entry));
   sys::RetryAfterSignal(-1, ::write, file, bytes.data(), bytes.size());
 }

@@ -9,19 +9,19 @@
 
 namespace kerf {
 
-/// Tells another process what this one is about to do, so that the other can bound it, and clean up
-/// if it dies. Any thread may write. The default one tells nobody.
+/// Tells the supervisor what this process is about to do, so that it can enforce limits, and clean
+/// up if this process dies. Any thread may write. A default journal discards its entries.
 class Journal {
 public:
   Journal() = default;
-  /// A file that is open for appending.
+  /// `file` must be open for appending.
   explicit Journal(int file) : file(file) {}
 
-  /// The file that the work is about.
+  /// Names the file that a message blames if this process dies.
   void setInput(llvm::StringRef name) const;
-  /// A file or folder that must not outlast this process.
+  /// Records a file or folder that must not outlast this process.
   void addTemporary(llvm::StringRef path) const;
-  /// A file, or a folder that is still empty, that may stay only after `commitOutputs`.
+  /// Records a file or an empty folder to remove if this process fails before `commitOutputs`.
   void addOutput(llvm::StringRef path) const;
   void commitOutputs() const;
 
@@ -32,7 +32,7 @@ public:
     /// may come from damage to an input.
     std::string ifUnreadable;
   };
-  /// False if nobody listens.
+  /// Asks the supervisor to run the fallback. Returns false if there is no supervisor.
   bool reportFailure(const Failure &failure) const;
 
   struct Input {
@@ -40,7 +40,7 @@ public:
     uint64_t bytes = 0;
     unsigned threads = 1;
   };
-  /// While one lives, LLVM is reading bytes that nothing has checked yet.
+  /// Marks a scope in which LLVM reads unchecked bytes, so the limits on reading apply.
   class Reading {
   public:
     Reading(const Journal &journal, const Input &input);
@@ -52,7 +52,7 @@ public:
     int file;
   };
 
-  /// What the other process knows.
+  /// What the supervisor has learned from the journal.
   struct State {
     std::string input;
     std::vector<std::string> temporaries, outputs;
@@ -60,9 +60,10 @@ public:
     std::optional<Failure> failure;
     /// Counts the readings so far.
     unsigned readings = 0;
+    /// How many bytes of the journal have been applied.
     size_t position = 0;
   };
-  /// Adds what has been written since the last time.
+  /// Applies to `state` the entries that were written since its last update.
   void update(State &state) const;
 
 private:

@@ -1,4 +1,4 @@
-// kerf doctor
+// `kerf doctor` lists the toolchains on this machine, and says whether kerf can serve each.
 
 #include "link/DeviceLink.h"
 #include "process/Process.h"
@@ -20,16 +20,16 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// What the first group of `pattern` matches in the program's answer to `flag`, or "".
+/// Runs `program` with `flag`, and returns what `pattern` captures in its answer, or "".
 std::string ask(const std::string &program, const std::string &flag, StringRef pattern) {
   std::optional<ProcessResult> run =
       expectedToOptional(runProgram({program, flag}, RunOptions{.listsLibraries = false}));
   std::string text = run ? run->out + run->err : "";
-  SmallVector<StringRef> groups;
-  return Regex(pattern, Regex::Newline).match(text, &groups) ? groups[1].trim().str() : "";
+  SmallVector<StringRef> captures;
+  return Regex(pattern, Regex::Newline).match(text, &captures) ? captures[1].trim().str() : "";
 }
 
-/// On PATH, and where vendors install theirs. A program with several names is listed once.
+/// Searches PATH and the vendors' usual folders. A program with several names is listed once.
 std::vector<std::string> findPrograms(StringRef namePattern) {
   auto variable = [](StringRef name, StringRef fallback) {
     return sys::Process::GetEnv(name).value_or(fallback.str());
@@ -66,7 +66,7 @@ void print(StringRef path, const Twine &version, Error obstacle, StringRef usage
 Error checkClang(const std::string &clang, StringRef version) {
   if (version != LLVM_VERSION_STRING)
     return makeError("kerf is built on LLVM " LLVM_VERSION_STRING "; build it on this one instead");
-  // As the drop-in looks for it when this compiler calls.
+  // This finds the lld that the drop-in would find if this compiler called it.
   SmallString<128> beside;
   std::ignore = sys::fs::real_path(clang, beside);
   sys::path::remove_filename(beside);

@@ -72,7 +72,7 @@ Error runWithoutCommand(ArrayRef<const char *> arguments) {
 int main(int argc, const char **argv) {
   ArrayRef<const char *> arguments = ArrayRef(argv, argc).drop_front();
 
-  // A prefix, so that a link named llvm-split-22 works too.
+  // A name matches by its prefix, so that a link named llvm-split-22 works too.
   for (const Command &dropIn : dropIns) {
     if (sys::path::filename(argv[0]).starts_with(dropIn.name)) {
       Tool tool(dropIn.name.str(), argv[0], arguments);

@@ -22,7 +22,8 @@ void printVersion(raw_ostream &stream) {
 Tool::Tool(std::string name, StringRef path, ArrayRef<const char *> arguments)
     : name(std::move(name)), path(path), arguments(arguments) {
   cl::ResetCommandLineParser();
-  // Asking registers a few of LLVM's again, with help. This one's name is wanted.
+  // cl::getRegisteredOptions registers LLVM's common options again, such as --help. Its --stats
+  // would clash with kerf's flag of that name.
   if (cl::Option *statistics = cl::getRegisteredOptions().lookup("stats"))
     statistics->removeArgument();
   category.emplace("Options of this command");
@@ -31,7 +32,7 @@ Tool::Tool(std::string name, StringRef path, ArrayRef<const char *> arguments)
 }
 
 void Tool::parseFlags(StringRef overview) {
-  // The reset took LLVM's default category with it, and help lists flags by category.
+  // --help lists flags by category, and cl::ResetCommandLineParser removed the default category.
   for (auto &entry : cl::getRegisteredOptions())
     if (is_contained(entry.second->Categories, &cl::getGeneralCategory()))
       entry.second->addCategory(*category);
@@ -90,7 +91,8 @@ void Tool::noteUnreachableJobserver() {
 }
 
 void Tool::fallBack(const Journal::Failure &failure) {
-  // The supervisor is better placed, since it can first end this process's threads and children.
+  // A supervisor runs the fallback if there is one, since it can first end this process's threads
+  // and children.
   if (!log.reportFailure(failure)) {
     files.discard();
     if (server)
@@ -138,7 +140,7 @@ void Tool::exit(int status) {
   files.discard();
   if (server)
     server->giveAllBack();
-  // Other threads may still be running if LLVM gave up.
+  // Destructors must not run, because other threads may still be at work if LLVM gave up.
   sys::Process::Exit(status, /*NoCleanup=*/true);
 }
 

@@ -17,15 +17,15 @@ using Fallback = std::function<void(const Journal::Failure &)>;
 
 /// One run of a command: its name and arguments, and how it reports.
 ///
-/// Flags are `llvm::cl` options, for their exact syntax, but local ones: a command declares them
-/// after this has cleared LLVM's own.
+/// Flags are `llvm::cl` options, so that the drop-ins accept the syntax of the tools they replace.
+/// A command declares them as local variables, after the constructor has cleared LLVM's own.
 class Tool {
 public:
   /// `path` is how the program was invoked.
   Tool(std::string name, llvm::StringRef path, llvm::ArrayRef<const char *> arguments);
 
   llvm::StringRef invokedAs() const { return path; }
-  /// For a command that does not call `parseFlags`.
+  /// The unparsed arguments, for a command that does not call `parseFlags`.
   llvm::ArrayRef<const char *> rawArguments() const { return arguments; }
 
   /// Prints help or a usage error, and exits, if the arguments call for it.
@@ -33,23 +33,23 @@ public:
 
   WarningHandler warnings() const;
 
-  /// What the command writes. It is removed if the command fails, or if LLVM gives up.
+  /// The files that the command writes. They are removed if the command fails, or if LLVM gives up.
   OutputFiles &output() { return files; }
-  /// Call it before the work starts, and before any thread. From here on the command runs under a
-  /// `Supervisor`. If it dies or LLVM gives up, `file` is blamed, or else `otherwise` does the
-  /// work.
+  /// Puts the rest of the command under the supervisor. Call it before any thread starts. If the
+  /// command dies or LLVM gives up, `otherwise` does the work; without it, an error blames `file`.
   void beginWork(llvm::StringRef file, Fallback otherwise = nullptr);
   /// Leaves the work to the fallback that `beginWork` was given.
   [[noreturn]] void fallBack(const Journal::Failure &failure);
   const Journal &journal() const { return log; }
-  /// The build's, once the work has begun. May be null.
+  /// The build's jobserver. It is null if there is none, or before `beginWork`.
   Jobserver *jobserver() const { return server.get(); }
   /// Prints a note, once, if the build has a jobserver that cannot be reached. Only a command that
   /// would have taken tokens calls it.
   void noteUnreachableJobserver();
-  /// `wanted`, or every core if that is 0; but only as many as the jobserver can spare now.
+  /// Returns how many threads may run, and takes their tokens. That is `wanted`, or one for each
+  /// core if `wanted` is 0, but no more than the jobserver can spare now.
   unsigned claimThreads(unsigned wanted);
-  /// As it was before the work began, with each variable as NAME=VALUE.
+  /// The environment before the supervisor changed TMPDIR, with each variable as NAME=VALUE.
   llvm::ArrayRef<std::string> environment() const { return variables; }
 
   /// Reports `error`, if any, and exits.
@@ -95,11 +95,11 @@ Error runCache(Tool &tool);
 Error runLld(Tool &tool);
 Error runLlvmSplit(Tool &tool);
 Error runSyclPostLink(Tool &tool);
-/// llvm-spirv, opencl-aot or ocloc, by the name that it was invoked as.
+/// Acts as llvm-spirv, opencl-aot or ocloc, by the name that kerf was invoked as.
 Error runImageTool(Tool &tool);
-/// `kerf worker BATCH`, which a launcher runs.
+/// Serves `kerf worker BATCH`, which a launcher runs.
 Error runBatch(Tool &tool);
-/// Takes no `Tool`, as it needs LLVM's own options.
+/// Serves `kerf worker`. It takes no `Tool`, which would clear the LLVM options that it needs.
 [[noreturn]] void runWorker();
 
 } // namespace kerf
