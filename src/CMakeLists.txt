@@ -79,6 +79,10 @@ add_library(kerf-library STATIC
   plan/UnitLayout.cpp
   plan/Units.cpp
   process/Process.cpp
+  process/ProcessTable.cpp
+  process/RealTool.cpp
+  process/Start.cpp
+  process/Supervisor.cpp
   report/Formats.cpp
   report/LinkReport.cpp
   report/LlvmReports.cpp
@@ -115,6 +119,9 @@ add_library(kerf-library STATIC
   sycl/SpecConstants.cpp
   sycl/StableBytes.cpp
   sycl/Toolchain.cpp
+  sycl/cache/ImageCache.cpp
+  sycl/cache/ImageCall.cpp
+  sycl/cache/ImageTool.cpp
   sycl/esimd/Annotate.cpp
   sycl/esimd/Barriers.cpp
   sycl/esimd/BuiltinTable.cpp
@@ -170,19 +177,15 @@ add_executable(kerf
   tools/CacheCommand.cpp
   tools/CompileCommand.cpp
   tools/DoctorCommand.cpp
-  tools/ImageCall.cpp
   tools/ImageTools.cpp
   tools/Lld.cpp
   tools/LlvmSplit.cpp
   tools/Main.cpp
   tools/PlanFlags.cpp
-  tools/ProcessTable.cpp
-  tools/RealTool.cpp
   tools/ReportCommand.cpp
   tools/SearchFlags.cpp
   tools/Settings.cpp
   tools/SplitCommand.cpp
-  tools/Supervisor.cpp
   tools/SyclFlags.cpp
   tools/SyclPostLink.cpp
   tools/Tool.cpp

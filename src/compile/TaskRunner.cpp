@@ -238,7 +238,7 @@ Error TaskRunner::run() {
     return error;
   };
   Error error =
-      graph.run(workersThatFit(std::clamp<uint64_t>(mostTasks, 1, threads)),
+      graph.run(threadsThatFit(std::clamp<uint64_t>(mostTasks, 1, threads)),
                 {.start = [&](TaskId task, unsigned thread) { return lookUp(task, thread); },
                  .finish = finish,
                  .rest = [&] { workers.rest(); }});

@@ -106,7 +106,7 @@ unsigned affordableReaders(StringRef bitcode, unsigned wanted) {
     return 1;
   // Bitcode that cannot be scanned is damaged, and one reader is enough to say how.
   wanted = expectedToOptional(readersWithinBudget(bitcode, wanted)).value_or(1);
-  return workersThatFit(wanted, usualGrowth * bitcode.size());
+  return threadsThatFit(wanted, usualGrowth * bitcode.size());
 }
 
 } // namespace kerf

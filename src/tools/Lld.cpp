@@ -4,7 +4,8 @@
 
 #include "link/DeviceLink.h"
 #include "link/InputCheck.h"
-#include "tools/RealTool.h"
+#include "process/RealTool.h"
+#include "process/Start.h"
 #include "tools/Settings.h"
 #include "tools/Tool.h"
 
@@ -95,6 +96,8 @@ Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
 Error runLld(Tool &tool) {
   Timeline timeline;
   bool isGeneric = !sys::path::filename(tool.invokedAs()).starts_with("ld.lld");
+  // Finding the real lld adds to the variable that this reads.
+  bool isNested = isCalledByRealTool();
   Expected<std::string> lld =
       findRealTool({isGeneric ? "lld" : "ld.lld", isGeneric ? "ld.lld" : "lld"}, "KERF_LLD");
   if (!lld)
@@ -106,8 +109,7 @@ Error runLld(Tool &tool) {
   LinkCommand command = LinkCommand::parse(arguments.drop_front(namesFlavor ? 2 : 0));
   std::vector<std::string> words = isElf && !namesFlavor ? asElfLinker(*lld) : std::vector{*lld};
   append_range(words, arguments);
-  if (isElf && !isCalledByRealTool() &&
-      (command.emulation.empty() || command.emulation == "elf64_amdgpu"))
+  if (isElf && !isNested && (command.emulation.empty() || command.emulation == "elf64_amdgpu"))
     if (LinkInputs inputs = LinkInputs::survey(command); inputs.hasDeviceCode)
       return takeOver(tool, command, inputs, words, timeline);
   return replaceProcess(words);

@@ -1,10 +1,10 @@
 #include "tools/Settings.h"
 
 #include "ir/Source.h"
+#include "process/RealTool.h"
 #include "support/Demangle.h"
 #include "support/Threads.h"
 #include "support/Words.h"
-#include "tools/RealTool.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

@@ -8,6 +8,7 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
+#include <csignal>
 #include <unistd.h>
 
 using namespace llvm;
@@ -21,7 +22,8 @@ void printVersion(raw_ostream &stream) {
 Tool::Tool(std::string name, StringRef path, ArrayRef<const char *> arguments)
     : name(std::move(name)), path(path), arguments(arguments) {
   cl::ResetCommandLineParser();
-  // Asking registers a few of LLVM's again, with help. This one's name is wanted.
+  // cl::getRegisteredOptions registers LLVM's common options again, such as --help. Its --stats
+  // would clash with kerf's flag of that name.
   if (cl::Option *statistics = cl::getRegisteredOptions().lookup("stats"))
     statistics->removeArgument();
   category.emplace("Options of this command");
@@ -30,7 +32,7 @@ Tool::Tool(std::string name, StringRef path, ArrayRef<const char *> arguments)
 }
 
 void Tool::parseFlags(StringRef overview) {
-  // The reset took LLVM's default category with it, and help lists flags by category.
+  // --help lists flags by category, and cl::ResetCommandLineParser removed the default category.
   for (auto &entry : cl::getRegisteredOptions())
     if (is_contained(entry.second->Categories, &cl::getGeneralCategory()))
       entry.second->addCategory(*category);
@@ -50,9 +52,36 @@ void Tool::beginWork(StringRef file, Fallback otherwise) {
   if (sys::Process::GetEnv("KERF_SUPERVISE") == "0")
     sys::PrintStackTraceOnErrorSignal(path);
   else
-    log = continueSupervised(name, server.get(), fallback);
+    continueSupervised();
   log.setInput(input);
   files.reportTo(log);
+}
+
+void Tool::continueSupervised() {
+  SupervisorResult result =
+      forkSupervised({.name = name, .jobserver = server.get(), .hasFallback = fallback != nullptr});
+  if (const auto *end = std::get_if<ChildEnded>(&result))
+    endLike(*end);
+  if (const auto *second = std::get_if<RunFallback>(&result)) {
+    fallback(second->failure);
+    llvm_unreachable("a fallback does not return");
+  }
+  log = std::get<DoWork>(result).journal;
+}
+
+void Tool::endLike(const ChildEnded &end) const {
+  // A shell or make stops its own work only if the command ends by the interrupt itself.
+  if (end.signal) {
+    ::signal(end.signal, SIG_DFL);
+    sigset_t interrupt;
+    ::sigemptyset(&interrupt);
+    ::sigaddset(&interrupt, end.signal);
+    ::sigprocmask(SIG_UNBLOCK, &interrupt, nullptr);
+    ::raise(end.signal);
+  }
+  if (!end.message.empty())
+    WithColor::error(errs(), name) << end.message << '\n';
+  ::_exit(end.status);
 }
 
 void Tool::noteUnreachableJobserver() {
@@ -62,7 +91,8 @@ void Tool::noteUnreachableJobserver() {
 }
 
 void Tool::fallBack(const Journal::Failure &failure) {
-  // The supervisor is better placed, since it can first end this process's threads and children.
+  // A supervisor runs the fallback if there is one, since it can first end this process's threads
+  // and children.
   if (!log.reportFailure(failure)) {
     files.discard();
     if (server)
@@ -110,7 +140,7 @@ void Tool::exit(int status) {
   files.discard();
   if (server)
     server->giveAllBack();
-  // Other threads may still be running if LLVM gave up.
+  // Destructors must not run, because other threads may still be at work if LLVM gave up.
   sys::Process::Exit(status, /*NoCleanup=*/true);
 }
 

@@ -1,6 +1,6 @@
 // kerf worker, which only kerf itself and its launchers run.
 
-#include "tools/RealTool.h"
+#include "process/RealTool.h"
 #include "tools/Tool.h"
 #include "worker/Batch.h"
 #include "worker/WorkerLoop.h"
