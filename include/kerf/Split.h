@@ -1,4 +1,4 @@
-// Splits an LLVM module, in time proportional to what is read and written.
+// This interface splits an LLVM module, in time proportional to what is read and written.
 //
 //   llvm::Error error = kerf::splitIntoParts(module, 16, [&](const kerf::Part &part) {
 //     llvm::LLVMContext context;
@@ -28,12 +28,12 @@ class Module;
 
 namespace kerf {
 
-/// One part. What it refers to lives until the callback returns.
+/// One part or image of a split. Its category and bitcode are valid until the callback returns.
 struct Part {
-  /// From 0 to `count - 1`.
+  /// Parts are numbered from 0 to `count - 1`.
   unsigned index = 0;
   unsigned count = 0;
-  /// What the categorizer returned for this part's roots. Empty for linkable parts.
+  /// For an image, this is the name that the categorizer gave its roots. Linkable parts have none.
   llvm::StringRef category;
   llvm::MemoryBufferRef bitcode;
 
@@ -41,22 +41,24 @@ struct Part {
   llvm::Expected<std::unique_ptr<llvm::Module>> load(llvm::LLVMContext &context) const;
 };
 
-/// Called once for each part, in any order, from up to `SplitOptions::threads` threads at once.
-/// An error stops the split, and is returned from it.
+/// The callback is called once for each part, in any order, from up to `SplitOptions::threads`
+/// threads at once. If it returns an error, the split stops and returns that error.
 using PartCallback = llvm::function_ref<llvm::Error(const Part &)>;
 
-/// Names the image that a function is a root of, or returns `std::nullopt` if it is no root.
-/// Called on the calling thread, in module order, with kerf's own copy of each defined function.
+/// A categorizer names the image that a function is a root of, or returns `std::nullopt` if the
+/// function is not a root. It is called on the calling thread, in module order, with kerf's own
+/// copy of each defined function.
 using Categorizer = llvm::function_ref<std::optional<std::string>(const llvm::Function &)>;
 
-/// Makes at most `parts` parts, none empty, that link back into the same program.
-/// A buffer holds bitcode or text.
+/// Makes at most `parts` parts, none empty, that link back into the same program. The buffer may
+/// hold bitcode or text.
 llvm::Error splitIntoParts(llvm::MemoryBufferRef input, unsigned parts, PartCallback callback,
                            const SplitOptions &options = {});
 llvm::Error splitIntoParts(const llvm::Module &input, unsigned parts, PartCallback callback,
                            const SplitOptions &options = {});
 
-/// Makes one self-contained image for each category, numbered by first appearance.
+/// Makes one self-contained image for each category. Images are numbered in the order in which
+/// their categories first appear.
 llvm::Error splitByCategory(llvm::MemoryBufferRef input, Categorizer categorize,
                             PartCallback callback, const SplitOptions &options = {});
 llvm::Error splitByCategory(const llvm::Module &input, Categorizer categorize,

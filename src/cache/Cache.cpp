@@ -2,12 +2,12 @@
 //
 //   "kerf-cache 1\n"   a hash of KEY and RECORD, in 64 hexadecimal digits   RECORD
 //
-// It is written under another name and renamed, so a reader never sees half of one. Nothing is
-// locked or synced: after a crash the hash tells a damaged entry, which is then written again. The
-// prefix is the one that LLVM's pruning looks for.
+// An entry is written under another name and renamed, so a reader never sees half of one. Nothing
+// is locked or synced: after a crash the hash reveals a damaged entry, which is then written again.
+// The prefix "llvmcache-" is the one that llvm::pruneCache looks for.
 //
-// FOLDER/v1/fingerprints has entries of the same form, from the identities of a tool's files on one
-// machine to a hash of their contents.
+// FOLDER/v1/fingerprints has entries of the same form. They map the identities of a tool's files on
+// one machine to a hash of those files' contents.
 
 #include "cache/Cache.h"
 
@@ -33,14 +33,15 @@ static std::string checksum(StringRef digest, StringRef payload) {
   return Key(digest).add(payload).digest();
 }
 
-/// Writing past `ulimit -f` is not an error but a signal.
+/// Checks `ulimit -f` beforehand, because a write past that limit raises a signal instead of
+/// returning an error.
 static bool mayWrite(uint64_t size) {
   rlimit limit{};
   return ::getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
 }
 
-/// In a folder that is set up for a group, what one member makes is the others' too, whatever the
-/// umask. They have to write to an entry to mark it as used.
+/// If the parent folder is setgid and group-writable, lets its Unix group read and write `path`,
+/// whatever the umask. Other users have to write to an entry to mark it as used.
 static void shareWithGroup(const std::string &path) {
   fs::perms forGroup = fs::set_gid_on_exe | fs::group_write;
   ErrorOr<fs::perms> parent = fs::getPermissions(sys::path::parent_path(path));
@@ -77,19 +78,20 @@ static std::optional<Record> readEntry(StringRef folder, StringRef digest) {
   StringRef payload = bytes.substr(digest.size());
   if (!bytes.starts_with(checksum(digest, payload)))
     return std::nullopt;
-  // Eviction goes by this, and file systems do not all keep it. With no time given, a file server
-  // uses its own clock, so the machines' clocks need not agree.
+  // Eviction goes by the access time, which not every file system keeps by itself. With no time
+  // given, a file server uses its own clock, so the machines' clocks need not agree.
   ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   return unpack(payload);
 }
 
-/// Returns the bytes that it wrote.
+/// Returns the size of the packed record, or 0 if the entry's file could not be created.
 static uint64_t writeEntry(const std::string &folder, StringRef digest, const Record &record,
                            const Journal &journal) {
   std::string payload = pack(record);
   if (!createFolder(folder) || !mayWrite(header.size() + digest.size() + payload.size()))
     return 0;
-  // What a killed writer leaves behind has the prefix too, and so is evicted in its turn.
+  // The temporary file has the entries' prefix too, so one that a killed writer leaves behind is
+  // evicted in its turn.
   SmallString<32> unique;
   fs::createUniquePath("new-%%%%%%%%%%%%%%%%", unique, /*MakeAbsolute=*/false);
   std::string temporary = pathOf(folder, unique);
@@ -107,7 +109,7 @@ static uint64_t writeEntry(const std::string &folder, StringRef digest, const Re
   return payload.size();
 }
 
-/// Where LLVM's pruning notes that it ran.
+/// Returns the file that llvm::pruneCache touches whenever it runs.
 static std::string stampOf(const std::string &folder) { return folder + "/llvmcache.timestamp"; }
 
 static void evict(const std::string &folder, uint64_t bytes, uint64_t entries) {
@@ -121,7 +123,8 @@ static void evict(const std::string &folder, uint64_t bytes, uint64_t entries) {
   shareWithGroup(stampOf(folder));
 }
 
-/// Not LLVM's own interval: with that, a stamp from a clock that is ahead stops all eviction.
+/// kerf checks the interval itself. With CachePruningPolicy::Interval, a stamp from a clock that is
+/// ahead would stop all eviction.
 static bool wasJustTrimmed(const std::string &folder) {
   using namespace std::chrono;
   fs::file_status stamp;
@@ -176,8 +179,8 @@ void Cache::trim() {
   uint64_t stored = bytesStored.exchange(0);
   if (!isEnabled() || stored == 0)
     return;
-  // This lists the whole folder, and a SYCL link stores one small entry from each of many
-  // processes.
+  // Eviction lists the whole folder, and a SYCL link stores one small entry from each of many
+  // processes. So a small store evicts only if no process has just done so.
   if (stored >= sizeLimit / 1000 || !wasJustTrimmed(folder))
     evict(folder, std::max<uint64_t>(sizeLimit, 1), /*entries=*/0);
 }
@@ -201,8 +204,9 @@ Error Cache::clear() {
   return Error::success();
 }
 
-/// A result that was made with other libraries is left in place, since another machine may have
-/// those. What this one has in their stead is added to `key`, which leads to its own entry.
+/// Finds the stored result whose dependencies match this machine's. A result that was made with
+/// other libraries is left in place, since another machine may have those. The hash of this
+/// machine's versions is added to `key`, which then leads to this machine's own entry.
 static std::optional<ToolResult> findResult(const Cache &cache, Key &key) {
   constexpr size_t fixedFields = 4;
   for (Record record; (record = cache.load(key).value_or(Record())).size() >= fixedFields;) {

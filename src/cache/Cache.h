@@ -9,31 +9,31 @@
 namespace kerf {
 
 struct CacheOptions {
-  /// Empty turns the cache off.
+  /// The cache is off if the folder's name is empty.
   std::string folder;
   uint64_t sizeLimit = uint64_t{5} << 30;
   Journal journal;
 };
 
-/// Records by key, in a folder that any number of threads, processes and machines may share.
+/// Stores records by key, in a folder that any number of threads, processes and machines may share.
 ///
-/// The cache never fails a build: what cannot be read is a miss, and what cannot be written is
-/// lost.
+/// The cache never fails a build: an entry that cannot be read is a miss, and one that cannot be
+/// written is dropped.
 class Cache {
 public:
   explicit Cache(const CacheOptions &options);
 
   bool isEnabled() const { return !folder.empty(); }
-  /// Not while other threads use it.
+  /// Turns the cache off. No other thread may be using it.
   void disable() { folder.clear(); }
 
-  /// `fingerprint(paths)`, which each machine works out only once for as long as they stay the
-  /// same.
+  /// Returns `fingerprint(paths)`. Each machine computes that once, and remembers it for as long as
+  /// the files stay the same.
   std::string fingerprintOf(llvm::ArrayRef<std::string> paths) const;
   std::string digestOf(const Key &key) const;
 
   std::optional<Record> load(const Key &key) const;
-  /// Does nothing if a file in `key` has changed since it was hashed.
+  /// Stores `record`, unless a file in `key` has changed since it was hashed.
   void store(const Key &key, const Record &record);
   /// If anything was stored, evicts the least recently used entries until the limit is met.
   void trim();
@@ -52,15 +52,15 @@ private:
   std::atomic<uint64_t> bytesStored = 0;
 };
 
-/// A run of another program, or a whole link, that succeeded.
+/// The result of a successful run of another program, or of a whole link.
 struct ToolResult {
-  /// The file that it wrote, and what it printed.
+  /// These hold the file that the run wrote, its standard output and its standard error.
   std::string output, out, err;
-  /// Files that it turned out to depend on, such as its libraries.
+  /// The run turned out to depend on these files, such as its shared libraries.
   std::vector<std::string> dependencies;
 };
 
-/// Only a result whose dependencies had the contents that they have here and now.
+/// Returns a stored result only if its dependencies still have the same contents on this machine.
 std::optional<ToolResult> loadResult(const Cache &cache, Key key);
 void storeResult(Cache &cache, Key key, const ToolResult &result);
 

@@ -21,13 +21,13 @@ std::string fileIdentity(StringRef path) {
   struct stat status{};
   if (::stat(path.str().c_str(), &status) != 0)
     return "absent";
-  // The change time too: installers and `cp -p` set the other one.
+  // The change time is included because installers and `cp -p` set the modification time.
   return formatv("{0} {1} {2}.{3} {4}.{5}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
                  status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 std::string localIdentity(ArrayRef<std::string> paths) {
-  // Machines that are cloned from one image may share a name, but not a boot.
+  // Machines that are cloned from one disk image may share a host name, but not a boot id.
   utsname machine{};
   std::optional<std::string> boot = expectedToOptional(readFile("/proc/sys/kernel/random/boot_id"));
   if (!boot)
@@ -54,7 +54,7 @@ static std::string fingerprintOne(const std::string &path) {
     if (std::vector<std::string> names = namesIn(path, code); !code)
       return Key("folder").addList(names).digest();
   } else if (type == fs::file_type::regular_file) {
-    // Several times as fast as BLAKE3, and a toolchain is hundreds of megabytes.
+    // XXH3 is several times as fast as BLAKE3, and a toolchain is hundreds of megabytes.
     if (auto file =
             MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false)) {
       StringRef bytes = (*file)->getBuffer();

@@ -7,15 +7,16 @@
 
 namespace kerf {
 
-/// Changes whenever the file at `path` is written, replaced, created or removed. It is cheap, but
-/// means nothing on another machine.
+/// Returns a string that changes whenever the file at `path` is written, replaced, created or
+/// removed. It is cheap to get, but means nothing on another machine.
 std::string fileIdentity(llvm::StringRef path);
 
-/// The identities of `paths`, in a form that no other machine has.
+/// Hashes the identities of `paths` together with that of this machine, so that no other machine
+/// gets the same result.
 std::string localIdentity(llvm::ArrayRef<std::string> paths);
 
-/// A hash of what the files hold, and of the names in the folders. It is the same for every copy,
-/// but reads them all.
+/// Hashes the contents of the files and the names in the folders among `paths`. Every copy of them
+/// has the same fingerprint, but computing it reads every file.
 std::string fingerprint(llvm::ArrayRef<std::string> paths);
 
 } // namespace kerf

@@ -19,7 +19,7 @@ using namespace llvm;
 
 namespace kerf {
 
-/// Of the program or library that has the code at `address`.
+/// Identifies the program or library that contains the code at `address`.
 static std::string identityOfCode(const void *address) {
   Dl_info info;
   link_map *object = nullptr;
@@ -78,12 +78,13 @@ Key &Key::addProgram(StringRef path) {
   for (StringRef word : words) {
     StringRef variable =
         word.ltrim('$').take_while([](char letter) { return isAlnum(letter) || letter == '_'; });
-    // A script computes paths from its own, and a shell looks up bare names.
+    // A word may name a program in several ways: a script computes paths from its own path, and a
+    // shell looks up bare names.
     ErrorOr<std::string> onPath = sys::findProgramByName(word);
     std::string candidates[] = {
         word.str(), (sys::path::parent_path(path) + "/" + sys::path::filename(word)).str(),
         onPath ? *onPath : "", sys::Process::GetEnv(variable).value_or("")};
-    // Each run has a temporary folder of its own.
+    // TMPDIR is left out of the key because each run has a temporary folder of its own.
     if (!variable.empty() && variable != "TMPDIR" &&
         (word.starts_with("$") || (*file)->getBuffer().contains("${" + variable.str())))
       add(candidates[3]);
@@ -97,7 +98,7 @@ Key &Key::addProgram(StringRef path) {
 Key &Key::addTool(StringRef path) {
   size_t first = installed.size();
   addProgram(path);
-  // A program finds libraries from its own place, so a copy elsewhere may load other ones.
+  // A program finds libraries relative to its real path, so a copy elsewhere may load other ones.
   for (const std::string &program : drop_begin(installed, first)) {
     SmallString<128> real;
     std::ignore = sys::fs::real_path(program, real);
@@ -105,7 +106,8 @@ Key &Key::addTool(StringRef path) {
   }
   addEnvironment({"LD_LIBRARY_PATH=", "LD_PRELOAD="});
   addInstalled("/etc/ld.so.cache");
-  // A library that is added to one of these can hide the one that the tool loaded before.
+  // A library that is added to a folder on the search path can hide the one that the tool loaded
+  // before.
   const char *searchPath = std::getenv("LD_LIBRARY_PATH");
   for (StringRef folder : split(searchPath ? searchPath : "", ':'))
     addInstalled(folder);

@@ -10,7 +10,7 @@
 
 namespace kerf {
 
-/// Names this build of kerf and of the LLVM in it.
+/// Returns a string that identifies this build of kerf and of the LLVM in it.
 std::string buildIdentity();
 
 /// A hash of everything that a cached result depends on.
@@ -21,31 +21,32 @@ public:
 
   Key &add(llvm::StringRef bytes);
   Key &addList(llvm::ArrayRef<std::string> words);
-  /// A file's contents, not its name.
+  /// Adds a file's contents, but not its name.
   Error addFile(llvm::StringRef path);
-  /// As `fingerprint` sees it: for a file or folder that is installed, and seldom changes.
+  /// Adds the `fingerprint` of a file or folder that is installed, and so seldom changes.
   Key &addInstalled(llvm::StringRef path);
-  /// A program; and if it is a script, the programs and variables that it names.
+  /// Adds a program. If it is a script, also adds the programs and variables that it names.
   Key &addProgram(llvm::StringRef path);
-  /// The same, and what decides which libraries the loader will find for it. The libraries
-  /// themselves are known only once it has run: see `ToolResult`.
+  /// Adds a program as `addProgram` does, and the settings that decide which libraries the loader
+  /// finds for it. The libraries themselves are known only once it has run: see `ToolResult`.
   Key &addTool(llvm::StringRef path);
-  /// Every variable whose name starts with one of `prefixes`.
+  /// Adds every environment variable whose name starts with one of `prefixes`.
   Key &addEnvironment(llvm::ArrayRef<llvm::StringRef> prefixes);
 
-  /// In hexadecimal. Installed files are read only now, by `read`.
+  /// Returns the hash in hexadecimal. Installed files are not read until this calls `read`.
   std::string
   digest(llvm::function_ref<std::string(llvm::ArrayRef<std::string>)> read = fingerprint) const;
 
-  /// False if a file or tool has changed since it was added, so that a result may not match it.
+  /// Returns false if a file or tool has changed since it was added, because a result may then not
+  /// match the key.
   bool isCurrent() const;
 
 private:
   llvm::BLAKE3 hash;
-  /// The identity of each file and tool, by path.
+  /// Maps the path of each file and tool to its `fileIdentity`.
   llvm::StringMap<std::string> files;
-  /// A hash of each file's contents, by path. Two writes in one tick of the file system's clock
-  /// leave the same identity.
+  /// Maps the path of each file to a hash of its contents. The identity is not enough, since two
+  /// writes in one tick of the file system's clock leave it the same.
   llvm::StringMap<uint64_t> contents;
   std::vector<std::string> installed;
 };

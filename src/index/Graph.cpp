@@ -6,7 +6,8 @@ using namespace llvm;
 
 namespace kerf {
 
-// Tarjan's algorithm, with its own stack: call chains can be deeper than a thread's.
+// This is Tarjan's algorithm. It keeps its own stack, because a call chain can be too deep for a
+// thread's.
 Components findComponents(const Graph &graph) {
   constexpr uint32_t finished = UINT32_MAX;
   struct Frame {
@@ -52,7 +53,7 @@ Components findComponents(const Graph &graph) {
     }
   }
 
-  // Components finish callees first.
+  // The algorithm finishes callees first, so the order is reversed to put callers first.
   std::ranges::reverse(components.order);
   for (uint32_t &component : components.of)
     component = components.count - 1 - component;
@@ -76,7 +77,8 @@ std::vector<NodeId> findRoots(const Graph &graph, const Components &components) 
   for (NodeId node = 0; node < graph.size(); ++node)
     if (graph[node].isKernel)
       addRoot(node);
-  // Callers come first, so this takes what has no caller, and one member of each uncalled cycle.
+  // Callers come first, so this loop takes the nodes that have no caller, and one member of each
+  // uncalled cycle.
   for (NodeId node : components.order)
     if (graph[node].required && !reached[node])
       addRoot(node);

@@ -1,4 +1,5 @@
-// The planner's view of a program: numbered nodes, their weights, and what each needs beside it.
+// The planner sees a program as a graph of numbered nodes. Each node has a weight, and lists the
+// nodes that it needs in the same part.
 
 #pragma once
 
@@ -14,9 +15,10 @@ using NodeId = uint32_t;
 using Cost = int64_t;
 
 struct Weight {
-  /// LLVM's estimate of code size. Strategies are compared by it.
+  /// The cost is LLVM's estimate of code size (TargetTransformInfo::TCK_CodeSize). Strategies are
+  /// compared by it.
   Cost cost = 0;
-  /// The better predictor of compile time.
+  /// The number of instructions predicts compile time better than the cost does.
   int64_t instructions = 0;
 
   Weight &operator+=(const Weight &other) {
@@ -33,15 +35,15 @@ struct Weight {
 
 struct Node {
   Weight weight;
-  /// A part that has this node has these too.
+  /// A part that has this node must have these nodes too.
   llvm::SmallVector<NodeId, 2> needs;
-  /// Other nodes have no code, and only carry edges.
+  /// A node that is not a function has no code, and only carries edges.
   bool isFunction = false;
-  /// Always a root.
+  /// A kernel is always a root.
   bool isKernel = false;
-  /// Some part must have it.
+  /// At least one part must have a required node.
   bool required = false;
-  /// At most one part may have it.
+  /// At most one part may have a pinned node.
   bool pinned = false;
 };
 
@@ -50,17 +52,18 @@ using Graph = std::vector<Node>;
 /// The strongly connected components, numbered so that edges never lead to a lower number.
 struct Components {
   std::vector<uint32_t> of;
-  /// The nodes, sorted by component.
+  /// Lists all nodes, sorted by component.
   std::vector<NodeId> order;
   uint32_t count = 0;
 };
 
 Components findComponents(const Graph &graph);
 
-/// The kernels, and as few other nodes as it takes to reach every required node. Ascending.
+/// Returns, in ascending order, the kernels and as few other nodes as it takes to reach every
+/// required node.
 std::vector<NodeId> findRoots(const Graph &graph, const Components &components);
 
-/// By node: whether it is marked, or needs one that is, however indirectly.
+/// Returns, for each node, whether it is marked or needs a marked node, however indirectly.
 std::vector<bool> findReaching(const Graph &graph, const std::vector<bool> &marked);
 
 /// Finds closures one after another, each in time proportional to its own size.
@@ -68,7 +71,8 @@ class ClosureFinder {
 public:
   explicit ClosureFinder(const Graph &graph) : graph(graph), stamps(graph.size()) {}
 
-  /// `roots` and all that they need, in no particular order. Valid until the next call.
+  /// Returns `roots` and every node that they need, in no particular order. The result is valid
+  /// until the next call.
   llvm::ArrayRef<NodeId> find(llvm::ArrayRef<NodeId> roots);
 
 private:

@@ -17,33 +17,34 @@ class Value;
 
 namespace kerf {
 
-/// The few places where a function's body points out of itself. Found once, so that neither
-/// indexing nor extraction has to look at its other operands.
+/// The few places where a function's body refers to something outside itself. They are found once,
+/// so that neither indexing nor extraction has to look at the body's other operands.
 struct Body {
-  /// Operands that are, or may contain, a global.
+  /// These operands are, or may contain, a global.
   std::vector<llvm::Use *> globalUses;
-  /// Debug records whose location is, or may contain, a global.
+  /// The location of each of these debug records is, or may contain, a global.
   std::vector<llvm::DbgVariableRecord *> globalRecords;
-  /// What the function and its instructions refer to, each once. A location stands for its scope.
+  /// Lists once each node that the function or its instructions refer to. A debug location is
+  /// represented by its scope.
   std::vector<llvm::MDNode *> metadata;
   uint32_t instructions = 0;
 };
 
 Body scanBody(llvm::Function &function);
 
-/// False for what is certainly not a global, and has none inside.
+/// Returns false if `value` is certainly not a global and contains none.
 bool mayContainGlobal(const llvm::Value &value);
 
-/// The constant that `value` is, or wraps as metadata. Null for anything else.
+/// Returns the constant that `value` is, or that it wraps as metadata. Otherwise returns null.
 llvm::Constant *constantIn(llvm::Value &value);
 
-/// Calls `visit` on each distinct constant in `root`, itself included, but not inside globals.
+/// Calls `visit` on `root` and on each distinct constant in it, without looking inside globals.
 void forEachConstant(llvm::Constant &root, llvm::function_ref<void(llvm::Constant &)> visit);
 
-/// The same, for globals alone. A block's address counts as its function.
+/// Calls `visit` on the globals in `root`. A block's address counts as its function.
 void forEachGlobal(llvm::Constant &root, llvm::function_ref<void(llvm::GlobalValue &)> visit);
 
-/// The globals in the node's own operands, not in the nodes below it.
+/// Calls `visit` on the globals in the node's own operands, but not on those in the nodes below it.
 void forEachGlobal(const llvm::MDNode &node, llvm::function_ref<void(llvm::GlobalValue &)> visit);
 
 } // namespace kerf

@@ -1,4 +1,5 @@
-// LLVM makes names unique with a counter, as in `.str.12`, so an edit elsewhere renames things.
+// LLVM makes names unique with a counter, as in `.str.12` (ValueSymbolTable::makeUniqueName). So an
+// edit in one place can rename symbols in another.
 
 #pragma once
 
@@ -18,7 +19,8 @@ llvm::StringRef withoutNumber(llvm::StringRef name);
 void renumber(llvm::ArrayRef<llvm::GlobalValue *> globals,
               llvm::function_ref<llvm::StringRef(llvm::StringRef)> stemOf = withoutNumber);
 
-/// Assembly names symbols out of LLVM's sight, so nothing beside it may be renamed.
+/// Returns whether the module has any assembly. Assembly can name a symbol without LLVM seeing it,
+/// so no symbol of such a module may be renamed.
 bool hasAssembly(const llvm::Module &module);
 
 } // namespace kerf

@@ -5,15 +5,17 @@
 
 namespace kerf {
 
-/// Tells whether types and constants keep within `maxNesting`. Looks at each only once.
+/// Checks that types and constants are nested no deeper than `maxNesting`. It measures each only
+/// once.
 class NestingCheck {
 public:
-  /// All but the functions' bodies.
+  /// Checks everything in the module except the functions' bodies.
   bool accepts(const llvm::Module &module);
   bool accepts(const llvm::Function &function);
 
 private:
-  /// These give more than `room` if there is too little of it.
+  /// These return a nesting depth. They stop measuring, and return more than `room`, once it
+  /// exceeds `room`.
   unsigned heightOf(const llvm::Type &type, unsigned room);
   unsigned heightOf(const llvm::Constant &constant, unsigned room);
   template <class Node, class Range> unsigned measure(const Node &node, Range inner, unsigned room);

@@ -1,5 +1,6 @@
-// A link puts things in the order that its inputs happen to have, and repeats what each of them
-// says. None of that belongs in a cache's key.
+// A linked module has its symbols in the order of the link's inputs, and repeats the metadata
+// entries that each input brings. These functions remove both effects, which do not belong in a
+// cache key.
 
 #pragma once
 
@@ -7,8 +8,8 @@
 
 namespace kerf {
 
-/// Puts first the definitions that the outside can name, then the rest as those first refer to it.
-/// Returns the functions and variables in that order.
+/// Sorts the module's functions and variables, and returns them in the new order. Definitions that
+/// are not anonymous come first, and the rest follow in the order in which they are first used.
 std::vector<llvm::GlobalObject *>
 sortByFirstUse(llvm::Module &module,
                llvm::function_ref<bool(const llvm::GlobalObject &)> isAnonymous);

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// Without a handler, LLVM prints an error and exits.
+/// Records the first error. Without a handler, LLVMContext::diagnose prints an error and exits.
 struct FirstError : DiagnosticHandler {
   explicit FirstError(std::string &message) : message(message) {}
 

@@ -1,12 +1,12 @@
-// Gives a part its metadata without copying any.
+// This file gives a piece its metadata without copying any.
 //
-// The writer emits whatever nodes it can reach, so a part can share the input's. Two things stand
-// in the way, and both are edited in place and put back afterwards:
+// The bitcode writer emits whatever nodes it can reach, so a piece can share the input's nodes. Two
+// things stand in the way, and both are edited in place and put back afterwards:
 //
 // - A compile unit lists all its types, imports and variables, so one kernel would drag in the
-//   debug info of all. The lists are emptied, and each part lists the variables that it reaches.
+//   debug info of all. The lists are emptied, and each piece lists the variables that it reaches.
 // - A few nodes name a global of the input: `!callees`, a template argument, a debug record. They
-//   are pointed at the part's global, or at nothing if it has none.
+//   are pointed at the piece's global, or at nothing if the piece lacks it.
 //
 // Finding these takes one walk over the nodes that will be written.
 
@@ -37,7 +37,7 @@ void ModuleMetadata::indexNamedMetadata() {
   for (const NamedMDNode &list : workspace.module().named_metadata()) {
     if (list.getName() == unitListName)
       continue;
-    // A list can mean something by being there, so each starts with an entry of no node.
+    // Even an empty list can have a meaning, so each list starts with an entry that has no node.
     commonEntries.push_back(entries.size());
     entries.push_back({&list, nullptr});
     for (unsigned position : seq(list.getNumOperands())) {
@@ -121,7 +121,7 @@ void PieceMetadata::retarget(DbgVariableRecord &record) {
     record.setAddress(ours(*address));
 }
 
-/// Null unless the operand is a constant that has a global in it.
+/// Returns the operand's constant if that contains a global, and otherwise null.
 static Constant *globalConstantIn(const MDOperand &operand) {
   auto *constant = mdconst::dyn_extract_or_null<Constant>(operand);
   bool found = false;
@@ -130,8 +130,8 @@ static Constant *globalConstantIn(const MDOperand &operand) {
   return found ? constant : nullptr;
 }
 
-/// A list that is attached to code, such as `!callees`, means nothing with a hole in it: what it
-/// names is declared.
+/// Starts the walk at a node that the piece uses directly. A list such as `!callees` is meaningless
+/// with a hole in it, so the piece declares every global that such a list names.
 void PieceMetadata::addRoot(MDNode &node) {
   if (!isa<MDTuple>(node)) {
     reach(node);
@@ -159,8 +159,8 @@ void PieceMetadata::visit(MDNode &node) {
     if (auto *child = dyn_cast<MDNode>(operand)) {
       reach(*child);
     } else if (Constant *constant = globalConstantIn(operand)) {
-      // Losing a constant makes a node distinct for good. Let that happen in every part, or the
-      // bytes of this one would depend on which parts the thread built before.
+      // A node that loses a constant becomes distinct for good. That is made to happen in every
+      // piece, or the bytes of this one would depend on which pieces the thread built before.
       retarget(node, number, nullptr);
       if (Constant *ours = map.constantIfPresent(*constant))
         node.replaceOperandWith(number, ConstantAsMetadata::get(ours));
@@ -187,7 +187,7 @@ void PieceMetadata::visit(MDNode &node) {
 void PieceMetadata::addNamedMetadata(const PieceLayout &contents) {
   std::vector<unsigned> places = input.commonEntries;
   for (Member member : contents.members) {
-    // What is said about a function is for the part that has its body.
+    // An entry about a function belongs only in a piece that has the function's body.
     const GlobalValue &global = input.workspace.global(member.symbol);
     bool definedElsewhere = isa<Function>(global) && !member.isDefined() && !global.isDeclaration();
     if (auto found = input.entriesAbout.find(member.symbol);
@@ -230,7 +230,8 @@ void PieceMetadata::finish(const PieceLayout &contents) {
   for (const Body *body : bodies)
     for (MDNode *node : body->metadata)
       addRoot(*node);
-  // An attachment can add a declaration, which has attachments too.
+  // An attachment can add a declaration to the piece, and this loop must see that declaration's
+  // attachments too.
   SmallVector<std::pair<unsigned, MDNode *>> attachments;
   for (GlobalObject &object : concat<GlobalObject>(part.globals(), part.functions())) {
     attachments.clear();

@@ -13,8 +13,8 @@ class DIGlobalVariableExpression;
 
 namespace kerf {
 
-/// A workspace's module-level metadata, arranged so that a part finds its share without a search.
-/// Unless debug info is kept in full, this empties the compile units' lists for good.
+/// A workspace's module-level metadata, arranged so that a piece finds its share without a search.
+/// Unless debug info is kept in full, the constructor empties the compile units' lists for good.
 class ModuleMetadata {
 public:
   ModuleMetadata(Workspace &workspace, DebugInfo debugInfo);
@@ -37,24 +37,26 @@ private:
   Workspace &workspace;
   DebugInfo debugInfo;
 
-  /// In input order.
+  /// Holds the entries of the named metadata lists, in input order.
   std::vector<NamedEntry> entries;
-  /// Places in `entries`: of those about no global, and of the others by their first global.
+  /// These hold positions in `entries`. An entry that names no global is common to all pieces, and
+  /// any other is filed under the first global that it names.
   std::vector<unsigned> commonEntries;
   llvm::DenseMap<SymbolId, llvm::SmallVector<unsigned, 1>> entriesAbout;
 
   std::vector<llvm::DICompileUnit *> units;
-  /// In input order.
+  /// Holds the compile units' global variables, in input order.
   std::vector<UnitVariable> variables;
-  /// The place of each node in `units` or `variables`.
+  /// Maps each node to its position in `units` or `variables`.
   llvm::DenseMap<const llvm::MDNode *, unsigned> places;
-  /// Variables that have no storage, by the function that they are local to, or null.
+  /// Maps a subprogram to its local variables that have no storage. Those that are not local to any
+  /// are filed under null.
   llvm::DenseMap<const llvm::MDNode *, llvm::SmallVector<llvm::MDNode *, 1>> constants;
-  /// Reused from part to part, for its size.
+  /// Each piece reuses this set, so that its memory is allocated only once.
   llvm::DenseSet<const llvm::MDNode *> visited;
 };
 
-/// Adapts the input's metadata to one part, until it is destroyed.
+/// Adapts the input's metadata to one piece. The destructor undoes the edits.
 class PieceMetadata {
 public:
   PieceMetadata(ModuleMetadata &input, llvm::Module &part, SymbolMap &map)
@@ -64,7 +66,7 @@ public:
   ~PieceMetadata();
 
   void addBody(const Body &body, bool borrowed);
-  /// Once the part has all its globals and bodies.
+  /// Call this once the piece has all its globals and bodies.
   void finish(const PieceLayout &contents);
 
 private:
@@ -92,7 +94,8 @@ private:
   SymbolMap &map;
   std::vector<const Body *> bodies;
   std::vector<llvm::MDNode *> work;
-  /// Places in the input's `units` and `variables`.
+  /// These hold the positions, in the input's `units` and `variables`, of those that the piece
+  /// reaches.
   std::vector<unsigned> units, variables;
   std::vector<Operand> originalOperands;
   std::vector<Record> originalRecords;

@@ -1,7 +1,7 @@
-// Every thread that opens a module builds its own copy of the variables' values, and gains nothing
-// by it. Those can be far larger than their bitcode: a table of a million equal structs takes
-// 630 KB there, and tens of megabytes in each thread. So the copies get a budget. Their size is
-// estimated from the bitstream, which lets all the threads start together.
+// Every thread that opens a module builds its own copy of the variables' initializers, and gains
+// nothing by it. Initializers can be far larger than their bitcode: a table of a million equal
+// structs takes 630 KB there, and tens of megabytes in each thread. So the copies get a budget.
+// Their size is estimated from the bitstream, which lets all the threads start together.
 
 #include "ir/Readers.h"
 
@@ -17,11 +17,11 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-// What a constant takes in memory, with the reader's temporary vectors.
+// These estimate the memory that a constant takes, including the reader's temporary vectors.
 constexpr uint64_t bytesPerConstant = 96, bytesPerElement = 64, bytesPerByteOfData = 32;
 
-/// Enters the next block called `id` at this level, and returns its size in bytes; 0 if there is
-/// none. Keeps the abbreviations that it passes in `shared`, since the block may use them.
+/// Enters the next block called `id` at this level, and returns its size in bytes, or 0 if there is
+/// no such block. The abbreviations on the way are kept in `shared`, since the block may use them.
 Expected<uint64_t> enterBlock(BitstreamCursor &cursor, unsigned id, BitstreamBlockInfo &shared) {
   while (!cursor.AtEndOfStream()) {
     Expected<BitstreamEntry> entry = cursor.advance();
@@ -49,7 +49,7 @@ Expected<uint64_t> enterBlock(BitstreamCursor &cursor, unsigned id, BitstreamBlo
   return 0;
 }
 
-/// The memory that the constants in the block at `cursor` will take.
+/// Estimates the memory that the constants in the block at `cursor` will take.
 Expected<uint64_t> measureConstants(BitstreamCursor &cursor) {
   uint64_t memory = 0;
   for (SmallVector<uint64_t> elements;; elements.clear()) {
@@ -84,10 +84,11 @@ Expected<unsigned> readersWithinBudget(StringRef bitcode, unsigned wanted) {
   if (!blockBytes)
     return blockBytes.takeError();
 
-  // The more code there is to share out, the more the threads are worth.
+  // The budget grows with the rest of the bitcode, since more code makes more threads worthwhile.
   uint64_t otherBytes = bitcode.size() - std::min<uint64_t>(*blockBytes, bitcode.size());
   uint64_t budget = (uint64_t{256} << 20) + 64 * otherBytes;
-  // The block is read only if its size does not settle the matter. An element takes at least a bit.
+  // The block is read only if its size does not settle the matter. The first test assumes the worst
+  // case, in which each element takes one bit.
   if (*blockBytes * 8 * bytesPerElement * (wanted - 1) <= budget)
     return wanted;
   if (*blockBytes * bytesPerByteOfData > budget)
@@ -104,7 +105,7 @@ unsigned affordableReaders(StringRef bitcode, unsigned wanted) {
   constexpr uint64_t usualGrowth = 16;
   if (wanted <= 1)
     return 1;
-  // Bitcode that cannot be scanned is damaged, and one reader is enough to say how.
+  // Bitcode that cannot be scanned is damaged, and one thread is enough to report the damage.
   wanted = expectedToOptional(readersWithinBudget(bitcode, wanted)).value_or(1);
   return workersThatFit(wanted, usualGrowth * bitcode.size());
 }

@@ -4,7 +4,7 @@
 
 namespace kerf {
 
-/// How many of `wanted` threads should each open `bitcode`; at least 1.
+/// Returns how many of `wanted` threads can afford to open `bitcode`. The result is at least 1.
 unsigned affordableReaders(llvm::StringRef bitcode, unsigned wanted);
 
 } // namespace kerf

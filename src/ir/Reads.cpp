@@ -9,11 +9,13 @@ namespace kerf {
 
 static bool readsThrough(const Use &use) {
   const User *user = use.getUser();
-  // Value numbering finds an address again after it has been stored to the stack.
+  // An address that is stored to the stack counts as read, because value numbering can find it
+  // again.
   if (auto *store = dyn_cast<StoreInst>(user))
     return use == store->getValueOperand() &&
            isa<AllocaInst>(store->getPointerOperand()->stripInBoundsOffsets());
-  // The back end expands intrinsics, memcmp and printf, but never looks into a call with a body.
+  // The back end expands intrinsics, memcmp and printf, but never looks into a callee that has a
+  // body.
   if (auto *call = dyn_cast<CallBase>(user)) {
     const Function *callee = call->getCalledFunction();
     return callee && callee->isDeclaration();

@@ -1,4 +1,4 @@
-// How code reads a global decides whether the back end can use the global's value.
+// The way that code reads a global decides whether the back end can use the global's value.
 
 #pragma once
 
@@ -23,8 +23,8 @@ enum class Read : uint8_t {
 /// Follows an address from `use` to the most revealing read that its function may make through it.
 Read findRead(const llvm::Use &use);
 
-/// Whether the instruction compiles to the same code whatever the sizes and values of the
-/// variables.
+/// Returns whether the instruction compiles to the same code whatever sizes and values the module's
+/// variables have.
 bool isBlindToVariables(const llvm::Instruction &instruction);
 
 } // namespace kerf

@@ -20,7 +20,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// The verifier's first complaint, and the start of what it quotes.
+/// Shortens the verifier's report to its first complaint and the start of the IR that it quotes.
 StringRef firstLines(StringRef report) {
   constexpr unsigned lines = 3, columns = 600;
   size_t end = 0;
@@ -29,7 +29,8 @@ StringRef firstLines(StringRef report) {
   return report.take_front(std::min<size_t>(end, columns)).rtrim();
 }
 
-/// Whether the debug info is invalid, which LLVM's tools forgive by dropping it.
+/// Fails on invalid IR, and otherwise returns whether the debug info is invalid. LLVM forgives
+/// invalid debug info by dropping it (llvm::UpgradeDebugInfo), and so do the callers.
 Expected<bool> verify(const Module &module, StringRef name, const WarningHandler &warnings) {
   std::string report;
   raw_string_ostream stream(report);
@@ -62,7 +63,7 @@ Error parseText(MemoryBufferRef buffer, Module &module, Source::DataLayoutOf def
   SMDiagnostic problem;
   LLParser parser(sources.getMemoryBuffer(copy)->getBuffer(), sources, problem, &module, nullptr,
                   module.getContext());
-  // Upgrading debug info would abort on invalid IR.
+  // The parser must not call llvm::UpgradeDebugInfo, which would abort on invalid IR.
   if (!parser.Run(/*UpgradeDebugInfo=*/false, layoutOf))
     return Error::success();
   return fileError(name + ":" + Twine(problem.getLineNo()) + ":" + Twine(problem.getColumnNo() + 1),
@@ -73,7 +74,7 @@ Error tooLarge(StringRef name) {
   return fileError(name, "larger than the limit of " + Twine(maxInputBytes >> 30) + " GiB");
 }
 
-/// A pipe or a device may never end.
+/// Reads a pipe or a device. It stops at `maxInputBytes`, because such a stream may never end.
 Expected<std::unique_ptr<MemoryBuffer>> readStream(sys::fs::file_t file, StringRef name) {
   std::vector<std::string> chunks;
   uint64_t size = 0;
@@ -133,7 +134,8 @@ Expected<Source> Source::fromBuffer(MemoryBufferRef buffer, const WarningHandler
   if (version > LLVM_VERSION_MAJOR)
     return fileError(name, "bitcode from a newer LLVM (" + *producer +
                                "); this kerf is built on LLVM " LLVM_VERSION_STRING);
-  // Upgrades add declarations as bodies are read, so threads would each see another module.
+  // Older bitcode is upgraded once, here. An upgrade adds declarations as bodies are read, so each
+  // thread would otherwise see a different module.
   if (version < LLVM_VERSION_MAJOR)
     return source.rewrite(warnings);
   return source;
@@ -171,7 +173,8 @@ Expected<std::unique_ptr<Module>> Source::open(LLVMContext &context) const {
     return readError(module.takeError());
   if (Error error = (*module)->materializeMetadata())
     return readError(std::move(error));
-  // The reader leaves this until every body is read, but it decides which functions are kernels.
+  // LLVM's reader puts off this upgrade until every body is read, but it is needed now because it
+  // decides which functions are kernels.
   UpgradeNVVMAnnotations(**module);
   return module;
 }
@@ -183,7 +186,8 @@ Expected<Source> Source::rewrite(const WarningHandler &warnings,
   if (!opened)
     return opened.takeError();
   Module &module = **opened;
-  // One by one first: materializeAll aborts on invalid IR.
+  // The functions are read one by one and verified first, because Module::materializeAll aborts on
+  // invalid IR.
   for (Function &function : module)
     if (Error error = function.materialize())
       return readError(std::move(error));
@@ -219,8 +223,8 @@ Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {
 }
 
 void writeBitcode(const Module &module, SmallVectorImpl<char> &buffer) {
-  // Without the optional symbol table, which linkers rebuild and which costs more than a small
-  // part.
+  // The optional symbol table (BitcodeWriter::writeSymtab) is left out. Linkers rebuild it, and it
+  // costs more to write than a small piece does.
   BitcodeWriter writer(buffer);
   writer.writeModule(module);
   writer.writeStrtab();

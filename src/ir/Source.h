@@ -23,7 +23,8 @@ public:
   /// Gives the data layout of a triple, or nothing if it is unknown.
   using DataLayoutOf = llvm::function_ref<std::optional<std::string>(llvm::StringRef triple)>;
 
-  /// Bitcode or text. `buffer` must outlive the result. `defaultLayout` serves text that has none.
+  /// Reads bitcode or text from `buffer`, which must outlive the result. Text that states no data
+  /// layout gets one from `defaultLayout`.
   static Expected<Source> fromBuffer(llvm::MemoryBufferRef buffer, const WarningHandler &warnings,
                                      DataLayoutOf defaultLayout = nullptr,
                                      const Journal &journal = {});
@@ -38,10 +39,12 @@ public:
 
   llvm::StringRef name() const { return displayName; }
   llvm::StringRef bytes() const { return bitcode; }
-  /// What wrote the input, such as "LLVM21.1.8". Empty unless that was bitcode.
+  /// Returns what wrote the input, such as "LLVM21.1.8", or an empty string if the input was not
+  /// bitcode.
   llvm::StringRef producer() const { return producedBy; }
   bool isVerified() const { return owned != nullptr; }
-  /// To be told when the bytes are read, unless they are known to be sound.
+  /// Whoever reads the bytes reports that to this journal. It is inactive if the bytes are known to
+  /// be sound.
   const Journal &journal() const { return readers; }
   /// Puts the name of the input before an error of LLVM's bitcode reader.
   Error readError(Error error) const;
@@ -56,7 +59,7 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> owned;
 };
 
-/// The major version in a producer such as "LLVM21.1.8". Vendors' strings do not tell.
+/// Returns the major version in a producer such as "LLVM21.1.8", or nothing for a vendor's string.
 std::optional<unsigned> llvmVersionOf(llvm::StringRef producer);
 
 /// Reads a file, or standard input for "-". Refuses more than `maxInputBytes`.

@@ -1,5 +1,5 @@
-// kerf runs lld twice where the user ran it once, which is the same link only for some options. So
-// options are listed here, and one that is not listed sends the link to lld unchanged.
+// kerf runs lld twice where the user ran it once, and that gives the same link only for some
+// options. Those options are listed here, and any other sends the link to lld unchanged.
 
 #include "link/LinkCommand.h"
 
@@ -17,7 +17,7 @@ namespace {
 
 using Kind = LinkCommand::Argument::Kind;
 
-// Names are without their dashes.
+// The lists spell each option without its dashes.
 constexpr StringLiteral plainSwitches =
     "shared Bshareable no-undefined whole-archive no-whole-archive start-group end-group ( ) "
     "as-needed no-as-needed Bsymbolic Bsymbolic-functions gc-sections no-gc-sections "
@@ -29,29 +29,30 @@ constexpr StringLiteral plainSwitches =
 constexpr StringLiteral plainOptions =
     "O z u undefined e entry soname h rpath defsym hash-style unresolved-symbols error-limit "
     "export-dynamic-symbol compress-debug-sections lto-newpm-passes lto-aa-pipeline";
-/// These have a value only after '='.
+/// These options take a value only after '='.
 constexpr StringLiteral plainSuffixed = "build-id color-diagnostics";
 constexpr StringLiteral scriptOptions =
     "T script version-script dynamic-list export-dynamic-symbol-list";
 constexpr StringLiteral sideSwitches = "M print-map cref print-gc-sections time-trace save-temps";
 constexpr StringLiteral otherOptions = "o output m l library L library-path mllvm plugin-opt "
                                        "lto-partitions threads Map time-trace-granularity";
-/// These change nothing in the output. lld accepts most of them only for GNU linkers' sake.
+/// These options change nothing in the output. lld accepts most of them only for compatibility with
+/// GNU linkers.
 constexpr StringLiteral ignoredSwitches =
     "d g long-plt no-add-needed no-copy-dt-needed-entries no-ctors-in-init-array no-keep-memory "
     "no-warn-mismatch secure-plt sort-common stats warn-execstack warn-once warn-shared-textrel "
     "mmap-output-file no-mmap-output-file disable-verify";
 constexpr StringLiteral ignoredOptions = "plugin rpath-link G thinlto-jobs";
 
-/// The options whose value can follow their one letter at once, as in `-znow`.
+/// The value of these one-letter options may follow the letter directly, as in `-znow`.
 constexpr StringLiteral joiningLetters = "ehlmouzGLOT";
-/// lld takes the longest name that matches, so `-unique` is not `-u nique`. These begin all of its
-/// longer names that start with one of those letters.
+/// lld takes the longest name that matches, so `-unique` is not `-u nique`. Each of lld's longer
+/// names that starts with a joining letter starts with one of these prefixes.
 constexpr StringLiteral longNameStarts =
     "eh-frame-hdr emit-relocs enable- end- entry error- exclude- execute- export- hash-style help "
     "library load-pass lto merge- mips- mllvm mmap- oformat opt-remarks optimize- orphan- "
     "out-implib undefined unique unresolved- use-android Tbss Tdata Ttext";
-/// After one dash lld does not know these, and reads a letter with a joined value.
+/// lld knows these options only after two dashes. After one, it reads a letter with a joined value.
 constexpr StringLiteral twoDashStarts = "error-limit export-dynamic-symbol lto mmap-";
 
 bool startsWithAny(StringRef text, StringRef starts) {
@@ -63,7 +64,7 @@ bool isPositive(StringRef text) {
   return to_integer(text, number, 10) && number > 0;
 }
 
-/// Refuses to open a pipe, since what kerf took from it would be lost to lld.
+/// This file system refuses to open a pipe, since whatever kerf read from it would be lost to lld.
 struct WithoutPipes : vfs::ProxyFileSystem {
   WithoutPipes() : ProxyFileSystem(vfs::getRealFileSystem()) {}
 
@@ -93,9 +94,9 @@ private:
   void parseArgument(ArrayRef<const char *> &rest);
 
   LinkCommand command;
-  /// Of the argument in hand.
+  /// Holds the words of the argument that is being parsed.
   std::vector<std::string> words;
-  /// LLVM's options, by the way that they were given.
+  /// LLVM's options are kept apart by how they were given, because that decides their order.
   std::vector<std::string> fromPluginOpt, fromMllvm;
   unsigned level = 2;
   std::optional<unsigned> codegenLevel;
@@ -134,7 +135,7 @@ void Parser::parseLlvmOption(StringRef option, std::vector<std::string> &list) {
   if (reportsOnCompilation(option) || option.starts_with("@") || hasContents(value) ||
       hasContents(option))
     refuse("'" + option + "' reads a file, or reports on the whole module");
-  // It acts between the optimizer and the code generator, where kerf takes over.
+  // This option acts between the optimizer and the code generator, which is where kerf takes over.
   if (name == "lto-embed-bitcode")
     refuseArgument();
   list.push_back(option.str());
@@ -142,7 +143,7 @@ void Parser::parseLlvmOption(StringRef option, std::vector<std::string> &list) {
 }
 
 void Parser::parsePluginOption(StringRef option) {
-  // GCC's collect2 adds the first three, which lld ignores.
+  // GCC's collect2 adds the first three of these options, and lld ignores them.
   if (startsWithAny(option, "-fresolution= -pass-through=") ||
       (option.ends_with("lto-wrapper") && !option.starts_with("-")) || option == "disable-verify" ||
       option.starts_with("jobs=")) {
@@ -260,7 +261,7 @@ LinkCommand Parser::parse(ArrayRef<const char *> given) {
   for (StringRef option : command.codegen.llvmOptions)
     if (auto [name, value] = option.ltrim('-').split('='); name == "mcpu")
       command.codegen.cpu = value;
-  // lld generates code at -O2 or more unless it is told otherwise.
+  // Unless it is told otherwise, lld generates code at -O2 or more (lld::args::getCGOptLevel).
   command.codegen.level = codegenLevel.value_or(std::max(level, 2U));
   command.codegen.optimizerLevel = level;
   return std::move(command);

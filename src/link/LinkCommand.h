@@ -8,46 +8,47 @@ namespace kerf {
 struct LinkCommand {
   struct Argument {
     enum class Kind : uint8_t {
-      /// Means the same whether lld is given bitcode or the object made of it.
+      /// The argument means the same whether lld is given bitcode or the object made from it.
       Plain,
       Input,
-      /// `-lNAME`
+      /// The argument is `-lNAME`.
       Library,
-      /// `-L FOLDER`
+      /// The argument is `-L FOLDER`.
       SearchPath,
-      /// An option whose value is a file that lld reads.
+      /// The argument is an option whose value is a file that lld reads.
       Script,
-      /// Changes no byte of the output.
+      /// The argument changes no byte of the output.
       Neutral,
     };
     Kind kind;
-    /// As they were written.
+    /// Holds the argument's words as they were written.
     std::vector<std::string> words;
     std::string value;
   };
 
-  /// Less the output's name and the number of partitions.
+  /// Holds every argument except the output's name and the number of partitions.
   std::vector<Argument> arguments;
   std::string output = "a.out";
-  /// What `-m` names, if anything.
+  /// Holds the value of `-m`, or is empty.
   std::string emulation;
   CodegenOptions codegen;
-  /// It writes or prints more than its output, so its result cannot be replayed.
+  /// The link's result cannot be replayed from the cache, because it writes or prints more than its
+  /// output, or has a random build id.
   bool hasSideOutputs = false;
   bool savesTemps = false;
-  /// A response file was left for lld to read.
+  /// kerf could not read a response file, and left it for lld.
   bool hasUnreadArguments = false;
-  /// One of the arguments that only lld's own optimizer can honour, if there is any.
+  /// Holds an argument that only lld's own optimizer can honour, or is empty if there is none.
   std::string optionForOptimizer;
-  /// What `-Map` names, if anything.
+  /// Holds the value of `-Map`, or is empty.
   std::string mapFile;
-  /// Why kerf cannot take the link over; empty if nothing here prevents it.
+  /// Says why kerf cannot take the link over. It is empty if no argument prevents that.
   std::string obstacle;
 
-  /// Whether the arguments alone show that the link is for AMDGPU.
+  /// Returns whether the arguments alone show that the link is for AMDGPU.
   bool namesDevice() const { return emulation == "elf64_amdgpu" || codegen.cpu.starts_with("gfx"); }
 
-  /// Of the arguments after any `-flavor gnu`.
+  /// Parses lld's arguments, less any leading `-flavor gnu`.
   static LinkCommand parse(llvm::ArrayRef<const char *> words);
 };
 

@@ -22,14 +22,14 @@ namespace {
 using Kind = LinkInputs::Kind;
 using ArgumentKind = LinkCommand::Argument::Kind;
 
-/// Such as `.text.helper`, but not `.text.*`.
+/// Matches a word such as `.text.helper`, but not `.text.*`.
 bool namesSectionOfSymbol(StringRef word) {
   return (word.consume_front(".text.") || word.consume_front(".data.") ||
           word.consume_front(".rodata.") || word.consume_front(".bss.")) &&
          !word.starts_with("*") && !word.starts_with("rel.ro");
 }
 
-/// Such as `*libm.a:*` or `start.o`.
+/// Matches a word such as `*libm.a:*` or `start.o`.
 bool namesInputFile(StringRef word) {
   return word.ends_with(".o") || word.ends_with(".a") || word.contains(".a:") ||
          word.ends_with(".o*") || word.ends_with(".a*");
@@ -49,7 +49,8 @@ bool isDeviceObject(StringRef bytes) {
          support::endian::read16le(bytes.data() + machineOffset) == ELF::EM_AMDGPU;
 }
 
-/// Bitcode that cannot be read has no obstacle. The link reports it by name, which lld may not.
+/// Returns why kerf cannot serve a link that takes `bitcode`, or an empty string. Unreadable
+/// bitcode is no obstacle, because kerf's link reports it by name and lld may not.
 std::string obstacleInBitcode(MemoryBufferRef bitcode) {
   std::string name = bitcode.getBufferIdentifier().str();
   if (std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(bitcode));
@@ -85,7 +86,7 @@ private:
 
   const LinkCommand &command;
   LinkInputs inputs;
-  /// Of the argument in hand.
+  /// Collects the files of the argument that is being surveyed.
   LinkInputs::Source source;
 };
 
@@ -164,7 +165,8 @@ Error Surveyor::addArchive(const std::string &path, StringRef bytes) {
   return error;
 }
 
-/// Takes every file that a word could mean. If lld finds another, its trace will tell.
+/// Adds every file that a word of the script could mean. If lld finds yet another, its trace will
+/// show that.
 void Surveyor::addListedFiles(StringRef script, ArrayRef<StringRef> words) {
   for (StringRef word : words) {
     std::optional<std::string> candidates[] = {
@@ -181,7 +183,7 @@ void Surveyor::addScript(StringRef path, StringRef text) {
   inputs.namesMatter = true;
   SmallVector<StringRef> words;
   SplitString(text, words, " \t\r\n(),;\"");
-  // A quoted name may hold any of those.
+  // A quoted name may contain any of those separators, so it is added whole as well.
   for (StringRef rest = text.split('"').second; !rest.empty();) {
     auto [quoted, after] = rest.split('"');
     words.push_back(quoted);
@@ -189,7 +191,7 @@ void Surveyor::addScript(StringRef path, StringRef text) {
   }
   auto has = [&](StringRef command) { return is_contained(words, command); };
   bool listsFiles = has("INPUT") || has("GROUP");
-  // The second link can take a script whole, or do without it, but not a part of it.
+  // The second run of lld can take a script whole or do without it, but cannot take half of it.
   if (has("INCLUDE") || has("SEARCH_DIR") || has("STARTUP") || has("OUTPUT") ||
       (listsFiles && (text.find_first_of("={") != StringRef::npos || has("EXTERN") ||
                       has("ENTRY") || has("AS_NEEDED"))))
@@ -209,7 +211,8 @@ void Surveyor::addFile(const std::string &path) {
   if (!bytes)
     return;
   file_magic magic = identify_magic(*bytes);
-  // Objects too: the first weak definition wins, so they must stay in order with archives' members.
+  // Native objects are not kept in place either. The first weak definition wins, so they must stay
+  // in order with the members of archives.
   if (is_contained({file_magic::archive, file_magic::bitcode, file_magic::elf_relocatable}, magic))
     source.isKept = false;
   if (magic == file_magic::unknown)
@@ -264,7 +267,7 @@ std::string LinkInputs::Member::obstacle(StringRef name) const {
     } else if (contents.size() > 1) {
       return "two members are called " + name.str();
     } else if (kind == Kind::Object && isDeviceObject(bytes) && hasConstructors(bytes)) {
-      // Constructors run in the order of the objects, and the second link has another order.
+      // Constructors run in the order of the objects, and the second run of lld has another order.
       return name.str() + " is machine code with constructors or destructors";
     }
   }

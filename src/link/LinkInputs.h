@@ -13,45 +13,49 @@ struct LinkInputs {
   /// An input file, or a member of an archive.
   struct Member {
     Kind kind;
-    /// More than one if members of an archive share their name.
+    /// There is more than one element if several members of an archive share the name.
     llvm::SmallVector<llvm::StringRef, 1> contents;
-    /// An argument names it, so lld must take it. Of any other, only lld's trace can tell.
+    /// An argument names this file, so lld must take it. For any other member, only lld's trace
+    /// shows whether it was taken.
     bool isNamed = false;
 
-    /// Why kerf cannot serve a link that takes it; empty if nothing prevents that.
+    /// Returns why kerf cannot serve a link that takes this member, or an empty string if it can.
     std::string obstacle(llvm::StringRef name) const;
   };
 
   struct File {
     std::string path;
-    /// Its `fileIdentity` just before it was read.
+    /// Holds the file's `fileIdentity` from just before it was read.
     std::string identity;
     llvm::StringRef contents;
   };
 
-  /// What one argument of the command brings in.
+  /// The files that one argument of the command brings in.
   struct Source {
     std::vector<File> files;
-    /// The second link takes the argument as it is. Otherwise that gets what lld chose from it.
+    /// If this is set, the second run of lld gets the argument as it is. Otherwise it gets the
+    /// files that the first run chose from it.
     bool isKept = true;
   };
 
-  /// By the name that `lld --trace` prints.
+  /// Members are filed under the names that `lld --trace` prints.
   llvm::StringMap<Member> members;
-  /// For each argument.
+  /// There is one source for each of the command's arguments, in the same order.
   std::vector<Source> sources;
   bool hasDeviceCode = false, hasDeviceBitcode = false;
-  /// A script or a shared object can make the output depend on what files are called.
+  /// The link has a script or a shared object, which can make the output depend on the names of
+  /// files.
   bool namesMatter = false;
-  /// Why kerf cannot take the link over; empty if nothing here prevents it.
+  /// Says why kerf cannot take the link over. It is empty if no input prevents that.
   std::string obstacle;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
 
   static LinkInputs survey(const LinkCommand &command);
   uint64_t totalBytes() const;
-  /// False if a file has been written to or replaced since it was read.
+  /// Returns false if a file has been written to or replaced since it was read.
   bool areUntouched() const;
-  /// For messages about the linked module. Some damage to an input shows only there.
+  /// Names the linked module and its first few inputs, for messages. Some damage to an input shows
+  /// only in that module.
   std::string nameOfModule(const LinkCommand &command) const;
 };
 

@@ -12,7 +12,7 @@ namespace kerf {
 
 void narrowVisibilities(StringRef bitcode, Visibilities &visibilities) {
   LLVMContext context;
-  // lld has just read it.
+  // Reading cannot fail here, because lld has just read the same bitcode.
   std::unique_ptr<Module> module =
       cantFail(getLazyBitcodeModule({bitcode, ""}, context, /*ShouldLazyLoadMetadata=*/true));
   for (const GlobalValue &global : module->global_values())

@@ -1,4 +1,5 @@
-// A symbol is as hidden as the input that hides it most. lld knows that, but its IR does not.
+// A symbol gets the narrowest visibility that any input gives it (lld's Symbol::mergeProperties).
+// lld applies that rule to its symbol table, but not to the IR that it hands to kerf.
 
 #pragma once
 
@@ -12,11 +13,11 @@ namespace kerf {
 
 using Visibilities = llvm::StringMap<llvm::GlobalValue::VisibilityTypes>;
 
-/// Adds what `bitcode` hides.
+/// Records in `visibilities` each symbol that `bitcode` makes protected or hidden.
 void narrowVisibilities(llvm::StringRef bitcode, Visibilities &visibilities);
 
-/// Fails with `NotServed` if bitcode hides a symbol of `object`. The optimizer may drop that
-/// declaration, and then nothing would tell the second link.
+/// Fails with `NotServed` if bitcode hides a symbol that `object` defines. The optimizer may drop
+/// the bitcode's declaration, and then the second run of lld would not know to hide the symbol.
 Error checkVisibilities(llvm::MemoryBufferRef object, const Visibilities &visibilities);
 
 } // namespace kerf

@@ -1,12 +1,13 @@
-// kerf's own placement.
+// This is kerf's own way to place clusters in parts.
 //
-// A part weighs the union of its clusters, so balance and copying pull on each other: kernels that
+// A part weighs the union of its clusters, so balance and copying affect each other: kernels that
 // call the same functions are cheap together. A greedy pass finds a fair start. Refinement then
-// moves and swaps clusters to lower a sum of powers of the loads, which falls both when loads even
-// out and when a copy disappears. It takes a step uphill that is below a falling threshold.
+// moves and swaps clusters to lower the energy, a sum of powers of the loads, which falls both when
+// loads even out and when a copy disappears. A move that raises the energy is accepted if the rise
+// is below a threshold, which falls over time.
 //
 // Loads are measured in cost and in instructions, so that a part is not heavy in either. The random
-// numbers are seeded and the effort is counted in steps: the result depends on the graph alone.
+// numbers are seeded and the effort is counted in steps, so the result depends on the graph alone.
 
 #include "plan/Balance.h"
 
@@ -46,9 +47,10 @@ private:
   const Clustering &clustering;
   Placement &placement;
   Cost ceiling;
-  /// In the last trials a higher power puts the largest part before all else.
+  /// In the last trials the energy uses a higher power, so that shrinking the largest part matters
+  /// most.
   bool levelling = false;
-  /// Scale loads so that an average part weighs 1.
+  /// These factors scale loads so that an average part weighs 1.
   double perCost, perInstruction;
   std::mt19937 random{1};
 };
@@ -103,8 +105,9 @@ void Refiner::run() {
     blocks += cluster.shared.size();
   uint64_t trials = std::min(clusters * trialsPerCluster, stepBudget / (1 + blocks / clusters));
 
-  // Moving an average cluster's worth of load changes the energy by about parts / clusters.
-  // With nothing shared, or too few trials to settle again, going uphill only does harm.
+  // Moving an average cluster's worth of load changes the energy by about parts / clusters. If
+  // nothing is shared, or there are too few trials to settle again, accepting a rise only does
+  // harm.
   bool anneal = blocks > 0 && trials >= 20 * clusters;
   double start = anneal ? 16.0 * placement.parts() / static_cast<double>(clusters) : 0;
   for (uint64_t left = trials; left--;) {
@@ -119,7 +122,7 @@ void Refiner::run() {
 
 void placeGreedily(const Clustering &clustering, Placement &placement) {
   for (uint32_t cluster = 0; cluster < clustering.clusters.size(); ++cluster) {
-    // An empty part is never worse, and leaves none empty.
+    // The first clusters each get an empty part. That is never worse, and it leaves no part empty.
     uint32_t best = cluster;
     if (cluster >= placement.parts()) {
       best = placement.cheapestPart();

@@ -1,4 +1,4 @@
-// Turns a graph into the units that strategies place.
+// This file turns a graph into the clusters that strategies place.
 //
 // Strategies look at a cluster's closure many times, so closures are made small first. A cycle
 // becomes one block, and a node joins the block of its callers when they are all in one:
@@ -6,8 +6,8 @@
 //   k0 -> a -> b -> d      blocks: {k0 a b} {k1 c} {d e}
 //   k1 -> c ------> d -> e
 //
-// Then roots that reach the same pinned node are joined. Both steps are linear. The closures can
-// still add up to roots x blocks, so past a budget neighbouring roots are bundled.
+// Then roots that reach the same pinned node are joined into a cluster. Both steps are linear. The
+// closures can still add up to roots x blocks, so past a budget neighbouring roots are bundled.
 
 #include "plan/Clusters.h"
 
@@ -22,11 +22,11 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// The sum of the clusters' closures, in blocks, above which roots are bundled.
+/// Roots are bundled if the clusters' closures add up to more than this many blocks.
 constexpr size_t closureBudget = 1 << 23;
 
 struct BlockGraph {
-  /// A node for each block. Edges lead to higher numbers.
+  /// This graph has a node for each block, and its edges lead to higher numbers.
   Graph blocks;
   std::vector<BlockId> blockOf;
   std::vector<uint32_t> functions;
@@ -37,7 +37,7 @@ using RootGroups = std::vector<std::vector<NodeId>>;
 BlockGraph contract(const Graph &graph, const Components &components, ArrayRef<NodeId> roots) {
   constexpr BlockId unreached = UINT32_MAX, several = UINT32_MAX - 1;
 
-  // Until its turn, a component holds the block that its callers are in.
+  // Until the loop reaches a component, its entry holds the block that its callers are in.
   std::vector<BlockId> componentBlock(components.count, unreached);
   for (NodeId root : roots)
     componentBlock[components.of[root]] = several;
@@ -75,7 +75,7 @@ BlockGraph contract(const Graph &graph, const Components &components, ArrayRef<N
   return result;
 }
 
-/// Groups the roots that reach the same pinned node, in the order of each group's last root.
+/// Joins the roots that reach the same pinned node into sets, sorted by each set's last root.
 RootGroups joinRoots(const BlockGraph &graph, ArrayRef<NodeId> roots) {
   IntEqClasses joined(graph.blocks.size());
   std::vector<bool> reachesPinned(graph.blocks.size());
@@ -107,7 +107,8 @@ RootGroups bundle(const RootGroups &groups, size_t count) {
   return bundles;
 }
 
-/// A cluster for each group, with its whole closure in `shared`; nothing if that passes `budget`.
+/// Makes a cluster of each set of roots, with its whole closure in `shared`. Returns nothing if the
+/// closures add up to more than `budget`.
 std::optional<std::vector<Cluster>> findClosures(const BlockGraph &graph, const RootGroups &groups,
                                                  size_t budget) {
   std::vector<Cluster> clusters;

@@ -6,13 +6,13 @@ namespace kerf {
 
 using BlockId = uint32_t;
 
-/// Roots that must share a part, and all that they need.
+/// A cluster is a set of roots that must share a part, with everything that they need.
 struct Cluster {
-  /// Ascending.
+  /// The roots are in ascending order.
   std::vector<NodeId> roots;
-  /// The blocks that other clusters need too.
+  /// Lists the cluster's blocks that have functions and that other clusters need too.
   std::vector<BlockId> shared;
-  /// Of the blocks that no other cluster needs.
+  /// This is the weight of the blocks that no other cluster needs.
   Weight own;
   Weight total;
   Cost costWithoutRoots = 0;
@@ -21,13 +21,13 @@ struct Cluster {
 };
 
 struct Clustering {
-  /// Heaviest first.
+  /// The clusters are sorted with the heaviest first.
   std::vector<Cluster> clusters;
-  /// A block is a set of nodes that a part has either all or none of.
+  /// Holds each block's weight. A block is a set of nodes that a part has either all or none of.
   std::vector<Weight> blocks;
-  /// Of every node, once.
+  /// This weight counts every block once.
   Weight total;
-  /// No placement has a largest part that costs less.
+  /// In any placement, the largest part costs at least this much.
   Cost lowerBound = 0;
 };
 

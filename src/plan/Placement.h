@@ -4,11 +4,12 @@
 
 namespace kerf {
 
-/// The part of each cluster.
+/// An assignment maps each cluster to its part.
 using Assignment = std::vector<uint32_t>;
 
-/// Clusters in parts, where a part weighs the union of its clusters. Each shared block counts its
-/// users in each part, so adding or removing a cluster costs one closure.
+/// Tracks which clusters are in which part, where a part weighs the union of its clusters. Each
+/// shared block counts its users in each part, so adding or removing a cluster takes time in
+/// proportion to its closure.
 class Placement {
 public:
   struct Holder {
@@ -24,7 +25,8 @@ public:
   void add(uint32_t cluster, uint32_t part);
   void remove(uint32_t cluster);
 
-  /// The parts that have some block of a cluster that is not placed. Valid until the next call.
+  /// Returns the parts that already have some block of `cluster`, which must not be placed yet. The
+  /// result is valid until the next call.
   llvm::ArrayRef<Overlap> overlaps(uint32_t cluster);
   llvm::ArrayRef<Holder> holders(BlockId block) const { return blockHolders[block]; }
 
@@ -32,7 +34,7 @@ public:
   unsigned parts() const { return loads.size(); }
   const Weight &load(uint32_t part) const { return loads[part]; }
   uint32_t clustersIn(uint32_t part) const { return counts[part]; }
-  /// The highest-numbered part of the lowest cost.
+  /// Returns the part with the lowest cost. A tie goes to the highest number.
   uint32_t cheapestPart() const;
   Cost largestCost() const;
   Cost totalCost() const;
@@ -44,7 +46,7 @@ private:
   std::vector<uint32_t> counts;
   std::vector<llvm::SmallVector<Holder, 2>> blockHolders;
   std::vector<Overlap> found;
-  /// For each part, one more than its place in `found`; all zero between calls.
+  /// Holds, for each part, one more than its position in `found`. All are zero between calls.
   std::vector<uint32_t> slots;
 };
 

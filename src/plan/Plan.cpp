@@ -54,7 +54,8 @@ Plan planBySearch(const Graph &graph, unsigned parts, const SearchOptions &optio
   return runSearch(graph, formClusters(graph, parts), parts, options);
 }
 
-/// Puts each cluster in a part of `rival` that has its roots, and so all of it.
+/// Puts each cluster in a part of `rival` that has the cluster's roots, and therefore all its
+/// nodes.
 static void imitate(const Plan &rival, const Graph &graph, const Clustering &clustering,
                     Placement &placement) {
   std::vector<uint32_t> partOf(graph.size());
@@ -90,7 +91,7 @@ Plan planBest(const Graph &graph, const Graph &searchGraph, unsigned parts,
   plan = makePlan(graph, clustering, adopted.assignment());
   if (plan.largestCost() <= rival.largestCost())
     return plan;
-  // Only bundles, which differ between the two graphs, can spoil the imitation.
+  // The imitation can be worse only if roots were bundled, since the two graphs bundle differently.
   rival.lowerBound = clustering.lowerBound;
   return rival;
 }

@@ -5,20 +5,20 @@
 namespace kerf {
 
 struct PlannedPart {
-  /// Its number among all the parts asked for, empty ones included.
+  /// This is the part's number among all the parts that were asked for, including empty ones.
   unsigned number = 0;
-  /// Ascending.
+  /// The roots are in ascending order.
   std::vector<NodeId> roots;
-  /// The roots and all that they need.
+  /// Lists the roots and every node that they need.
   std::vector<NodeId> nodes;
   Weight weight;
 };
 
 struct Plan {
-  /// None is empty.
+  /// Empty parts are left out.
   std::vector<PlannedPart> parts;
   Weight module;
-  /// No plan for as many parts has a largest part that costs less.
+  /// In any plan for as many parts, the largest part costs at least this much.
   Cost lowerBound = 0;
   bool ranOutOfBudget = false;
 
@@ -28,8 +28,8 @@ struct Plan {
 
 Plan planBySearch(const Graph &graph, unsigned parts, const SearchOptions &options);
 
-/// The largest part costs no more than that of `planBySearch(searchGraph, parts, options)`.
-/// `searchGraph` has the nodes of `graph`, and at least its edges and pins.
+/// Makes a plan whose largest part costs no more than that of `planBySearch(searchGraph, parts,
+/// options)`. `searchGraph` must have the nodes of `graph`, and at least its edges and pins.
 Plan planBest(const Graph &graph, const Graph &searchGraph, unsigned parts,
               const SearchOptions &options);
 

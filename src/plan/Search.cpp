@@ -1,10 +1,11 @@
-// The placement that LLVM's AMDGPU splitter computes.
+// This search finds the placement that LLVM's AMDGPU splitter would.
 //
 // Each cluster goes to the cheapest part or to the one that shares the most code with it. Where
 // those differ both are tried, depth first, and the proposal with the best scores wins. One
 // placement is edited and undone throughout, and a branch ends as soon as it cannot win.
 //
-// Large clusters go on branching past the depth limit, which is exponential; hence the budgets.
+// Large clusters go on branching past the depth limit. That can take exponential time, so the
+// search has two budgets.
 
 #include "plan/Search.h"
 
@@ -16,9 +17,11 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// Proposals, finished or abandoned, beyond the 2^maxDepth that the depth limit allows.
+/// The search may finish or abandon this many proposals beyond the 2^maxDepth that the depth limit
+/// allows.
 constexpr uint64_t extraProposals = 1 << 14;
-/// Placing a cluster takes (its shared blocks + 1) x parts steps.
+/// The search stops after this many steps. Placing a cluster takes (its shared blocks + 1) x parts
+/// of them.
 constexpr uint64_t stepBudget = 1 << 28;
 
 class Search {
@@ -56,7 +59,8 @@ private:
 };
 
 bool Search::isLarge(const Cluster &cluster) const {
-  // In single precision, as the threshold is: that decides the borderline cases.
+  // The limit is computed in single precision, like the threshold, because the rounding decides the
+  // borderline cases.
   float limit = static_cast<float>(evenShare) * options.largeThreshold;
   return options.largeThreshold != 0 && static_cast<double>(cluster.costWithoutRoots) > limit;
 }
@@ -134,7 +138,8 @@ SearchResult search(const Clustering &clustering, unsigned parts, const SearchOp
   if (clustering.clusters.empty())
     return {};
   SearchResult result = Search(clustering, parts, options).run();
-  // Empty parts fill from the top, so those that no cluster could reach were left out.
+  // Empty parts are filled from the highest number down, so the search left out the low numbers
+  // that no cluster could reach. This adds them back.
   uint32_t unreachable = parts - std::min<size_t>(parts, clustering.clusters.size());
   for (uint32_t &part : result.assignment)
     part += unreachable;

@@ -9,11 +9,12 @@ namespace kerf {
 
 constexpr unsigned maxSearchDepth = 16;
 
-/// Fractions of the module's cost, rounded up to two decimals. Lower is better, in this order.
+/// Scores are fractions of the module's cost, rounded up to two decimals. Lower is better, and the
+/// bottleneck is compared first.
 struct Scores {
-  /// The largest part.
+  /// This score is the cost of the largest part.
   double bottleneck = 0;
-  /// All parts together.
+  /// This score is the cost of all parts together.
   double codeSize = 0;
 
   static Scores of(Cost largest, Cost sum, Cost module);
@@ -22,7 +23,7 @@ struct Scores {
 
 struct SearchResult {
   Assignment assignment;
-  /// The search stopped early, and LLVM's might have found another answer.
+  /// The search stopped early, so LLVM's splitter might have found another answer.
   bool ranOutOfBudget = false;
 };
 

@@ -1,4 +1,4 @@
-// Symbols' names, for people.
+// These functions spell the names of symbols for people to read.
 
 #pragma once
 
@@ -8,13 +8,14 @@
 
 namespace kerf {
 
-/// Demangled if it can be. Any other name stays as it is.
+/// Demangles `name`. A name that cannot be demangled is returned as it is.
 std::string readableName(llvm::StringRef name);
 
-/// A function's qualified name, without its return type, template arguments and parameters.
+/// Returns a function's qualified name, without its return type, template arguments and parameters.
 std::string bareName(llvm::StringRef name);
 
-/// "NAME (READABLE NAME)", or the name alone, with control characters escaped for a terminal.
+/// Returns "NAME (READABLE NAME)", or the name alone if the two are equal. Control characters are
+/// escaped for a terminal.
 std::string withReadableName(llvm::StringRef name);
 
 } // namespace kerf

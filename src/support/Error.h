@@ -13,7 +13,8 @@ using llvm::Expected;
 
 using WarningHandler = std::function<void(std::string_view)>;
 
-/// "FILE: CAUSE", in two pieces, for the drop-ins that word it as another tool does.
+/// An error of the form "FILE: CAUSE". The two halves are kept apart for the drop-ins, which word
+/// errors as another tool does.
 struct LocatedError : llvm::ErrorInfo<LocatedError> {
   LocatedError(std::string location, std::string cause)
       : location(std::move(location)), cause(std::move(cause)) {}

@@ -6,7 +6,8 @@ using namespace llvm;
 
 namespace kerf {
 
-/// LLVM's parser recurses.
+/// The depth is checked beforehand because llvm::json::parse recurses, and could overflow the
+/// stack.
 static bool isNestedTooDeeply(StringRef text) {
   int64_t depth = 0;
   bool inString = false;

@@ -41,7 +41,7 @@ Error OutputFiles::createFolder(StringRef folder) {
 ErrorOr<std::string> OutputFiles::stagingFolder(StringRef folder) {
   if (auto found = stagingFolders.find(folder); found != stagingFolders.end())
     return found->second;
-  // Only the name is a pattern: the folder may have a '%' of its own.
+  // Only the name is used as a pattern, because the folder's path may have a '%' of its own.
   SmallString<32> name;
   fs::createUniquePath(".kerf-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
   SmallString<128> staging(folder);
@@ -132,7 +132,7 @@ Error OutputFiles::moveIntoPlace(ArrayRef<std::string> stale) {
 }
 
 Error OutputFiles::commit(ArrayRef<std::string> stale) {
-  // An interrupt waits, rather than leave some of the old files beside some of the new.
+  // Signals are blocked, so that an interrupt cannot leave some old files beside some new ones.
   sigset_t all, before;
   ::sigfillset(&all);
   ::pthread_sigmask(SIG_BLOCK, &all, &before);

@@ -26,13 +26,13 @@ struct WriteError : llvm::ErrorInfo<WriteError> {
   std::error_code code;
 };
 
-/// Files that appear together or not at all. Each is written to a hidden folder beside its final
-/// place, and renamed by `commit`. Whatever is not committed is removed.
+/// Writes files that appear together or not at all. Each is written to a hidden folder beside its
+/// final place, and renamed by `commit`. Whatever is not committed is removed.
 class OutputFiles {
 public:
   using Writer = llvm::function_ref<void(llvm::raw_ostream &)>;
 
-  /// What becomes of a file or a symbolic link that is at the path already.
+  /// Says what becomes of a file or a symbolic link that is already at the path.
   enum class Existing : uint8_t {
     /// A new file takes the place of the one that the path leads to.
     ReplaceTarget,
@@ -47,18 +47,18 @@ public:
   OutputFiles &operator=(const OutputFiles &) = delete;
   ~OutputFiles() { discard(); }
 
-  /// From now on, `to` hears of each file before it is made.
+  /// From now on, each file is reported to the journal `to` before it is made.
   void reportTo(const Journal &to) { journal = to; }
 
-  /// For output that is found only through a file that is written last. Files that do not exist yet
-  /// are then created in place, which halves the file system's work.
+  /// Creates files that do not exist yet directly in their final place, which halves the file
+  /// system's work. Use this only if readers find the files through another that is written last.
   void writeNewFilesInPlace() { inPlace = true; }
 
   /// Creates `folder` and its parents where missing, and checks that it can be written.
   Error createFolder(llvm::StringRef folder);
 
-  /// Safe to call from several threads. "-" is standard output; it, devices and pipes cannot be
-  /// renamed over, and are written at once.
+  /// Writes one file, and may be called from several threads. "-" is standard output. That, devices
+  /// and pipes cannot be replaced by a rename, so they are written at once.
   Error write(llvm::StringRef path, Writer writer, Existing existing = Existing::ReplaceTarget);
 
   Error write(llvm::StringRef path, llvm::StringRef contents,
@@ -88,7 +88,7 @@ private:
   llvm::StringMap<std::string> stagingFolders;
   std::vector<Pending> pending;
   std::vector<std::string> createdFiles;
-  /// Innermost first.
+  /// The innermost folder comes first, so that they can be removed in order.
   std::vector<std::string> createdFolders;
 };
 

@@ -9,13 +9,13 @@
 
 namespace kerf {
 
-/// A list of byte strings: what cache entries and workers' messages are made of.
+/// A record is a list of byte strings. Cache entries and workers' messages are records.
 using Record = std::vector<std::string>;
 
-/// Each field after its length, in 8 little-endian bytes.
+/// Encodes each field as its length, in 8 little-endian bytes, followed by its contents.
 std::string pack(llvm::ArrayRef<std::string> record);
 std::optional<Record> unpack(llvm::StringRef bytes);
-/// Removes the first field from `bytes`, if it is whole.
+/// Removes the first field from `bytes` and returns it, or returns nothing if it is cut short.
 std::optional<llvm::StringRef> takeField(llvm::StringRef &bytes);
 
 } // namespace kerf

@@ -7,7 +7,7 @@
 
 namespace kerf {
 
-/// A temporary folder, for the files that other programs read and write. It goes when this does.
+/// A temporary folder for the files that other programs read and write. The destructor removes it.
 class Scratch {
 public:
   static Expected<std::unique_ptr<Scratch>> create();
@@ -17,7 +17,7 @@ public:
 
   const std::string &folder() const { return location; }
   std::string path(const llvm::Twine &name) const { return (location + "/" + name).str(); }
-  /// Returns the file's path.
+  /// Writes a file in the folder, and returns its path.
   Expected<std::string> write(const llvm::Twine &name, llvm::StringRef contents) const;
 
 private:

@@ -20,7 +20,7 @@ unsigned threadCount(unsigned requested, StringRef root) {
 }
 
 Error runThreads(unsigned count, function_ref<Error(unsigned)> work) {
-  // LLVM's verifier and writer recurse, so every thread gets a main thread's stack.
+  // LLVM's verifier and writer recurse, so every thread gets a stack as large as a main thread's.
   constexpr size_t stackSize = 8U << 20;
   pthread_attr_t attributes;
   ::pthread_attr_init(&attributes);
@@ -36,7 +36,7 @@ Error runThreads(unsigned count, function_ref<Error(unsigned)> work) {
   std::vector<unsigned> withoutThread;
   for (unsigned thread = 1; thread < count; ++thread) {
     tasks[thread] = [&, thread] { results[thread].emplace(work(thread)); };
-    // Not llvm::thread, which ends the process if the system has no thread to give.
+    // llvm::thread is avoided because it ends the process if the system cannot start a thread.
     if (pthread_t handle{}; ::pthread_create(&handle, &attributes, call, &tasks[thread]) == 0)
       threads.push_back(handle);
     else

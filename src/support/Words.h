@@ -7,12 +7,12 @@
 
 namespace kerf {
 
-/// Whether `word` is in `words`, a list with single spaces.
+/// Returns whether `word` is in `words`, a list that is separated by single spaces.
 inline bool hasWord(llvm::StringRef words, llvm::StringRef word) {
   return llvm::is_contained(llvm::split(words, ' '), word);
 }
 
-/// Splits at spaces, except those in quotes or after a backslash. Expands nothing.
+/// Splits `text` at spaces, except those in quotes or after a backslash. It expands nothing.
 inline std::vector<std::string> splitWords(llvm::StringRef text) {
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);

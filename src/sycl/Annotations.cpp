@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace kerf::sycl {
 
-/// In the order of `Note`.
+/// The names must be in the order of `Note`.
 constexpr StringLiteral noteNames[] = {
     "sycl_used_aspects",         "sycl_fixed_targets",  "reqd_work_group_size",
     "work_group_num_dim",        "max_work_group_size", "max_linear_work_group_size",
@@ -105,8 +105,9 @@ bool isEntryPoint(const Function &function, const Options &options) {
          !isBuiltin(function) && !function.getName().starts_with("__builtin_");
 }
 
-/// A template's signature starts with its return type, which then decides. That is odd, but a
-/// library from Intel's tool exports by this rule, and imports must match it.
+/// A template's demangled name starts with its return type, so for a template the return type
+/// decides. That is odd, but a library from Intel's tool exports by this rule, and kerf's imports
+/// must match it.
 static bool hasReservedName(const Function &function) {
   return function.getName().starts_with("__") || demangle(function.getName()).starts_with("__");
 }
@@ -116,7 +117,7 @@ bool isImportable(const Function &function, const Options &options) {
     return true;
   if (!options.imageDependencies || function.isIntrinsic())
     return false;
-  // Builtins first: the demangler does not know every type that they take.
+  // Builtins are tested first, because the demangler does not know every type that they take.
   if (isBuiltin(function) || hasReservedName(function))
     return false;
   return function.isDeclaration() || (function.hasFnAttribute("sycl-module-id") &&

@@ -1,4 +1,5 @@
-// What Intel's front end says about functions and variables, in attributes, metadata and names.
+// These functions read what Intel's front end says about functions and variables, in attributes,
+// metadata and names.
 
 #pragma once
 
@@ -8,7 +9,7 @@
 
 namespace kerf::sycl {
 
-/// The kinds of metadata on functions.
+/// A note is a kind of metadata that the front end attaches to functions.
 enum class Note : uint8_t {
   UsedAspects,
   FixedTargets,
@@ -24,47 +25,49 @@ enum class Note : uint8_t {
   AccessorArguments,
 };
 
-/// Registers every kind at once, which keeps later look-ups from changing the context.
+/// Registers every kind of note at once, so that later look-ups do not change the context.
 void registerNotes(llvm::LLVMContext &context);
 
-/// The operands of that metadata; none if the function lacks it.
+/// Returns the note's operands, or none if the function lacks the note.
 llvm::ArrayRef<llvm::MDOperand> operandsOf(const llvm::Function &function, Note note);
 bool hasNote(const llvm::Function &function, Note note);
-/// The operands that are integers, zero-extended.
+/// Returns those of the note's operands that are integers, zero-extended.
 llvm::SmallVector<uint64_t, 3> integersOf(const llvm::Function &function, Note note);
-/// The operands that are strings.
+/// Returns those of the note's operands that are strings.
 llvm::SmallVector<llvm::StringRef, 1> stringsOf(const llvm::Function &function, Note note);
 
 struct Aspect {
   int32_t number;
-  /// Empty where the front end gave only the number.
+  /// The name is empty if the front end gave only the number.
   llvm::StringRef name;
 };
 llvm::SmallVector<Aspect> aspectsOf(const llvm::Function &function);
 
-/// Empty if it is absent.
+/// Returns the value of a string attribute, or an empty string if the attribute is absent.
 inline llvm::StringRef attributeOf(const llvm::Function &function, llvm::StringRef name) {
   return function.getFnAttribute(name).getValueAsString();
 }
 inline llvm::StringRef attributeOf(const llvm::GlobalVariable &variable, llvm::StringRef name) {
   return variable.getAttribute(name).getValueAsString();
 }
-/// The number that `text` is, or 0.
+/// Parses `text` as a decimal number, and returns 0 if it is not one.
 uint32_t numberIn(llvm::StringRef text);
 
-/// By its text: LLVM does not know Intel's architectures, such as spir64_gen.
+/// Looks at the triple's text, because llvm::Triple does not know Intel's architectures, such as
+/// spir64_gen.
 bool isSpir(const llvm::Module &module);
 
-/// `NAME` of a function that is mangled as `_Z<length>NAME...`; else empty.
+/// Returns `NAME` if the function is mangled as `_Z<length>NAME...`, and otherwise an empty string.
 llvm::StringRef unscopedName(const llvm::Function &function);
-/// One that the SPIR-V translator or the device's compiler implements.
+/// Returns whether the SPIR-V translator or the device's compiler implements the function.
 bool isBuiltin(const llvm::Function &function);
 bool isBfloat16Conversion(const llvm::Function &function);
 bool isVirtual(const llvm::Function &function);
 bool isEntryPoint(const llvm::Function &function, const Options &options);
-/// One that the runtime can link in from another image.
+/// Returns whether the runtime can link the function in from another image.
 bool isImportable(const llvm::Function &function, const Options &options);
-/// One that stays visible outside an image of which it is no entry point.
+/// Returns whether the function stays visible outside an image even if it is not one of that
+/// image's entry points.
 bool staysExternal(const llvm::Function &function, const Options &options);
 
 /// An entry of `!sycl_registered_kernels`, by which a program finds a kernel compiled at run time.

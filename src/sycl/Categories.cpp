@@ -1,5 +1,6 @@
-// A runtime builds or refuses an image as a whole. So kernels share one only if they ask the same
-// of a device: otherwise one that needs fp64 would keep the rest from running where there is none.
+// A runtime builds or refuses an image as a whole, so kernels share an image only if they ask the
+// same of a device. Otherwise a kernel that needs fp64 would keep the rest from running on a device
+// without it.
 
 #include "sycl/Categories.h"
 
@@ -58,7 +59,8 @@ std::vector<Category> categorizeEntryPoints(const Index &index, const Options &o
 }
 
 Error checkImageScope(const Index &index, ArrayRef<Category> categories) {
-  // Each symbol learns which category reaches it, or that several do, so it changes at most twice.
+  // Each symbol records which category reaches it, or that several do. So it changes at most twice,
+  // and the walk is linear.
   constexpr uint32_t none = UINT32_MAX, several = UINT32_MAX - 1;
   std::vector<uint32_t> reachedBy(index.symbols.size(), none);
   std::vector<SymbolId> work;

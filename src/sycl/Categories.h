@@ -5,14 +5,15 @@
 
 namespace kerf::sycl {
 
-/// The entry points of one image, in module order.
+/// A category lists the entry points of one image, in module order.
 using Category = std::vector<SymbolId>;
 
-/// In the order of the images. There is always at least one category, which may be empty.
+/// Returns the categories in the order of their images. There is always at least one, though it may
+/// be empty.
 std::vector<Category> categorizeEntryPoints(const Index &index, const Options &options);
 
 /// Fails if the entry points of two categories reach a device global that is declared to have image
-/// scope: each image would use a copy of its own.
+/// scope, because each image would use a copy of its own.
 Error checkImageScope(const Index &index, llvm::ArrayRef<Category> categories);
 
 } // namespace kerf::sycl

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace kerf::sycl {
 
-/// SPIR-V has no aliases.
+/// Replaces each alias with its target, because SPIR-V has no aliases.
 static void resolveAliases(Module &image) {
   for (GlobalAlias &alias : make_early_inc_range(image.aliases())) {
     alias.replaceAllUsesWith(alias.getAliasee());
@@ -29,7 +29,7 @@ void setLinkages(Module &image, ArrayRef<Function *> entryPoints, const Options 
   for (Function *entry : entryPoints) {
     if (!options.imageDependencies)
       entry->addFnAttr("sycl-entry-point");
-    // It has no caller, so the next optimizer would drop it.
+    // Nothing calls an entry point, so the next optimizer would drop one with linkonce linkage.
     if (entry->hasLinkOnceLinkage())
       entry->setLinkage(GlobalValue::getWeakLinkage(entry->hasLinkOnceODRLinkage()));
   }
@@ -59,7 +59,7 @@ static void keepOwnRegisteredKernels(Module &image) {
   registered->setOperand(0, MDTuple::get(image.getContext(), kept));
 }
 
-/// An entry whose kernel has been erased starts with null.
+/// Drops the execution modes of kernels that the image lacks. Such an entry starts with null.
 static void keepOwnExecutionModes(Module &image) {
   NamedMDNode *modes = image.getNamedMetadata("spirv.ExecutionMode");
   if (!modes)

@@ -14,7 +14,7 @@ void setLinkages(llvm::Module &image, llvm::ArrayRef<llvm::Function *> entryPoin
 /// other images.
 void removeUnused(llvm::Module &image);
 
-/// The functions that the image calls, and that no one is known to provide.
+/// Returns the functions that the image uses, and that nothing is known to provide.
 std::vector<std::string> findUndefinedFunctions(const llvm::Module &image);
 
 } // namespace kerf::sycl

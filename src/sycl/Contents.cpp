@@ -21,7 +21,8 @@ static std::string printed(const Type &type) {
   return text;
 }
 
-/// An entry point that is not would only add its imports and requirements to the image.
+/// An entry point that nothing outside can reach would only add its imports and requirements to the
+/// image, so it is not a root.
 static bool isReachableFromOutside(const Function &entry, const Options &options) {
   if (isKernel(entry) || isVirtual(entry))
     return true;
@@ -44,7 +45,8 @@ ContentsFinder::ContentsFinder(const Index &index, const Module &module, const O
 }
 
 void ContentsFinder::findCommonRoots() {
-  // The front end lists each device global only to keep it until here.
+  // The front end lists each device global in llvm.compiler.used only to keep it until the
+  // post-link, so those entries are dropped.
   DenseSet<SymbolId> released;
   for (auto [place, entry] : enumerate(index.listEntries)) {
     StringRef list = index[entry.list].name();
@@ -67,7 +69,7 @@ void ContentsFinder::findCommonRoots() {
   append_range(commonRoots, index.assemblySymbols);
 }
 
-/// A module that is not split loses only what is dead.
+/// Adds the roots that a module keeps when it is not split, so that it loses only what is dead.
 void ContentsFinder::addUnsplitRoots() {
   for (SymbolId id : index.ids()) {
     const GlobalValue &global = *index[id].global;

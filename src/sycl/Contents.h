@@ -12,10 +12,10 @@ class ContentsFinder {
 public:
   ContentsFinder(const Index &index, const llvm::Module &module, const Options &options);
 
-  /// Takes time in proportion to the result.
+  /// Lays out one image, in time proportional to its contents.
   Expected<PieceLayout> find(const Category &entryPoints);
 
-  /// Whether images lack something of the lists of used symbols.
+  /// Returns whether the images lack some entry of the lists of used symbols.
   bool dropsListEntries() const { return commonEntries.size() < index.listEntries.size(); }
 
 private:
@@ -33,13 +33,13 @@ private:
   std::vector<SymbolId> commonRoots;
   std::vector<uint32_t> commonEntries;
   std::vector<bool> importable;
-  /// The functions that may be called through a pointer, by their printed type: types themselves
-  /// differ between workspaces.
+  /// Holds the functions that may be called through a pointer. They are filed under their printed
+  /// type, because each workspace has its own type objects.
   llvm::StringMap<Symbols> indirectTargets;
-  /// The members of each comdat, if the module is not split.
+  /// Maps each comdat to its members. It is filled only if the module is not split.
   llvm::StringMap<Symbols> comdats;
 
-  // Of the image in hand.
+  // These members describe the image that `find` is working on.
   const Category *category = nullptr;
   bool definesVirtuals = false;
   PieceLayout contents;

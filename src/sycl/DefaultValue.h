@@ -15,20 +15,20 @@ struct Element {
 };
 
 bool isComposite(const llvm::Type &type);
-/// Of a composite that starts at `offset`.
+/// Returns the members of a composite that starts at `offset`.
 llvm::SmallVector<Element> elementsOf(llvm::Type &type, uint64_t offset,
                                       const llvm::DataLayout &layout);
 llvm::Constant *makeComposite(llvm::Type &type, llvm::ArrayRef<llvm::Constant *> elements);
 
-/// A specialization constant's default, as bytes. The front end may spell it in another type than
-/// the constant's own, with explicit padding, so only offsets relate the two.
+/// A specialization constant's default value, as bytes. The front end may spell the value in
+/// another type than the constant's own, with explicit padding, so only offsets relate the two.
 class DefaultValue {
 public:
   DefaultValue(const llvm::Constant &value, llvm::Type &type, const llvm::DataLayout &layout);
 
-  /// Zero where the value is undefined. As long as `type`.
+  /// Returns as many bytes as the constant's type has. Undefined bytes are zero.
   llvm::StringRef bytes() const { return contents; }
-  /// Whether it is all padding there.
+  /// Returns whether all the element's bytes are undefined, as padding is.
   bool isUndefined(Element element) const;
   llvm::Constant *read(Element element) const;
 

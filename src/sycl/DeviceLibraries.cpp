@@ -22,7 +22,7 @@ enum Library : uint32_t {
   ImfBfloat16 = 0x100,
 };
 
-// In double precision. Each has a twin for float, which ends in 'f'.
+// These lists name the double-precision functions. Each has a twin for float, which ends in 'f'.
 constexpr StringLiteral realFunctions =
     "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 fdim fma fmod "
     "frexp hypot ilogb ldexp lgamma log log10 log1p log2 logb modf nextafter pow remainder remquo "
@@ -31,7 +31,7 @@ constexpr StringLiteral complexFunctions =
     "cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag clog cpolar cpow cproj "
     "creal csin csinh csqrt ctan ctanh";
 
-/// Less any suffix for accuracy or rounding, such as "_ha" or "_rn".
+/// These names are listed without any suffix for accuracy or rounding, such as "_ha" or "_rn".
 constexpr StringLiteral imfFp64Functions =
     "acos acosh asin asinh atan atan2 atanh cbrt cdfnorm cdfnorminv ceil copysign cos cosh cospi "
     "dadd ddiv dmul dsub erf erfc erfcinv erfcx erfinv exp exp10 exp2 expm1 fabs fdim floor fma "

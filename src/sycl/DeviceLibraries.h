@@ -6,10 +6,10 @@
 
 namespace kerf::sycl {
 
-/// A bit for each fallback library that the runtime must link with the image.
+/// Returns a mask with a bit for each fallback library that the runtime must link with the image.
 uint32_t requiredLibraries(const llvm::Module &image);
 
-/// The runtime picks one of two libraries of bfloat16 conversions, so both travel as images.
+/// The runtime picks one of two libraries of bfloat16 conversions, so both are written as images.
 struct Bfloat16Library {
   llvm::StringLiteral file;
   bool isNative;

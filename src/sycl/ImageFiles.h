@@ -14,7 +14,7 @@ public:
 
   struct Contents {
     const llvm::Module &module;
-    /// If not empty, a file that already has the module.
+    /// If this is not empty, it names a file that already holds the module, and no IR is written.
     llvm::StringRef existingCode;
     llvm::ArrayRef<llvm::Function *> entryPoints;
     ImageKind kind;
@@ -22,10 +22,12 @@ public:
     llvm::function_ref<void(llvm::StringRef target, llvm::raw_ostream &)> printProperties;
   };
 
-  /// The lines of one number in each table; empty where it is left out.
+  /// Holds, for each table, the lines of the images with one number. The string is empty if the
+  /// table leaves them out.
   using Rows = llvm::SmallVector<std::string, 1>;
 
-  /// Adds to `rows`. Safe to call from several threads.
+  /// Writes an image's files and appends its lines to `rows`. It may be called from several
+  /// threads.
   Error writeImage(size_t number, const Contents &contents, Rows &rows) const;
   Error writeTables(llvm::ArrayRef<Rows> images) const;
 

@@ -1,6 +1,6 @@
 // SPIR-V reaches an element of a cooperative matrix only from a pointer to the matrix itself, and
-// takes a matrix's layout only as a constant. C++ wraps the matrix in a struct, and unoptimized
-// code computes the layout in a call.
+// takes a matrix's layout only as a constant. But C++ wraps the matrix in a struct, and unoptimized
+// code computes the layout in a call. This file undoes both.
 
 #include "sycl/Matrices.h"
 
@@ -34,7 +34,8 @@ bool isWrapper(const Type *type) {
          isMatrix(type->getStructElementType(0));
 }
 
-/// `type` with bare matrices for its wrappers, or null if it is no wrapper or array of them.
+/// Returns `type` with bare matrices in place of their wrappers, or null if it is neither a wrapper
+/// nor an array of them.
 Type *unwrap(Type *type) {
   if (isWrapper(type))
     return type->getStructElementType(0);
@@ -81,7 +82,7 @@ void rewriteAccess(CallInst &call) {
   }
 }
 
-/// The last store to where `load` reads, within its block.
+/// Returns the last store before `load`, in the same block, to the address that it reads.
 StoreInst *lastStore(LoadInst &load) {
   const Value *slot = load.getPointerOperand()->stripPointerCasts();
   for (Instruction *before = load.getPrevNode(); before; before = before->getPrevNode())
@@ -91,7 +92,7 @@ StoreInst *lastStore(LoadInst &load) {
   return nullptr;
 }
 
-/// Whether `store` is the only use of a local variable.
+/// Returns whether `store` is the only use of a local variable.
 bool isNeverRead(const StoreInst &store) {
   const Value *pointer = store.getPointerOperand();
   while (pointer->hasOneUse() && isa<AddrSpaceCastInst>(pointer))

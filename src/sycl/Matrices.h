@@ -4,7 +4,8 @@
 
 namespace kerf::sycl {
 
-/// Whether `rewriteMatrixCode` may have work to do. The module need not have its bodies.
+/// Returns whether `rewriteMatrixCode` may have work to do. The functions' bodies need not be
+/// loaded.
 bool hasMatrixCode(const llvm::Module &module);
 
 /// Brings the uses of `joint_matrix` to the forms that SPIR-V can express.

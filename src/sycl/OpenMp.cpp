@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace kerf::sycl {
 
-/// An entry starts with an address and a name.
+/// Field 0 of an offload entry is an address, and field 1 is a name.
 static Value *fieldOf(const GlobalVariable *entry, unsigned field) {
   return entry->getInitializer()->getAggregateElement(field)->stripPointerCasts();
 }

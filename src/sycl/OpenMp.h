@@ -6,8 +6,8 @@
 
 namespace kerf::sycl {
 
-/// Intel's OpenMP runtime finds a device's kernels and variables through one table, where the
-/// compiler gave each an entry of its own.
+/// Gathers the offload entries into one table. The compiler gives each kernel and variable an entry
+/// of its own, but Intel's OpenMP runtime looks for a single table.
 Error linkOffloadEntries(llvm::Module &module, const OpenMpOptions &options);
 
 } // namespace kerf::sycl

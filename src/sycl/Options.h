@@ -11,13 +11,13 @@ namespace kerf::sycl {
 enum class SplitMode : uint8_t { None, Source, Kernel, Auto };
 
 enum class SpecConstantMode : uint8_t {
-  /// The calls stay as they are.
+  /// The calls that read constants stay as they are.
   Keep,
-  /// SPIR-V specialization constants, which the run-time compiler folds.
+  /// The calls become SPIR-V specialization constants, which the run-time compiler folds.
   Native,
-  /// Loads from a buffer, for ahead-of-time builds.
+  /// The calls become loads from a buffer, for ahead-of-time builds.
   Emulation,
-  /// The default values.
+  /// The calls become the constants' default values.
   Defaults,
 };
 
@@ -28,24 +28,25 @@ struct EsimdOptions {
   /// ESIMD code gets images of its own, and is not linked back.
   bool split = false;
   bool lower = false;
-  /// If not, accessors become surfaces.
+  /// If this is false, a kernel's accessors become surfaces.
   bool statelessMemory = true;
 };
 
 struct Table {
-  /// Images that this target cannot run are left out. May be empty.
+  /// The table leaves out the images that this target cannot run. With no target, it lists them
+  /// all.
   std::string target;
   std::string path;
 };
 
 struct OpenMpOptions {
-  /// The name of the table to gather the offload entries in.
+  /// If this is set, the offload entries are gathered in a table of this name.
   std::optional<std::string> entryTable;
   bool sortEntries = false;
   bool makeGlobalsStatic = false;
 };
 
-/// The property sets that are written only on request.
+/// Selects the property sets that are written only on request.
 struct PropertyOptions {
   bool parameterInfo = false;
   bool programMetadata = false;
@@ -70,10 +71,11 @@ struct Options {
   bool properties = false;
   PropertyOptions propertySets;
 
-  /// At least one. With `irOnly`, the first names the one file of IR, and there is no table.
+  /// There is at least one table. With `irOnly`, the first one's path names the single file of IR,
+  /// and no table is written.
   std::vector<Table> tables;
   bool irOnly = false;
-  /// What the names of the images' files start with.
+  /// The name of each image's file starts with this prefix.
   std::string prefix;
   bool text = false;
   /// If there is nothing to change, the table names the input and no IR is written.

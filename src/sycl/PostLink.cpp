@@ -1,4 +1,5 @@
-// The step between the link of a SYCL program's device code and its translation to SPIR-V:
+// The post-link runs between the link of a SYCL program's device code and its translation to
+// SPIR-V:
 //
 //   categorize the entry points -> find each category's contents -> in parallel, for each image:
 //   set linkages, separate and lower ESIMD code, lower specialization constants, clean up, write
@@ -36,7 +37,8 @@ namespace kerf::sycl {
 namespace {
 
 struct PlannedImage {
-  /// By name, since symbols cannot be looked at during extraction.
+  /// Entry points are kept by name, because the input's symbols cannot be looked at during
+  /// extraction.
   std::vector<std::string> entryPoints;
   SpecConstantMode specConstants;
   bool hasEsimd = false;
@@ -77,7 +79,7 @@ private:
   std::string inputName;
   ImageFiles files;
 
-  /// These run in step.
+  /// The layout's pieces and the three vectors are all indexed by the image's number.
   Layout layout;
   std::vector<PlannedImage> images;
   std::vector<FinishedImage> finished;
@@ -148,7 +150,8 @@ Error PostLinker::writeImage(size_t number, Module &module, ImageKind kind,
   SpecConstantMode mode = images[number].specConstants;
   bool hasDefaultValues = mode == SpecConstantMode::Defaults;
   std::vector<Function *> entryPoints = functionsNamed(entryNames, module);
-  // The image that a default-value image copies exports its functions already.
+  // An image with default values exports only kernels, because the image that it copies already
+  // exports the other functions.
   std::erase_if(entryPoints, [&](const Function *entry) {
     return !isKernel(*entry) && (hasDefaultValues || entry->hasLocalLinkage());
   });
@@ -179,7 +182,7 @@ Error PostLinker::writeImage(size_t number, Module &module, ImageKind kind,
                           rows[number]);
 }
 
-/// Lowering changes everything, so it works on a copy in a context of its own.
+/// ESIMD lowering changes the whole image, so it works on a copy in a context of its own.
 Error PostLinker::finishEsimdImage(size_t number, const Module &borrowed,
                                    ArrayRef<std::string> entryPoints) {
   SmallString<0> bitcode;

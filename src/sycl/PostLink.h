@@ -11,7 +11,7 @@ namespace kerf::sycl {
 Expected<std::unique_ptr<NativeProgram>>
 loadProgram(llvm::MemoryBufferRef input, const Options &options, const Journal &journal);
 
-/// Turns it into images, their side files and their tables. The caller commits `output`.
+/// Turns the program into images, their side files and their tables. The caller commits `output`.
 Error postLink(NativeProgram &program, const Options &options, OutputFiles &output);
 
 } // namespace kerf::sycl

@@ -1,5 +1,5 @@
-// What the SYCL runtime is told about an image. Each set is a function, and a row of the table at
-// the end of this file.
+// Properties tell the SYCL runtime about an image. Each set of them has a function here, and a row
+// in the table at the end of this file.
 
 #include "sycl/Properties.h"
 
@@ -41,7 +41,8 @@ void deviceRequirements(const Image &image, PropertySet &set) {
     set.setBytes("joint_matrix", needs.jointMatrix);
   if (!needs.jointMatrixMad.empty())
     set.setBytes("joint_matrix_mad", needs.jointMatrixMad);
-  // Only a split gives the kernels of an image the same sizes.
+  // A size is stated only if it holds for the whole image. Without a split, kernels with different
+  // sizes can share one.
   if (needs.subGroupSizes.size() == 1)
     set.setNumber("reqd_sub_group_size", *needs.subGroupSizes.begin());
   if (!needs.workGroupSize.empty() && image.options.split != SplitMode::None)
@@ -211,7 +212,7 @@ void registeredKernels(const Image &image, PropertySet &set) {
 struct SetMaker {
   StringLiteral name;
   void (*fill)(const Image &, PropertySet &);
-  /// Null if the set needs no option.
+  /// This option turns the set on. It is null if the set needs no option.
   bool PropertyOptions::*option = nullptr;
   bool printedIfEmpty = false;
 };

@@ -15,14 +15,14 @@ struct Image {
   Requirements requirements;
   bool hasDefaultValues = false;
   ImageKind kind = ImageKind::Sycl;
-  /// Of the table that the properties are for.
+  /// This is the target of the table that the properties are written for.
   llvm::StringRef target;
 };
 
 /// Writes every set that applies.
 void printProperties(const Image &image, llvm::raw_ostream &stream);
 
-/// Writes the set called `name`, less its "SYCL/", if it applies.
+/// Writes the set called "SYCL/`name`", if it applies.
 void printPropertySet(llvm::StringRef name, const Image &image, llvm::raw_ostream &stream);
 
 } // namespace kerf::sycl

@@ -7,8 +7,8 @@ using namespace llvm;
 
 namespace kerf::sycl {
 
-/// Base64's alphabet, but not its order: the bytes are one little-endian number, written from its
-/// lowest six bits up, with no padding.
+/// The encoding has Base64's alphabet, but not its bit order. The bytes are one little-endian
+/// number, written from its lowest six bits up, with no padding.
 static std::string encode(StringRef bytes) {
   constexpr StringLiteral alphabet =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

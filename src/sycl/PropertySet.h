@@ -1,4 +1,4 @@
-// The `.prop` format: named sets of keys, each with a number or some bytes.
+// A `.prop` file has named sets of keys, and each key has a number or some bytes:
 //
 //   [SYCL/device requirements]
 //   aspects=2|gAAAAAAAAAgBAAAA
@@ -15,14 +15,14 @@
 
 namespace kerf::sycl {
 
-/// Keys stay in the order they were first set.
+/// One set of properties. Its keys stay in the order in which they were first set.
 class PropertySet {
 public:
   void setNumber(const llvm::Twine &key, uint32_t value);
   void setBytes(const llvm::Twine &key, llvm::StringRef bytes);
   void setBits(const llvm::Twine &key, llvm::ArrayRef<bool> bits);
 
-  /// Each value as a little-endian `Word`.
+  /// Stores each value as a little-endian `Word`.
   template <class Word, class Range = std::initializer_list<Word>>
   void setArray(const llvm::Twine &key, const Range &values) {
     std::string bytes;

@@ -8,7 +8,7 @@ using namespace llvm;
 namespace kerf::sycl {
 namespace {
 
-/// Each field is a list of words.
+/// Describes a family of devices. Each field but the prefix is a list of words.
 struct Devices {
   StringLiteral prefix, names, subGroupSizes, aspects;
 };
@@ -34,8 +34,9 @@ struct Devices {
       "ext_oneapi_image_array ext_oneapi_mipmap ext_oneapi_mipmap_anisotropy "                     \
       "ext_oneapi_mipmap_level_reference ext_oneapi_unique_addressing_per_dim "
 
-/// What Intel's tool lets through for each name, which may be less than the hardware can run.
-/// gfx1200 and gfx1201 are left unknown: that tool credits them with nothing at all.
+/// This table has what Intel's tool lets through for each target, which may be less than the
+/// hardware can run. gfx1200 and gfx1201 are left unknown, because that tool credits them with
+/// nothing at all.
 constexpr Devices knownDevices[] = {
     {"intel_gpu_", "acm_g10 acm_g11 acm_g12 adl_n adl_p adl_s dg1 ehl icllp rkl tgllp", "8 16 32",
      EVERY_DEVICE "ext_intel_esimd"},
@@ -87,7 +88,7 @@ Requirements Requirements::of(const Module &image, ArrayRef<Function *> entryPoi
     if (!function.hasMetadata())
       continue;
     for (Aspect aspect : aspectsOf(function)) {
-      // Negative numbers are the compiler's own.
+      // Aspects with negative numbers are internal to the compiler.
       if (aspect.number < 0)
         continue;
       if (StringRef &name = needs.aspects[aspect.number]; name.empty())

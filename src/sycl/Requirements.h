@@ -9,7 +9,8 @@ namespace kerf::sycl {
 
 /// What an image asks of a device.
 struct Requirements {
-  /// Their names, by number. Targets list only names, so none has an aspect that came without one.
+  /// Maps each aspect's number to its name. Targets list aspects only by name, so an aspect without
+  /// a name matches no known target.
   std::map<uint32_t, llvm::StringRef> aspects;
   std::set<uint32_t> fixedTargets, subGroupSizes;
   llvm::StringRef jointMatrix, jointMatrixMad;
@@ -18,7 +19,7 @@ struct Requirements {
 
   static Requirements of(const llvm::Module &image, llvm::ArrayRef<llvm::Function *> entryPoints);
 
-  /// False only if `target` is known, and lacks something.
+  /// Returns false only if `target` is known and lacks something that the image needs.
   bool areMetBy(llvm::StringRef target) const;
 };
 

@@ -24,7 +24,7 @@ using namespace llvm;
 namespace kerf::sycl {
 namespace {
 
-/// Past this a constant is surely a mistake, and would take a call for each byte.
+/// A constant of more bytes than this is surely a mistake, and could take a call for each byte.
 constexpr uint64_t largestConstant = 1 << 24;
 
 bool isPrivateAlloca(const Function &function) {
@@ -37,11 +37,12 @@ struct Read {
   Type *type;
   Constant *defaultValue;
   Value *buffer;
-  /// Where a composite is to be stored, if it is not returned.
+  /// A composite is stored through this pointer. It is null if the call returns the value.
   Value *result;
 };
 
-/// Unoptimized code passes the name through a variable of its own. That goes, with its accesses.
+/// Returns the constant's name. Unoptimized code passes the name through a local variable, whose
+/// load and store are removed here if nothing else needs them.
 Value *takeName(CallBase &call, unsigned argument) {
   auto *load = dyn_cast<LoadInst>(call.getArgOperand(argument)->stripPointerCasts());
   if (!load)
@@ -106,7 +107,7 @@ Expected<Read> parseRead(CallBase &call) {
   return read;
 }
 
-/// How a type is spelled in the names of SPIR-V's builtins, which need only be distinct.
+/// Spells a type for the name of a SPIR-V builtin. Those names need only be distinct.
 std::string mangle(const Type &type) {
   if (auto *record = dyn_cast<StructType>(&type))
     return record->hasName() ? record->getName().str() : "";
@@ -149,7 +150,8 @@ private:
   IRBuilder<> builder;
   std::vector<SpecConstant> constants;
   std::vector<MDNode *> defaultNodes;
-  /// The first id of each native constant, or the offset of each emulated one; and the next free.
+  /// `starts` has the first id of each native constant, or the offset of each emulated one. `next`
+  /// is the first id or offset that is still free.
   StringMap<uint32_t> starts;
   uint32_t next = 0;
 };
@@ -157,7 +159,7 @@ private:
 Value *Lowering::callBuiltin(StringRef name, Type *result, ArrayRef<Value *> arguments) {
   auto *type =
       FunctionType::get(result, map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
-  // Unnamed structs are all mangled alike.
+  // Unnamed structs are all mangled alike, so a name may already be taken by another signature.
   std::string free = name.str();
   Function *builtin = nullptr;
   while ((builtin = image.getFunction(free)) && builtin->getFunctionType() != type)
@@ -217,7 +219,8 @@ Value *Lowering::lowerEmulated(const Read &read, const DefaultValue &value) {
   auto [start, isNew] =
       starts.try_emplace(read.name, alignTo(next, layout.getABITypeAlign(read.type)));
   if (isNew) {
-    // The runtime finds a constant by adding up the sizes of those before it.
+    // The runtime finds a constant by adding up the sizes of those before it, so a gap for
+    // alignment is added to the previous constant.
     if (uint32_t gap = start->second - next) {
       SpecConstant &previous = constants.back();
       previous.fields.push_back({SpecConstant::padding, previous.fields.front().size, gap});
@@ -290,7 +293,7 @@ std::vector<SpecConstant> Lowering::finish() {
 bool readsSpecConstant(const Function &function, SpecConstantMode mode) {
   if (mode == SpecConstantMode::Keep || !function.isDeclaration())
     return false;
-  // SPIR-V's arrays of variable length take only native constants.
+  // A SPIR-V array of variable length takes only a native constant, so emulation leaves it alone.
   if (isPrivateAlloca(function))
     return mode != SpecConstantMode::Emulation || !isSpir(*function.getParent());
   return is_contained(

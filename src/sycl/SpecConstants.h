@@ -8,7 +8,8 @@ namespace kerf::sycl {
 
 /// What the runtime needs to set one specialization constant of one image.
 struct SpecConstant {
-  /// A scalar of the constant, or with `padding` for its id, a gap at its end.
+  /// A field is a scalar of the constant or, if its id is `padding`, a gap at the end of a
+  /// composite.
   struct Field {
     uint32_t id, offset, size;
   };
@@ -16,15 +17,15 @@ struct SpecConstant {
 
   std::string name;
   std::vector<Field> fields;
-  /// As many bytes as the fields span.
+  /// Holds the default value, in as many bytes as the fields span.
   std::string defaults;
 };
 
-/// Whether calls to `function` are lowered in `mode`.
+/// Returns whether calls to `function` read a constant and are lowered in `mode`.
 bool readsSpecConstant(const llvm::Function &function, SpecConstantMode mode);
 
-/// Replaces those calls, whose functions must be editable. Returns the constants in the order of
-/// their ids; none for `SpecConstantMode::Defaults`.
+/// Replaces the calls that read constants. The functions that contain them must be editable.
+/// Returns the constants in the order of their ids, or none for `SpecConstantMode::Defaults`.
 Expected<std::vector<SpecConstant>> lowerSpecConstants(llvm::Module &image, SpecConstantMode mode);
 
 } // namespace kerf::sycl

@@ -13,7 +13,8 @@ using namespace llvm;
 
 namespace kerf::sycl {
 
-/// Their names go into those of the builtins that make them.
+/// Returns the types of the specialization constants. Their names must be kept, because they go
+/// into the names of the builtins that make the constants.
 static SetVector<Type *> specConstantTypes(const Module &program) {
   SetVector<Type *> types;
   for (const Function &function : program) {
@@ -29,7 +30,7 @@ static SetVector<Type *> specConstantTypes(const Module &program) {
 
 void forgetTypeNames(Module &program) {
   SetVector<Type *> kept = specConstantTypes(program);
-  // The SPIR-V translator knows these by name.
+  // The SPIR-V translator recognizes these types by name.
   static constexpr StringLiteral known[] = {"spirv", "opencl.", "half", "bfloat16", "tf32"};
   for (StructType *type : program.getIdentifiedStructTypes()) {
     StringRef name = type->getName();
@@ -41,7 +42,8 @@ void forgetTypeNames(Module &program) {
   }
 }
 
-/// The runtime finds a kernel or a device global by its name, even a local one.
+/// Returns whether the object's name does not matter. The runtime finds a kernel or a device global
+/// by its name, even a local one.
 static bool isAnonymous(const GlobalObject &object) {
   if (!object.hasLocalLinkage() || object.hasComdat())
     return false;
@@ -50,8 +52,8 @@ static bool isAnonymous(const GlobalObject &object) {
   return !isKernel(cast<Function>(object));
 }
 
-/// The names that the compiler makes up for constants have counters within, as in `.str.3._AS2`,
-/// or that of a lambda.
+/// Strips the counters from a name. The names that the compiler makes up for constants can have a
+/// counter in the middle, as `.str.3._AS2` does, or contain a lambda's number.
 static StringRef stemOf(StringRef name) {
   static constexpr StringLiteral stems[] = {".str.", "__const.", "__func__.",
                                             "__PRETTY_FUNCTION__.", "switch.table."};
@@ -61,7 +63,7 @@ static StringRef stemOf(StringRef name) {
   return withoutNumber(name);
 }
 
-/// The link adds an entry to each of these for every object file and device library.
+/// The link adds an entry to each of these lists for every object file and device library.
 static void dropRepeatedEntries(Module &image) {
   for (NamedMDNode &list : image.named_metadata()) {
     StringRef name = list.getName();

@@ -1,5 +1,6 @@
-// The tools after the post-link are cached by an image's bytes. Those must not change with code
-// that the image does not hold, yet names, order and module-wide lists all come from the program.
+// The tools after the post-link are cached by an image's bytes, so those bytes must not change with
+// code that the image does not hold. These functions remove what an image inherits from the whole
+// program: names, order and module-wide lists.
 
 #pragma once
 
@@ -7,8 +8,9 @@
 
 namespace kerf::sycl {
 
-/// Which of a template's instances has the plain name, and which of two types with one layout
-/// survives the link, depends on the whole program. So only names that a back end needs are kept.
+/// Removes the names of C++ types, except those that a back end needs. Which instance of a template
+/// has the plain name, and which of two types with one layout survives the link, depend on the
+/// whole program.
 void forgetTypeNames(llvm::Module &program);
 
 /// Gives `image` an order, local names and lists that depend only on what it holds.

@@ -6,11 +6,12 @@
 
 namespace kerf::sycl {
 
-/// The newest LLVM that a release of Intel's compiler can be built on, where that is known.
+/// Returns the newest LLVM that a release of Intel's compiler can be built on, if that is known.
 std::optional<unsigned> llvmOfIntelRelease(llvm::StringRef producer);
 
-/// Bitcode reads only forward, and images go back to the toolchain that wrote the input. Fails if
-/// `producer` is known to be unable to read what LLVM `ours` writes, and warns if it may be.
+/// Images go back to the toolchain that wrote the input, and an LLVM cannot read newer bitcode than
+/// its own. So this fails if `producer` is known to be unable to read what LLVM `ours` writes, and
+/// warns if it may be unable.
 Error checkToolchain(llvm::StringRef input, llvm::StringRef producer, unsigned ours,
                      const WarningHandler &warnings);
 

@@ -1,4 +1,4 @@
-// kerf cache
+// `kerf cache` shows the cache's size, or empties it.
 
 #include "tools/Settings.h"
 #include "tools/Tool.h"

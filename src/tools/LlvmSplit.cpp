@@ -1,4 +1,4 @@
-// The drop-in for llvm-split.
+// This drop-in takes the command line of llvm-split, and writes the same file names.
 
 #include "report/LlvmReports.h"
 #include "tools/SearchFlags.h"
@@ -11,7 +11,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// Without a triple, this many files are written whatever the input.
+/// -j has this limit because, without an AMDGPU triple, every file is written whatever the input.
 constexpr unsigned maxFiles = 1 << 20;
 
 enum class Category : uint8_t { None, Kernel, ModuleId, Attribute };
@@ -67,7 +67,8 @@ Expected<Split> planImages(Input &input, const Flags &flags, const SplitOptions 
     attributes = {"module-id", "sycl-module-id"};
   else if (flags.category == Category::Attribute)
     attributes = {flags.attribute};
-  // LLVM 22.1 cannot split by any other attribute, so there is no grouping of its own to follow.
+  // LLVM 22.1 cannot split by an arbitrary attribute, so that mode has no behaviour of LLVM's to
+  // copy.
   Expected<Split> split =
       planByKernel(input, attributes, options, /*likeLlvm=*/flags.category != Category::Attribute);
   if (split && split->plan.parts.empty())
@@ -85,7 +86,7 @@ Expected<Split> planParts(Input &input, const Flags &flags, SplitOptions options
   }
   Expected<Split> split =
       planLinkable(input, flags.parts, options, {.preserveLocals = flags.preserveLocals});
-  // Build scripts count on every file being there.
+  // The layout is padded with empty parts, because build scripts count on every file being there.
   while (split && split->layout.pieces.size() < flags.parts)
     split->layout.pieces.push_back({.omittedMetadata = {input.target->uniqueMetadataName}});
   return split;

@@ -8,7 +8,7 @@
 
 namespace kerf {
 
-/// The knobs of LLVM's AMDGPU splitter, each under a name that starts with `prefix`.
+/// Declares the flags of LLVM's AMDGPU splitter, each under a name that starts with `prefix`.
 class SearchFlags {
 public:
   explicit SearchFlags(llvm::StringRef prefix);

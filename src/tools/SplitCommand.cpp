@@ -1,4 +1,4 @@
-// kerf split
+// `kerf split` writes a module's parts or images to a folder, with a plan.json that describes them.
 
 #include "report/PlanJson.h"
 #include "support/Path.h"
@@ -87,7 +87,7 @@ Error runSplit(Tool &tool) {
   Expected<std::vector<std::string>> earlier = findPartFiles(flags.folder);
   if (!earlier)
     return earlier.takeError();
-  // The old plan goes first, so that it never outlives its parts.
+  // The old plan is removed first, so that it never outlives its parts.
   earlier->insert(earlier->begin(), pathIn(flags.folder, "plan.json"));
   if (Error error = output.commit(*earlier))
     return error;

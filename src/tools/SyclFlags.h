@@ -8,12 +8,13 @@
 
 namespace kerf {
 
-/// The command line of sycl-post-link.
+/// Declares the flags of sycl-post-link.
 class SyclFlags {
 public:
   SyclFlags();
 
-  /// After parsing. An error's message is to be printed as it is.
+  /// Call this after the flags are parsed. An error's message must be printed as it is, to match
+  /// Intel's tool.
   Expected<sycl::Options> options(const WarningHandler &warnings) const;
   const std::string &input() const { return inputFile; }
 
@@ -82,7 +83,7 @@ private:
   Switch ompStatic{"ompoffload-make-globals-static", desc("Make the entries' variables internal")};
   Switch ompSimd{"ompoffload-explicit-simd", desc("Not supported")};
 
-  /// Accepted, and without effect.
+  /// These flags are accepted, and have no effect.
   std::deque<Switch> ignored;
 };
 

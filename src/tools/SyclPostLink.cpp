@@ -1,5 +1,5 @@
-// The drop-in for sycl-post-link. Its messages are worded as that tool's, for scripts that read
-// them.
+// This is the drop-in for sycl-post-link. Its messages are worded as that tool's are, for the sake
+// of scripts that read them.
 
 #include "sycl/PostLink.h"
 #include "tools/SyclFlags.h"

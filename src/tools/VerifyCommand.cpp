@@ -1,4 +1,4 @@
-// kerf verify
+// `kerf verify` checks that the parts or images in a folder add up to their input.
 
 #include "report/PlanJson.h"
 #include "support/Path.h"

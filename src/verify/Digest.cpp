@@ -43,7 +43,8 @@ hash_code Digester::of(AttributeList attributes) {
   hash_code hash = 0;
   for (unsigned place : attributes.indexes()) {
     for (Attribute attribute : attributes.getAttributes(place)) {
-      // A private copy of a function has these changed, so that its callers compile as they did.
+      // These attributes are skipped because kerf changes them on a private copy of a function, so
+      // that its callers compile as they did.
       if (attribute.hasAttribute(Attribute::Builtin) ||
           attribute.hasAttribute(Attribute::NoBuiltin))
         continue;
@@ -107,7 +108,7 @@ hash_code Digester::ofCall(const CallBase &call) {
   return hash;
 }
 
-/// What an instruction has besides its operands.
+/// Hashes what an instruction has besides its operands, such as its alignment or predicate.
 hash_code Digester::ofSettings(const Instruction &instruction) {
   hash_code hash = hash_value(instruction.isVolatile());
   if (std::optional<SyncScope::ID> scope = getAtomicSyncScopeID(&instruction))

@@ -6,8 +6,9 @@
 
 namespace kerf {
 
-/// Hashes what a definition means, so that it can be compared with one in another context. Left out
-/// are linkage, metadata, and the names of values and types. For one thread and one context.
+/// Hashes what a definition means, so that it can be compared with one in another context. The hash
+/// leaves out linkage, metadata, and the names of values and types. A digester serves one thread
+/// and one context.
 class Digester {
 public:
   /// `nameOf` gives the name by which a global is known in every module.
@@ -27,9 +28,9 @@ private:
   llvm::hash_code ofBody(const llvm::Function &function);
 
   std::function<std::string(const llvm::GlobalValue &)> nameOf;
-  /// Of types, constants and lists of attributes.
+  /// Remembers the hashes of types, constants and lists of attributes.
   llvm::DenseMap<const void *, llvm::hash_code> known;
-  /// The places of the arguments, blocks and instructions of the function in hand.
+  /// Numbers the arguments, blocks and instructions of the function that is being hashed.
   llvm::DenseMap<const llvm::Value *, size_t> places;
 };
 

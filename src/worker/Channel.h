@@ -4,7 +4,8 @@
 
 namespace kerf {
 
-/// Whole records over a socket. These fail only if the other end has gone.
+/// These send and receive whole records over a socket. They fail if the other end has gone, or has
+/// sent something that is not a record.
 bool sendRecord(int socket, const Record &record);
 std::optional<Record> receiveRecord(int socket);
 

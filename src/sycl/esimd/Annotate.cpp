@@ -1,4 +1,5 @@
-// What the SPIR-V writer turns into the vector compiler's decorations.
+// This file adds the types and attributes that the SPIR-V writer turns into the vector compiler's
+// decorations.
 
 #include "sycl/esimd/Builtins.h"
 #include "sycl/esimd/Signatures.h"
@@ -15,7 +16,8 @@ namespace kerf::sycl::esimd {
 
 constexpr unsigned globalAddressSpace = 1, localAddressSpace = 3;
 
-/// An accessor's pointer becomes a surface that may be read and written, and any other is global.
+/// An accessor's pointer becomes a surface that may be read and written. Any other pointer becomes
+/// global, unless it is local or passed by value.
 static Type *kernelParameterType(const Argument &parameter, ArrayRef<uint64_t> isAccessor) {
   constexpr unsigned readWrite = 2;
   Type *type = parameter.getType();
@@ -50,7 +52,8 @@ static void retypeParameters(Function &old, bool makesSurfaces) {
   for (auto [before, parameter] : zip_equal(old.args(), kernel.args())) {
     Type *type = before.getType();
     Value *value = &parameter;
-    // SPIR-V casts an address space only to or from the generic one.
+    // The cast goes through an integer, because SPIR-V casts an address space only to or from the
+    // generic one.
     if (type != parameter.getType() && parameter.getType()->isPointerTy())
       value = builder.CreateIntToPtr(builder.CreatePtrToInt(value, builder.getInt64Ty()), type);
     else if (type != parameter.getType())

@@ -22,7 +22,8 @@ static uint64_t countOf(const CallInst &call) {
   return cast<ConstantInt>(call.getArgOperand(0))->getLimitedValue();
 }
 
-/// `firstIds` may already have a call, if another kernel reaches it too.
+/// Gives ids to the kernel's allocations, and returns how many barriers it needs. A call may
+/// already have an id in `firstIds`, if another kernel reaches it too.
 static uint64_t countBarriers(Function &kernel, MapVector<CallInst *, uint64_t> &firstIds) {
   SetVector<Function *> reached;
   reached.insert(&kernel);
@@ -56,8 +57,8 @@ Error allocateNamedBarriers(Module &module) {
     firstIds[call] = 0;
   }
 
-  // One call has one id, so a kernel that moves it up moves it for the others, which count again.
-  // Ids only rise, unless two kernels take the same calls in opposite orders.
+  // A call has one id, so when one kernel raises it, the other kernels must count again. The ids
+  // settle unless two kernels reach the same calls in opposite orders.
   for (size_t round = 0, calls = firstIds.size();; ++round) {
     auto before = to_vector(make_second_range(firstIds));
     for (Function &function : module)

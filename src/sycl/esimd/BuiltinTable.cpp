@@ -8,7 +8,8 @@ namespace kerf::sycl::esimd {
 
 using enum Effect;
 
-// The fields of a message to the load/store cache, from template argument 1 or 2 on.
+// These macros spell the fields of a message to the load/store cache, starting at template argument
+// 1 or 2.
 #define LSC1 " t1:8 t2:8 t3:16 t4:32 t5:8 t6:8 t7:8 0:8 "
 #define LSC2 " t2:8 t3:8 t4:16 t5:32 t6:8 t7:8 t8:8 0:8 "
 #define BLOCK_2D "p0 t1:8 t2:8 t3:8 t4:8 t5:8 t6:16 t7:16 t8:8 a1.."
@@ -96,7 +97,7 @@ constexpr BuiltinRow rows[] = {
   {"fence nbarrier nbarrier_arrive slm_init", "=",         "a0..",          "",         Any},
   {"wait",                                    "dummy.mov", "a0..",          "",         Any},
 
-  // Only in objects from older headers
+  // Builtins that appear only in objects built with older headers
   {"timestamp",                "=",                 "",                    "R",     Any},
   {"gather4_scaled",           "=",                 "p0 t3 t4 a1 a2 a3 U", "R 0 5", Read},
   {"raw_send_nbarrier_signal", "raw.send.noresult", "a0 p4 a1 a2 a3",      "1 4",   Any},

@@ -6,8 +6,8 @@ namespace kerf::sycl::esimd {
 
 enum class Effect : uint8_t { Pure, Read, Write, Convergent, Any };
 
-/// How calls to `__esimd_NAME` become calls to `llvm.genx.INTRINSIC`. Every field is a list of
-/// words.
+/// A row says how calls to `__esimd_NAME` become calls to `llvm.genx.INTRINSIC`. Its names,
+/// operands and overloads are lists of words.
 struct BuiltinRow {
   llvm::StringLiteral names;
 
@@ -16,18 +16,20 @@ struct BuiltinRow {
   /// that template argument 0 names.
   llvm::StringLiteral intrinsic;
 
-  /// aN    argument N           aN..  it and all after it      pN    argument N, as a predicate
-  /// tN    template argument N  tN:W  the same, in W bits      V:W   the constant V, in W bits
-  /// U     undef, of the result's type
+  /// Each word makes operands of the intrinsic:
+  ///   aN    argument N           aN..  it and all after it      pN    argument N, as a predicate
+  ///   tN    template argument N  tN:W  the same, in W bits      V:W   the constant V, in W bits
+  ///   U     undef, of the result's type
   llvm::StringLiteral operands;
 
-  /// The types that the intrinsic's name ends in: R for its result, and N for its operand N.
+  /// The intrinsic's name ends in these types: R is that of its result, and N that of its operand
+  /// N.
   llvm::StringLiteral overloads;
 
   Effect effect;
 };
 
-/// Null if there is no such row.
+/// Returns the row for the builtin `name`, or null if there is none.
 const BuiltinRow *findBuiltinRow(llvm::StringRef name);
 
 } // namespace kerf::sycl::esimd

@@ -1,4 +1,5 @@
-// The interpreter of `BuiltinTable`, and the few builtins that are not one intrinsic.
+// This file interprets the rows of `BuiltinTable`, and expands the few builtins that are not a
+// single intrinsic.
 
 #include "sycl/esimd/Builtins.h"
 
@@ -43,7 +44,7 @@ public:
 
 private:
   Value *argument(unsigned position);
-  /// The same, but it must be an integer or a vector of them.
+  /// Returns an argument that must be an integer or a vector of integers.
   Value *integers(unsigned position);
   int64_t templateValue(unsigned position);
   Value *predicate(unsigned position);
@@ -198,7 +199,8 @@ Value *CallLowering::expandMask() {
   }
   Type *packed = builder.getIntNTy(lanes);
   bool packs = name == "pack_mask";
-  // The builder folds casts of constants, so the verifier would not see a wrong one.
+  // The types are checked here, because the builder folds casts of constants and the verifier would
+  // not see a wrong one.
   Type *given = integers(0)->getType();
   auto *mask = dyn_cast<FixedVectorType>(packs ? given : call.getType());
   Type *number = packs ? call.getType() : given;
@@ -229,7 +231,7 @@ Value *CallLowering::expand() {
   return nullptr;
 }
 
-/// The layout of shared local memory relies on these shapes.
+/// Checks the signature of a call that the layout of shared local memory will rely on.
 bool fitsSlmBuiltin(const CallInst &call, StringRef name) {
   return call.arg_size() == 1 && call.getArgOperand(0)->getType()->isIntegerTy() &&
          (name == "slm_alloc" ? call.getType()->isIntegerTy() : call.getType()->isVoidTy());
@@ -258,7 +260,7 @@ Error CallLowering::run() {
 Error lowerBuiltin(CallInst &call) { return CallLowering(call).run(); }
 
 std::string overloadSuffix(Type *type) {
-  // Any stock intrinsic with one overloaded type tells the spelling.
+  // LLVM spells the suffix here. Any stock intrinsic with one overloaded type would serve.
   return Intrinsic::getNameNoUnnamedTypes(Intrinsic::is_constant, type)
       .substr(Intrinsic::getBaseName(Intrinsic::is_constant).size());
 }

@@ -15,7 +15,7 @@ Error lowerBuiltin(llvm::CallInst &call);
 llvm::CallInst *callGenX(llvm::IRBuilder<> &builder, const llvm::Twine &name, llvm::Type *result,
                          llvm::ArrayRef<llvm::Value *> operands, Effect effect);
 
-/// ".v16f32", as intrinsics spell a type that they are overloaded on.
+/// Returns the suffix, such as ".v16f32", of an intrinsic that is overloaded on `type`.
 std::string overloadSuffix(llvm::Type *type);
 
 } // namespace kerf::sycl::esimd

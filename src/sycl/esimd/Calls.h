@@ -1,4 +1,4 @@
-// What the stages of ESIMD lowering need to know about calls and types.
+// The stages of ESIMD lowering share these questions about calls and types.
 
 #pragma once
 
@@ -9,20 +9,22 @@
 
 namespace kerf::sycl::esimd {
 
-/// `NAME` of `__esimd_NAME`; else empty.
+/// Returns `NAME` if the function is `__esimd_NAME`, and otherwise an empty string.
 llvm::StringRef builtinName(const llvm::Function &function);
 
-/// The direct calls in a function, or in a module, in order.
+/// Returns the direct calls in a function or a module, in order.
 llvm::SmallVector<llvm::CallInst *> callsIn(llvm::Function &function);
 llvm::SmallVector<llvm::CallInst *> callsIn(llvm::Module &module);
 
-/// The calls that have `function` as their callee.
+/// Returns the calls that have `function` as their callee.
 llvm::SmallVector<llvm::CallBase *> callsTo(llvm::Function &function);
 
-/// "in kernel 'NAME': CAUSE", for a kernel that reaches `function`, or else for that itself.
+/// Makes the error "in kernel 'NAME': CAUSE", for a kernel that reaches `function`. If no kernel
+/// does, the error names the function itself.
 Error errorIn(llvm::Function &function, const llvm::Twine &cause);
 
-/// The vector that `type` is, or that it wraps in structs of one member; else null.
+/// Returns the vector that `type` is, or that it wraps in structs of one member. Otherwise returns
+/// null.
 llvm::FixedVectorType *wrappedVector(llvm::Type *type);
 
 } // namespace kerf::sycl::esimd

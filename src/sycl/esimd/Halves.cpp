@@ -20,7 +20,8 @@ namespace {
 
 bool isEsimd(const Function &function) { return hasNote(function, Note::ExplicitSimd); }
 
-/// Whatever calls ESIMD code is ESIMD code. invoke_simd passes an address, and so stops this.
+/// Marks every caller of ESIMD code as ESIMD code. invoke_simd passes an address instead of making
+/// a call, so the marker does not spread through it.
 void spreadMarker(Module &module) {
   SmallVector<Function *> work(make_pointer_range(make_filter_range(module, isEsimd)));
   while (!work.empty()) {
@@ -96,7 +97,7 @@ void Separator::trimEsimdHalf() {
     }
   }
   if (linksBack) {
-    // The other half has these, and linking would repeat them.
+    // The SYCL half has these lists too, and linking the halves would repeat their entries.
     for (GlobalVariable &list : make_early_inc_range(esimd->globals()))
       if (list.hasAppendingLinkage() && list.use_empty())
         list.eraseFromParent();
@@ -122,7 +123,7 @@ void Separator::shareVariables() {
 }
 
 void Separator::separate() {
-  // The halves find each other's symbols by name.
+  // The halves find each other's symbols by name, so every symbol needs one.
   for (GlobalValue &global : sycl->global_values())
     if (!global.hasName())
       global.setName("unnamed");
@@ -138,7 +139,8 @@ Error Separator::linkBack() {
     if (const Function *twin = sycl->getFunction(function.getName()))
       if (!function.isDeclaration() && !twin->isDeclaration())
         function.setName(function.getName() + ".esimd");
-  // The linker would take an emptied comdat for the winner, and drop the other half's members.
+  // Empty comdats are erased, because the linker would pick one as the winner and drop the other
+  // half's members.
   Module::ComdatSymTabType &comdats = esimd->getComdatSymbolTable();
   for (auto &entry : make_early_inc_range(comdats))
     if (entry.second.getUsers().empty())

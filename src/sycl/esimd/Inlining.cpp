@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace kerf::sycl::esimd {
 
-/// By its mangled name, whose namespaces follow `_ZN` and any qualifiers.
+/// Decides by the mangled name, in which the namespaces follow `_ZN` and any qualifiers.
 static bool isInEsimdLibrary(const Function &function) {
   StringRef name = function.getName();
   if (!name.consume_front("_ZN"))
@@ -16,7 +16,7 @@ static bool isInEsimdLibrary(const Function &function) {
          name.starts_with("4sycl3_V13ext5intel12experimental5esimd");
 }
 
-/// `slm_init` has to end up in the kernel itself.
+/// Such a function must be inlined, because `slm_init` has to end up in the kernel itself.
 static bool initializesSlmForOneKernel(Function &function) {
   auto initializes = [](const CallInst *call) {
     const Function &callee = *call->getCalledFunction();
@@ -29,7 +29,8 @@ static bool initializesSlmForOneKernel(Function &function) {
 }
 
 void markForInlining(Module &module, bool honoursNoInline) {
-  // The back end follows a volatile global's address only within one function.
+  // The back end follows a volatile global's address only within one function, so a module with
+  // such a global is inlined completely.
   bool inlinesAll = any_of(module.globals(), isVolatile);
   for (Function &function : module) {
     if (function.isIntrinsic())

@@ -1,4 +1,5 @@
-// Builtins, and the stock instructions that the vector compiler does not take.
+// This file rewrites calls to builtins, and the stock instructions that the vector compiler does
+// not take.
 
 #include "sycl/esimd/Builtins.h"
 #include "sycl/esimd/Stages.h"
@@ -11,7 +12,7 @@ using namespace llvm;
 namespace kerf::sycl::esimd {
 namespace {
 
-/// An ESIMD work-item is a sub-group of one.
+/// An ESIMD work-item is a sub-group of one, so the sub-group's size and local id are constants.
 Value *foldSubGroupQuery(LoadInst &load) {
   StringRef name = load.getPointerOperand()->stripPointerCasts()->getName();
   if (!load.getType()->isIntegerTy() || !name.consume_front("__spirv_BuiltInSubgroup"))
@@ -29,7 +30,8 @@ Value *widenConversion(CastInst &cast, IRBuilder<> &builder) {
       builder.CreateCast(cast.getOpcode(), cast.getOperand(0), type->getWithNewBitWidth(32)), type);
 }
 
-/// The device library is not linked with ESIMD code.
+/// Uses SPIR-V's own bfloat16 conversions, because the device library is not linked with ESIMD
+/// code.
 Value *convertBfloat16(CallInst &call, IRBuilder<> &builder) {
   StringRef name = call.getCalledFunction()->getName();
   bool narrows = name == "__devicelib_ConvertFToBF16INTEL";
@@ -50,7 +52,7 @@ Value *convertBfloat16(CallInst &call, IRBuilder<> &builder) {
   return converted;
 }
 
-/// Null if it stays as it is.
+/// Returns the value that replaces `instruction`, or null if the instruction stays.
 Value *replacementFor(Instruction &instruction) {
   IRBuilder<> builder(&instruction);
   if (auto *load = dyn_cast<LoadInst>(&instruction))
@@ -86,8 +88,8 @@ Error rewriteInstructions(Module &module) {
   return Error::success();
 }
 
-/// InstCombine folds a bitcast into a load, and SPIR-V's readers take a builtin only in its own
-/// type.
+/// Undoes InstCombine's folding of a bitcast into a load, because SPIR-V's readers accept a load of
+/// a builtin variable only in the variable's own type.
 void restoreBuiltinLoads(Module &module) {
   for (Function &function : module) {
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {

@@ -1,9 +1,9 @@
-// invoke_simd lets a sub-group call an ESIMD function. The header passes that to a thunk, which
-// converts the arguments and calls it through a pointer:
+// invoke_simd lets a sub-group call an ESIMD function. The header passes that function to a thunk,
+// which converts the arguments and calls it through a pointer. This file rewrites the call:
 //
 //   invoke_simd(@thunk, @target, args...)   ->   invoke_simd_2(@thunk_1, args...)
 //
-// where @thunk_1 calls @target directly, so that lowering can inline it.
+// @thunk_1 calls @target directly, so that lowering can inline it.
 
 #include "sycl/esimd/InvokeSimd.h"
 
@@ -19,7 +19,8 @@ using namespace llvm;
 namespace kerf::sycl::esimd {
 namespace {
 
-/// Adds what is stored in a local variable. False if its address is used in another way.
+/// Adds the values that are stored in a local variable to `sources`. Returns false if the
+/// variable's address is used in any other way.
 bool addStoredValues(Value &slot, SetVector<Value *> &sources) {
   return all_of(slot.users(), [&](User *user) {
     if (isa<AddrSpaceCastInst>(user))
@@ -41,7 +42,8 @@ bool addPassedValues(Argument &parameter, SetVector<Value *> &sources) {
   return !calls.empty();
 }
 
-/// The one function that `pointer` can be, through casts, local variables and parameters; or null.
+/// Follows `pointer` through casts, local variables and parameters. Returns the one function that
+/// it can be, or null if that is not certain.
 Function *traceTarget(Value &pointer) {
   SetVector<Value *> sources;
   sources.insert(pointer.stripPointerCasts());
@@ -80,7 +82,7 @@ Function &bindThunk(Function &thunk, Function &target, unsigned number) {
   bound.setName(thunk.getName() + "_" + Twine(number));
   bound.setComdat(nullptr);
   bound.addFnAttr("referenced-indirectly");
-  // Unoptimized code gets the pointer back from a variable.
+  // Unoptimized code loads the pointer back from a variable, so those calls are made direct too.
   for (Instruction &instruction : instructions(bound))
     if (auto *call = dyn_cast<CallInst>(&instruction))
       if (traceTarget(*call->getCalledOperand()) == &target)

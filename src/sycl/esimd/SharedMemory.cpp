@@ -30,14 +30,14 @@ auto kernelsOf(Module &module) {
       module, [](Function &function) { return isKernel(function) && !function.isDeclaration(); });
 }
 
-/// By how many paths, up to 2, each function calls `slm_init`.
+/// Counts the paths, up to 2, by which each function calls `slm_init`.
 MapVector<Function *, unsigned> countInitializations(Module &module) {
   MapVector<Function *, unsigned> paths;
   SmallVector<Function *> work;
   for (Function &function : module)
     if (builtinName(function) == "slm_init")
       work.push_back(&function);
-  // Each entry stands for one more path.
+  // Each entry of `work` stands for one more path.
   while (!work.empty()) {
     Function *callee = work.pop_back_val();
     if (unsigned &count = paths[callee]; count < 2) {
@@ -60,14 +60,14 @@ public:
   Error run();
 
 private:
-  /// A call, and how many bytes its own function has open there.
+  /// A call, and the bytes that its own function has allocated and not yet freed at that point.
   struct Site {
     CallInst *call;
     uint64_t open;
   };
   struct Frame {
     SmallVector<Site> allocations, initializations, calls;
-    /// The most that is open when it is entered.
+    /// At most this many bytes are in use when the function is entered.
     uint64_t base = 0;
   };
 
@@ -96,7 +96,8 @@ Error Layout::scan(Function &function) {
 
   while (!work.empty()) {
     auto [block, open] = work.pop_back_val();
-    // A block is walked again if a path brings more to it, so a call may have several sites.
+    // A block is walked again if a path reaches it with more bytes in use, so a call may have
+    // several sites.
     auto [known, isNew] = mostOpen.try_emplace(block, 0);
     if (!isNew && bytesOf(open) <= known->second)
       continue;
@@ -116,7 +117,7 @@ Error Layout::scan(Function &function) {
         open.push_back(call);
         hasScopes = true;
       } else if (builtinName(*callee) == "slm_free") {
-        // Scopes close in order, so this ends the innermost.
+        // Scopes close in order, so this call ends the innermost one.
         if (!open.empty())
           open.pop_back();
       } else if (callee->getName() == "llvm.genx.slm.init") {

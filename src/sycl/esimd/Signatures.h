@@ -4,8 +4,8 @@
 
 namespace kerf::sycl::esimd {
 
-/// A function of another type in the place of `old`, with its name, attributes, metadata and body.
-/// That body still uses `old`'s arguments, and the caller erases `old`.
+/// Makes a function of another type in the place of `old`, with its name, attributes, metadata and
+/// body. The body still uses `old`'s arguments, so the caller must replace those and erase `old`.
 llvm::Function &moveToNewSignature(llvm::Function &old, llvm::FunctionType *type,
                                    llvm::AttributeList attributes);
 

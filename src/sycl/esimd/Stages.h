@@ -1,4 +1,4 @@
-// The stages of `lower`, in its order, each after the name of its file.
+// These are the stages that `lower` runs. Each comment names the file that has the stage.
 
 #pragma once
 
@@ -6,35 +6,36 @@
 
 namespace kerf::sycl::esimd {
 
-// SharedMemory.cpp: before anything is inlined.
+// SharedMemory.cpp: Checks the uses of `slm_init`, before anything is inlined.
 Error checkSlmInit(llvm::Module &module);
 
-// Inlining.cpp
+// Inlining.cpp: Marks nearly every function `alwaysinline`.
 void markForInlining(llvm::Module &module, bool honoursNoInline);
 
-// Globals.cpp
+// Globals.cpp: Replaces each global that wraps a vector with that vector.
 void unwrapVectorGlobals(llvm::Module &module);
 
-// Barriers.cpp
+// Barriers.cpp: Gives named barriers their ids.
 Error allocateNamedBarriers(llvm::Module &module);
 
-// Instructions.cpp: everything but the accesses that `settleVectorAccesses` decides.
+// Instructions.cpp: Lowers builtins and instructions, but not the accesses that
+// `settleVectorAccesses` decides.
 Error rewriteInstructions(llvm::Module &module);
 
-// Globals.cpp: turns `vload` and `vstore` into plain accesses. Until `addressesAreKnown`, those
-// that could be of a volatile global stay; after, those that are become intrinsics.
+// Globals.cpp: Turns `vload` and `vstore` into plain accesses. Until `addressesAreKnown`, it leaves
+// those that could access a volatile global. After that, those that do become intrinsics.
 Error settleVectorAccesses(llvm::Module &module, bool addressesAreKnown);
 
-// VectorArguments.cpp
+// VectorArguments.cpp: Makes local functions take and return vectors by value.
 void passVectorsByValue(llvm::Module &module);
 
-// SharedMemory.cpp
+// SharedMemory.cpp: Gives each allocation its offset, and each kernel its size.
 Error layOutSharedMemory(llvm::Module &module);
 
-// Instructions.cpp: after the clean-up.
+// Instructions.cpp: Repairs the loads of SPIR-V's builtin variables, after the clean-up.
 void restoreBuiltinLoads(llvm::Module &module);
 
-// Annotate.cpp
+// Annotate.cpp: These two prepare kernels and globals for the SPIR-V writer.
 void retypeKernelParameters(llvm::Module &module, bool makesSurfaces);
 void annotateForSpirv(llvm::Module &module);
 

@@ -1,4 +1,5 @@
-// Reads them from the demangled name: `f<float, 16, 4ul, -4, true, (short)2, (cache_hint)1>`.
+// Template arguments are read from the demangled name, which looks like `f<float, 16, 4ul, -4,
+// true, (short)2, (cache_hint)1>`.
 
 #include "sycl/esimd/TemplateArguments.h"
 

@@ -8,13 +8,14 @@
 namespace kerf::sycl::esimd {
 
 struct TemplateArgument {
-  /// None for a type.
+  /// An argument that is a type has no value.
   std::optional<int64_t> value;
-  /// Of the operand that it becomes, unless the table says otherwise.
+  /// The argument becomes an operand of this width, unless the table says otherwise.
   unsigned bits = 32;
 };
 
-/// Of a mangled function name. None if it is no template, or cannot be demangled.
+/// Returns the template arguments in a mangled function name. There are none if the function is not
+/// a template, or if the name cannot be demangled.
 llvm::SmallVector<TemplateArgument, 8> parseTemplateArguments(llvm::StringRef mangled);
 
 } // namespace kerf::sycl::esimd

@@ -1,8 +1,9 @@
-// C++ passes a `simd` object through memory, and the vector compiler would keep it there:
+// C++ passes a `simd` object through memory, and the vector compiler would keep it there. So this
+// file passes such objects by value:
 //
 //   void @twice(ptr sret(%simd) %r, ptr %a)   ->   <8 x float> @twice(<8 x float> %a)
 //
-// Each side gets a variable of its own, which the clean-up then removes.
+// The callee gets local variables in place of the pointers, and the clean-up then removes them.
 
 #include "sycl/esimd/Signatures.h"
 #include "sycl/esimd/Stages.h"
@@ -17,7 +18,8 @@ using namespace llvm;
 namespace kerf::sycl::esimd {
 namespace {
 
-/// Whether `accepts` holds for every use of `pointer`, looking through what only renames it.
+/// Returns whether `accepts` holds for every use of `pointer`, looking through casts and GEPs that
+/// keep its address.
 bool allUses(Value &pointer, function_ref<bool(Use &)> accepts) {
   return all_of(pointer.uses(), [&](Use &use) {
     User *user = use.getUser();
@@ -28,7 +30,8 @@ bool allUses(Value &pointer, function_ref<bool(Use &)> accepts) {
   });
 }
 
-/// The one vector that the function loads through `parameter`, if it does nothing else with it.
+/// Returns the one vector type that the function loads through `parameter`, or null if it does
+/// anything else with the parameter.
 Type *loadedVector(Argument &parameter) {
   Type *vector = nullptr;
   bool onlyLoads = parameter.getType()->isPointerTy() && allUses(parameter, [&](Use &use) {
@@ -41,7 +44,7 @@ Type *loadedVector(Argument &parameter) {
   return onlyLoads ? vector : nullptr;
 }
 
-/// Whether nothing can write the argument's memory while the call lasts.
+/// Returns whether nothing can write the argument's memory while the call lasts.
 bool isPrivateTemporary(Use &argument, Type *vector) {
   auto *slot = dyn_cast<AllocaInst>(argument->stripPointerCasts());
   if (!slot || wrappedVector(slot->getAllocatedType()) != vector)
@@ -57,7 +60,7 @@ bool isPrivateTemporary(Use &argument, Type *vector) {
   });
 }
 
-/// For each parameter, the vector that takes its place, or null.
+/// Holds, for each parameter, the vector type that takes its place, or null if the parameter stays.
 struct Change {
   SmallVector<Type *> vectors;
   std::optional<unsigned> result;

@@ -23,12 +23,13 @@ uint32_t addString(std::string &table, StringRef text) {
   return offset;
 }
 
-/// Whether the 16 bits of a symbol or of the file's header are too few for a section's number.
+/// Returns whether a section's number is too large for the 16 bits that a symbol or the file's
+/// header has for it.
 bool needsExtension(uint32_t section) {
   return ElfWriter::isSection(section) && section >= SHN_LORESERVE;
 }
 
-/// Returns each symbol's place in the file. `extensions` gets the contents of `.symtab_shndx`.
+/// Returns each symbol's index in the file. `extensions` receives the contents of `.symtab_shndx`.
 std::vector<uint32_t> fillSymbolTable(ArrayRef<ElfWriter::Symbol> symbols,
                                       ElfWriter::Section &table, std::string &strings,
                                       std::string &extensions) {

@@ -7,8 +7,8 @@
 
 namespace kerf {
 
-/// A relocatable, 64-bit, little-endian ELF object. As in the file, section 0 and symbol 0 are
-/// null.
+/// Builds a relocatable, 64-bit, little-endian ELF object. As in the file, section 0 and symbol 0
+/// are null.
 struct ElfWriter {
   struct Relocation {
     uint64_t offset;
@@ -20,20 +20,21 @@ struct ElfWriter {
     std::string name;
     uint32_t type = 0;
     uint64_t flags = 0, entrySize = 0, alignment = 1;
-    /// Its own symbol.
+    /// This is the index of the section's own STT_SECTION symbol.
     uint32_t symbol = 0;
     uint32_t link = 0, info = 0;
-    /// More than that of `contents` only for SHT_NOBITS.
+    /// The size exceeds that of `contents` only in an SHT_NOBITS section.
     uint64_t size = 0;
     std::string contents;
     std::vector<Relocation> relocations;
   };
 
-  /// Added to a reserved index such as SHN_ABS, since a real section may have that number too.
+  /// This is added to a reserved index such as SHN_ABS, since a real section may have that number
+  /// too.
   static constexpr uint32_t reserved = 0xFFFF0000;
   static bool isSection(uint32_t index) { return index != 0 && index < reserved; }
 
-  /// In any order: locals are moved to the front.
+  /// Symbols may be added in any order, because `write` moves the local ones to the front.
   struct Symbol {
     std::string name;
     uint8_t binding = 0, type = 0, other = 0;
@@ -43,7 +44,8 @@ struct ElfWriter {
 
   uint32_t addSection(llvm::StringRef name, uint32_t type, uint64_t flags, uint64_t entrySize);
 
-  /// Takes the machine, ABI and flags from `model`. Consumes this.
+  /// Returns the file's bytes, with the machine, ABI and flags of `model`. The writer cannot be
+  /// used again.
   std::string write(const llvm::object::ELF64LE::Ehdr &model);
 
   std::vector<Section> sections{1};

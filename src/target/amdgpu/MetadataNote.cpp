@@ -7,7 +7,8 @@ using namespace llvm;
 
 namespace kerf {
 
-// A note is its name's size, its text's size, its type, and then those two, each padded to 4 bytes.
+// A note holds the size of its name, the size of its text, its type, and then the name and the
+// text, each padded to 4 bytes.
 constexpr StringLiteral paddedName = StringLiteral::withInnerNUL("AMDGPU\0\0");
 constexpr uint32_t nameSize = 7, textStart = 12 + paddedName.size();
 
@@ -22,7 +23,7 @@ bool MetadataNote::isOne(StringRef section) {
 }
 
 Error MetadataNote::add(StringRef section) {
-  // Returns where in an array the new elements go.
+  // The merger returns the position in an array at which the new elements go.
   auto merge = [](msgpack::DocNode *ours, msgpack::DocNode theirs, msgpack::DocNode key) {
     if (!ours->isArray() && !ours->isMap())
       *ours = theirs;

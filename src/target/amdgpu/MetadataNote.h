@@ -6,17 +6,17 @@
 
 namespace kerf {
 
-/// The note that describes an AMDGPU object's kernels to the runtime.
+/// Merges the notes that describe AMDGPU objects' kernels to the runtime.
 class MetadataNote {
 public:
-  /// Whether a section holds such a note and nothing else.
+  /// Returns whether a section holds one such note and nothing else.
   static bool isOne(llvm::StringRef section);
 
-  /// Appends its kernels and printf formats. Its other keys replace those of earlier notes.
-  /// `section` must outlive this.
+  /// Appends the kernels and printf formats of the note in `section`. Its other keys replace those
+  /// of earlier notes. `section` must outlive this object.
   Error add(llvm::StringRef section);
 
-  /// Empty if nothing was added.
+  /// Returns the merged note, or an empty string if no note was added.
   std::string encode();
 
 private:
