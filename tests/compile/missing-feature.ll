@@ -1,6 +1,11 @@
 ; The back end removes a function that needs a feature which the processor lacks, and its callers
 ; then call null.
-; RUN: %{compile-check} %s --mcpu gfx900 --mcpu gfx1100
+; RUN: %{compile-check} %s --mcpu gfx1100
+; Its callers must see the removal, so the callee's unit is followed by one for the whole module.
+; RUN: %{compile-check} %s --mcpu gfx900 --pieces 2
+; RUN: kerf compile %s --mcpu gfx900 -o %t.so 2>&1 | FileCheck %s
+
+; CHECK: kerf: note: compiling the module as one unit, because the back end removed a function
 
 target triple = "amdgcn-amd-amdhsa"
 
