@@ -14,7 +14,7 @@ from .measure import Runner
 from .report import Section, render, render_targets
 
 CORES = 2
-GROUPS: dict[str, Callable[[Runner], Section]] = {
+BENCHMARKS: dict[str, Callable[[Runner], Section]] = {
     "parts": split.parts,
     "kernel": split.by_kernel,
     "balance": split.balance,
@@ -27,12 +27,13 @@ GROUPS: dict[str, Callable[[Runner], Section]] = {
 
 
 def parse_arguments() -> argparse.Namespace:
+    known = ", ".join(BENCHMARKS)
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}")
+    parser.add_argument("names", nargs="*", metavar="BENCHMARK", help=f"any of {known}")
     parser.add_argument("--repeats", type=int, default=5, help="runs of each command (default: 5)")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.groups if name not in GROUPS]:
-        parser.error(f"unknown group '{unknown[0]}': use {', '.join(GROUPS)}")
+    if unknown := [name for name in arguments.names if name not in BENCHMARKS]:
+        parser.error(f"unknown benchmark '{unknown[0]}': use {known}")
     if arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
     return arguments
@@ -52,8 +53,8 @@ def main() -> None:
     targets = []
     with tempfile.TemporaryDirectory(prefix="kerf-bench-") as scratch:
         runner = Runner(Path(scratch), arguments.repeats)
-        for name in arguments.groups or GROUPS:
-            section = GROUPS[name](runner)
+        for name in arguments.names or BENCHMARKS:
+            section = BENCHMARKS[name](runner)
             print(render(section), flush=True)
             targets += section.targets
     print(render_targets(targets), end="")

@@ -20,14 +20,14 @@ LINK_FLAGS = (
 PARTITIONS = (1, 2, 8)
 EDIT = '  call void asm sideeffect "s_nop 1", ""()\n'
 COLD, EDITED, UNCHANGED = "cold", "one kernel edited", "unchanged"
-PARTS_COLD, PARTS_EDITED = f"by parts, {COLD}", f"by parts, {EDITED}"
-SECOND = "by parts, a second program"
+GROUPS_COLD, GROUPS_EDITED = f"by groups, {COLD}", f"by groups, {EDITED}"
+SECOND = "by groups, a second program"
 LLD_SECOND = "lld, the second program"
 SIMULATED_WORKERS = (16, 64)
 TABLE_FUNCTIONS = 300
 METHOD = (
     "The drop-in beside `ld.lld`, on the bitcode that the driver would give them. The edit adds an "
-    "instruction to one kernel. By parts is `KERF_OPTIMIZE=parts`. The second program links the "
+    "instruction to one kernel. By groups is `KERF_OPTIMIZE=groups`. The second program links the "
     "same files and a kernel of its own, and lld links it at its best count of partitions. Each "
     "link is the fastest of four rounds on `hip-calls`, and of two on `hip-prim`; llc runs once. "
     "CPU time includes kerf's workers and its runs of lld; peak memory is the largest "
@@ -53,13 +53,13 @@ CASES = [
         "hip-calls",
         "",
         4,
-        {COLD: 1.3, EDITED: 3, UNCHANGED: 30, PARTS_COLD: 1.2, PARTS_EDITED: 3, SECOND: 8},
+        {COLD: 1.3, EDITED: 3, UNCHANGED: 30, GROUPS_COLD: 1.2, GROUPS_EDITED: 3, SECOND: 8},
     ),
     Case(
         "hip-prim",
         "-plugin-opt=-amdgpu-internalize-symbols",
         2,
-        {COLD: 0.95, EDITED: 2, UNCHANGED: 30, PARTS_COLD: 1.1, PARTS_EDITED: 10, SECOND: 8},
+        {COLD: 0.95, EDITED: 2, UNCHANGED: 30, GROUPS_COLD: 1.1, GROUPS_EDITED: 10, SECOND: 8},
     ),
 ]
 
@@ -86,9 +86,9 @@ def link_with_kerf(runner: Runner, arguments: Command, state: str) -> Link:
     tools = Path(subprocess.check_output(["kerf", "tools"], text=True).rstrip("\n"))
     cache, report = runner.scratch / "cache", runner.scratch / "stats.json"
     report.unlink(missing_ok=True)
-    if state in (COLD, PARTS_COLD):
+    if state in (COLD, GROUPS_COLD):
         shutil.rmtree(cache, ignore_errors=True)
-    mode = "whole" if state in (COLD, EDITED, UNCHANGED) else "parts"
+    mode = "whole" if state in (COLD, EDITED, UNCHANGED) else "groups"
     settings = ["KERF_NO_CACHE=0", f"KERF_CACHE_DIR={cache}", f"KERF_STATS={report}"]
     usage = runner.once(["env", *settings, f"KERF_OPTIMIZE={mode}", tools / "ld.lld", *arguments])
     stats: Stats = json.loads(report.read_text()) if report.exists() else {}
@@ -117,8 +117,8 @@ def run_round(runner: Runner, case: Case, module: Path) -> dict[int | str, Link]
         (COLD, before),
         (EDITED, after),
         (UNCHANGED, after),
-        (PARTS_COLD, before),
-        (PARTS_EDITED, after),
+        (GROUPS_COLD, before),
+        (GROUPS_EDITED, after),
         (SECOND, second),
     ]:
         links[state] = link_with_kerf(runner, arguments, state)

@@ -13,7 +13,7 @@ _kerf() {
     cache) choices="stats clear" ;;
     --by) choices="kernel source attribute=" ;;
     --debug-info) choices="used full" ;;
-    --optimize) choices="none whole parts" ;;
+    --optimize) choices="none whole groups" ;;
     --strategy) choices="best search" ;;
     *) return ;;
     esac

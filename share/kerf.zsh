@@ -14,7 +14,7 @@ else
   cache) compadd stats clear ;;
   --by) compadd kernel source attribute= ;;
   --debug-info) compadd used full ;;
-  --optimize) compadd none whole parts ;;
+  --optimize) compadd none whole groups ;;
   --strategy) compadd best search ;;
   *) _files ;;
   esac
