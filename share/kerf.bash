@@ -11,7 +11,10 @@ _kerf() {
     [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
     case $previous in
     cache) choices="stats clear" ;;
-    --by) choices="kernel source attribute=" ;;
+    --by)
+      choices="kernel source attribute="
+      [[ ${COMP_WORDS[1]} == split ]] || choices+=" unit group"
+      ;;
     --debug-info) choices="used full" ;;
     --optimize) choices="none whole groups" ;;
     --strategy) choices="best search" ;;

@@ -12,7 +12,10 @@ elif [[ $PREFIX == -* ]]; then
 else
   case $words[CURRENT-1] in
   cache) compadd stats clear ;;
-  --by) compadd kernel source attribute= ;;
+  --by)
+    compadd kernel source attribute=
+    [[ $words[2] == split ]] || compadd unit group
+    ;;
   --debug-info) compadd used full ;;
   --optimize) compadd none whole groups ;;
   --strategy) compadd best search ;;

@@ -36,7 +36,8 @@ struct Flags {
   cl::list<std::string> llvmOptions{"mllvm", cl::value_desc("option"),
                                     cl::desc("An option for LLVM's code generator")};
   cl::opt<unsigned> threads{"j", cl::Prefix, cl::value_desc("N"),
-                            cl::desc("Use N workers (default: KERF_JOBS, or all cores)")};
+                            cl::desc("Use N workers (default: KERF_JOBS, or the cores that this "
+                                     "process may use, within a cgroup's CPU quota)")};
   cl::opt<std::string> memory{
       "memory", cl::value_desc("size"),
       cl::desc("Run only the workers that fit in this, such as 8G (default: what is available)")};

@@ -31,7 +31,7 @@ constexpr Command commands[] = {
     {"split", runSplit, "Split a module into linkable parts or self-contained images"},
     {"compile", runCompile, "Turn an optimized module into a code object, in parallel and cached"},
     {"report", runReport, "Show how a module splits, and where a link's time went"},
-    {"why", runWhy, "Print the references that put a symbol in each part"},
+    {"why", runWhy, "Print the references or the ties that put a symbol in each piece"},
     {"verify", runVerify, "Check that parts add up to their input"},
     {"doctor", runDoctor, "Show the toolchains here, and whether kerf can serve each"},
     {"cache", runCache, "Show the cache's size, or empty it"},

@@ -42,7 +42,8 @@ private:
           clEnumValN(Strategy::Search, "search", "LLVM's AMDGPU algorithm"))};
   llvm::cl::opt<unsigned> threads{
       "j", llvm::cl::Prefix, llvm::cl::value_desc("N"),
-      llvm::cl::desc("Use N threads (default: KERF_JOBS, or all cores)")};
+      llvm::cl::desc("Use N threads (default: KERF_JOBS, or the cores that this process may use, "
+                     "within a cgroup's CPU quota)")};
   SearchFlags search{""};
 };
 
