@@ -34,7 +34,7 @@ GlobalObject &createEmptyObject(const GlobalObject &input, Module &piece) {
   return function;
 }
 
-/// Aliases and ifuncs have no declarations of their own kind.
+/// Declares an alias or ifunc as a function or variable, since neither has declarations of its own.
 static GlobalObject &declareIndirect(const GlobalValue &input, Module &piece) {
   GlobalObject &object = createLike(input, piece);
   object.setVisibility(input.getVisibility());

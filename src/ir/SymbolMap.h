@@ -11,7 +11,7 @@ class Module;
 
 namespace kerf {
 
-/// What stands in a piece for each global of the input.
+/// Maps each global of the input to what stands for it in a piece.
 class SymbolMap final : private llvm::ValueMaterializer {
 public:
   explicit SymbolMap(llvm::Module &piece)
@@ -22,18 +22,19 @@ public:
   /// `copy` serves calls, and everything else unless the symbol itself is added too.
   void addCopy(const llvm::GlobalValue &input, llvm::GlobalValue &copy);
 
-  /// Null if the piece has nothing for it.
+  /// Returns null if nothing in the piece stands for `input`.
   llvm::GlobalValue *find(const llvm::GlobalValue &input) const {
     return entries.lookup(&input).address;
   }
 
-  /// These declare what the piece lacks. For code, that must be no more than intrinsics.
+  /// These two map a value, and declare any global that the piece lacks. For code, the piece may
+  /// lack only intrinsics.
   llvm::GlobalValue &callee(llvm::GlobalValue &input);
   llvm::Constant &constant(llvm::Constant &input);
-  /// Null if the piece lacks one of the globals in `input`.
+  /// Returns null if the piece lacks one of the globals in `input`.
   llvm::Constant *constantIfPresent(llvm::Constant &input);
 
-  /// The first global, other than an intrinsic, that had to be declared.
+  /// Returns the first global, other than an intrinsic, that had to be declared.
   const llvm::GlobalValue *firstMissing() const { return missing; }
 
 private:
@@ -51,13 +52,13 @@ private:
   const llvm::GlobalValue *missing = nullptr;
 };
 
-/// A function or variable in `piece` with the name, type and attributes of `input`, and no
-/// contents.
+/// Creates an empty function or variable in `piece`, with the name, type and attributes of `input`.
 llvm::GlobalObject &createEmptyObject(const llvm::GlobalObject &input, llvm::Module &piece);
 
-/// A declaration in `piece` of any kind of global.
+/// Declares any kind of global in `piece`.
 llvm::GlobalObject &declare(const llvm::GlobalValue &input, llvm::Module &piece);
-/// A stand-in for a variable or its alias that has its size, and no value that a load could take.
+/// Creates a stand-in for a variable or its alias, with its size but no value that a load could
+/// take.
 llvm::GlobalObject &declareWithSize(const llvm::GlobalValue &input, llvm::Module &piece);
 /// Takes `object` out of its comdat. A function that had one goes to `codeSection`, if that is not
 /// empty and the function has no section of its own.

@@ -14,7 +14,8 @@ constexpr StringLiteral bundleTags[] = {
     "ExplicitUse", "align",   "cold",    "dereferenceable", "dereferenceable_or_null",
     "ignore",      "nonnull", "noundef", "separate_storage"};
 
-/// Bitcode also lists these, in the order that the link came upon them.
+/// Registers the GPU's names of metadata and scopes in a fixed order. Bitcode lists these too, and
+/// would otherwise have them in the order in which the link came upon them.
 static void learnGpuVocabulary(LLVMContext &context) {
   for (StringRef kind :
        {"amdgpu.ignore.denormal.mode", "amdgpu.last.use", "amdgpu.no.fine.grained.memory",
@@ -83,7 +84,7 @@ void Workspace::forgetBuildNumbers() {
   for (Function &function : *input)
     forgetSourceOffsets(function);
   for (StructType *type : input->getIdentifiedStructTypes()) {
-    // The SPIR-V translator knows these by name.
+    // The SPIR-V translator knows some types by name, so those keep their names.
     StringRef name = type->getName();
     if (!type->isOpaque() && !name.contains("spirv") && !name.starts_with("opencl.") &&
         withoutNumber(name) != name)

@@ -12,18 +12,19 @@
 
 namespace kerf {
 
-/// The names of metadata and of scopes that a context knows before it reads. With `Gpu`, a piece
-/// has the same bytes in programs whose other pieces use others of them.
+/// A vocabulary is the names of metadata and scopes that a context knows before it reads. With
+/// `Gpu`, a piece has the same bytes in programs whose other pieces use others of them.
 enum class Vocabulary : uint8_t { Plain, Gpu };
 
-/// One thread's copy of the input. An LLVMContext serves one thread at a time, so each thread reads
-/// the same bitcode into its own, and only the bodies that it needs.
+/// A workspace is one thread's copy of the input. An LLVMContext serves one thread at a time, so
+/// each thread reads the same bitcode into its own, and only the bodies that it needs.
 class Workspace {
 public:
   static Expected<std::unique_ptr<Workspace>> open(const Source &source, Vocabulary vocabulary,
                                                    llvm::ArrayRef<std::string> unusualTags);
 
-  /// The tags of operand bundles that it has learnt from bodies, beyond those it was opened with.
+  /// Returns the tags of operand bundles that the context has learnt from bodies since it was
+  /// opened.
   llvm::SmallVector<llvm::StringRef> learntTags() const;
 
   llvm::Module &module() { return *input; }
@@ -35,13 +36,14 @@ public:
 
   /// Reads a function's body, if it has not been read.
   Error read(SymbolId function);
-  /// Of a function that has been read.
+  /// Returns the body of a function, which must have been read.
   const Body &body(SymbolId function);
 
   /// Removes numbering that shifts when other code is edited, and that no back end needs: offsets
   /// into source files, and the names of types that have a suffix, such as `%class.anon.12`.
   void forgetBuildNumbers();
-  /// Of types with one layout, a link keeps the name that it comes upon first.
+  /// Removes the names of types. Among types with one layout, a link keeps the name that it comes
+  /// upon first, so the names depend on the rest of the program.
   void forgetTypeNames();
 
 private:

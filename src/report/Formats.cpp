@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace kerf {
 
-/// The files of report/page, joined by the build.
+/// The build joins the files of report/page into this text.
 constexpr char page[] = {
 #include "Page.inc"
 };
@@ -20,7 +20,7 @@ void writePage(json::Object report, raw_ostream &stream) {
   std::string data;
   raw_string_ostream(data) << json::Value(std::move(report));
   stream << before;
-  // JSON has this character only within strings, and nothing else can end a script.
+  // Only '<' can end the script element. JSON has it only within strings, where it can be escaped.
   interleave(split(data, '<'), stream, "\\u003c");
   stream << after;
 }

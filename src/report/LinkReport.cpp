@@ -10,8 +10,8 @@ namespace {
 
 constexpr size_t none = SIZE_MAX;
 
-/// The longest chain of units, each of which waits for the one before, among those that began in
-/// `phase`. A unit waits only for lower numbers.
+/// Returns the longest chain of units that began in `phase`, in which each waits for the one
+/// before. A unit waits only for units with lower numbers.
 std::vector<size_t> longestChain(ArrayRef<Timeline::Task> units, const Timeline::Phase &phase) {
   struct Chain {
     double seconds = 0;
@@ -42,7 +42,7 @@ std::vector<size_t> longestChain(ArrayRef<Timeline::Task> units, const Timeline:
   return chain;
 }
 
-/// What the link would take with any number of workers.
+/// Returns the steps that the link would have to take in turn with any number of workers.
 json::Array criticalPath(const Timeline &timeline) {
   json::Array steps;
   for (auto [number, phase] : enumerate(timeline.phases)) {

@@ -6,7 +6,7 @@
 
 namespace kerf {
 
-/// The report's "link", as docs/explain.md describes it.
+/// Returns the report's "link", as docs/formats.md describes it.
 llvm::json::Object describeLink(const Timeline &timeline);
 
 } // namespace kerf

@@ -1,4 +1,4 @@
-// The two reports of LLVM's AMDGPU splitter, in its formats.
+// Writes the two reports of LLVM's AMDGPU splitter, in its formats.
 
 #pragma once
 

@@ -4,17 +4,17 @@
 
 namespace kerf {
 
-/// Raised only by a change that a reader of the earlier format would misread.
+/// The version is raised only by a change that a reader of the earlier format would misread.
 constexpr int planFormatVersion = 1;
 
-/// What a plan file says beyond the split itself.
+/// Holds what a plan file says beyond the split itself.
 struct PlanDescription {
-  /// "parts", "kernel", "source" or "attribute=NAME".
+  /// The mode is "parts", "kernel", "source" or "attribute=NAME".
   std::string mode;
-  /// Only of linkable parts.
+  /// Only linkable parts have a strategy and a requested number.
   std::string strategy;
   unsigned requestedParts = 0;
-  /// The name of each part's file.
+  /// These are the names of the pieces' files.
   std::vector<std::string> files;
 };
 
@@ -24,7 +24,7 @@ void writePlanJson(const Index &index, const Split &split, const PlanDescription
 /// Reads back only the mode and the files.
 Expected<PlanDescription> readPlanJson(llvm::StringRef text);
 
-/// The paths of the files in `folder` that are named as parts are. Sorted.
+/// Returns the sorted paths of the files in `folder` that have a part's name.
 Expected<std::vector<std::string>> findPartFiles(llvm::StringRef folder);
 
 } // namespace kerf

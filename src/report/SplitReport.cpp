@@ -11,10 +11,10 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// The length of each list of the largest.
+/// Each ranking in the report has at most this many entries.
 constexpr size_t mostListed = 20;
 
-/// The first `mostListed` by descending `measure`. Ties keep their order.
+/// Returns the first `mostListed` by descending `measure`. Equal elements keep their order.
 template <class T, class Measure> std::vector<T> largest(std::vector<T> all, Measure measure) {
   std::ranges::stable_sort(all, std::greater(), measure);
   all.resize(std::min(all.size(), mostListed));
@@ -27,7 +27,7 @@ public:
       : index(input.index()), target(*input.target), split(split), graph(split.graph.nodes),
         presence(findPresence(index, split)), rows(index.symbols.size()) {}
 
-  /// First, since the others refer to symbols by their places in it.
+  /// This is called first, since the other lists refer to symbols by their places in this one.
   json::Array symbols();
   json::Array parts() const;
   json::Array kernels() const;
@@ -159,7 +159,7 @@ std::string Describer::whyUncopied(SymbolId id) const {
   return "the strategy 'search' copies nothing that is exported or has its address taken";
 }
 
-/// What several of the cluster's roots need, and only one part may have.
+/// Lists the symbols that several of the cluster's roots need, and only one part may have.
 json::Array Describer::bonds(const Cluster &cluster, ClosureFinder &closures) const {
   struct Bond {
     SymbolId symbol;
@@ -169,7 +169,7 @@ json::Array Describer::bonds(const Cluster &cluster, ClosureFinder &closures) co
   std::vector<Bond> found;
   MapVector<NodeId, size_t> callers;
   for (NodeId node : closures.find(cluster.roots)) {
-    // Such a node stands for functions that must stay together.
+    // A node after `indirectTargets` stands for functions that must stay together.
     if (const auto &needs = graph[node].needs; node > split.graph.indirectTargets)
       found.push_back(
           {needs.front(), needs.size(),

@@ -6,18 +6,18 @@
 
 namespace kerf {
 
-/// Where a split has put one symbol.
+/// Says where a split has put one symbol.
 struct Presence {
-  /// The parts that have its definition or a copy.
+  /// This counts the parts that have the symbol's definition or a copy.
   uint32_t parts = 0;
-  /// The one that has its definition. Of images, the first.
+  /// The home is the part that has the definition, or the first image that has it.
   uint32_t home = 0;
 };
 
-/// By symbol.
+/// The result is indexed by symbol.
 std::vector<Presence> findPresence(const Index &index, const Split &split);
 
-/// The report's "split", as docs/explain.md describes it. `requestedParts` is 0 for images.
+/// Returns the report's "split", as docs/formats.md describes it. `requestedParts` is 0 for images.
 llvm::json::Object describeSplit(const Input &input, const Split &split, llvm::StringRef mode,
                                  unsigned requestedParts);
 

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// A breadth-first search of one part.
+/// Searches the references within one part, breadth first.
 class ChainFinder {
 public:
   ChainFinder(const Index &index, const Split &split, size_t part);
@@ -19,7 +19,7 @@ public:
 
 private:
   struct Step {
-    /// `noSymbol` at the start of a chain.
+    /// This is `noSymbol` at the start of a chain.
     SymbolId from;
     std::string how;
   };
@@ -30,9 +30,9 @@ private:
 
   const Index &index;
   const Split &split;
-  /// Whether the part has each member's definition, or a copy.
+  /// Says for each member whether the part has its definition or only a copy.
   MapVector<SymbolId, bool> members;
-  /// Each of these is emptied once it has been reached.
+  /// Each of these lists is emptied once the search has reached it.
   std::vector<SymbolId> indirectTargets;
   DenseMap<PartTies::SetId, std::vector<SymbolId>> tied;
   MapVector<SymbolId, Step> steps;
@@ -49,7 +49,7 @@ ChainFinder::ChainFinder(const Index &index, const Split &split, size_t part)
       tied[split.ties->setOf(member.symbol)].push_back(member.symbol);
   }
 
-  // A chain from a kernel says most.
+  // Kernels are tried first, because a chain from a kernel tells the user most.
   Symbols roots = rootsOf(index, split, part);
   for (SymbolId root : roots)
     if (index[root].isEntryPoint())

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace kerf {
 
-/// The attributes that `--by` groups kernels by.
+/// Returns the attributes that give a kernel's category under `--by`.
 static Expected<SmallVector<StringRef>> parseCategory(StringRef by) {
   if (by == "kernel")
     return SmallVector<StringRef>();

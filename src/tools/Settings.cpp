@@ -81,7 +81,7 @@ Expected<Settings> Settings::fromEnvironment() {
   return settings;
 }
 
-/// One line that is rewritten in place, and only once a link has lasted long enough to need it.
+/// Shows progress on one line that is rewritten in place, once a link has lasted long enough.
 static std::function<void(size_t, size_t)> terminalProgress() {
   using namespace std::chrono;
   return [due = steady_clock::now() + 1s, shown = false](size_t done, size_t units) mutable {
@@ -95,7 +95,7 @@ static std::function<void(size_t, size_t)> terminalProgress() {
   };
 }
 
-/// The current folder, if the output is a device or a pipe.
+/// Returns the output's folder, or the current one if the output is a device or a pipe.
 static std::string folderBeside(StringRef output) {
   bool isSpecial = output.starts_with("/dev/fd/") || sys::path::parent_path(output) == "/dev";
   return isSpecial ? "" : sys::path::parent_path(output).str();

@@ -7,10 +7,10 @@
 
 namespace kerf {
 
-/// What the commands that compile or cache take from KERF_* variables. Flags may then change it.
+/// The commands that compile or cache take these from KERF_* variables. Flags may then change them.
 struct Settings {
   CacheOptions cache;
-  /// If this is 0, every core is used.
+  /// If this is 0, there is a thread for each core that this process may use.
   unsigned threads = 0;
   /// If this is 0, the workers may use the memory that is available.
   uint64_t memory = 0;
@@ -18,7 +18,7 @@ struct Settings {
   std::string statsFile, traceFile;
   /// The command is to say why each unit missed the cache.
   bool explains = false;
-  /// This is for the drop-in, whose input is never optimized yet.
+  /// The lld drop-in optimizes in this way. Its input has never been optimized as a whole.
   Optimization linkOptimization = Optimization::Whole;
 
   static Expected<Settings> fromEnvironment();
@@ -30,7 +30,8 @@ struct Settings {
   CompileOptions compileOptions() const {
     return {.threads = threads, .memory = memory, .recordsTies = !statsFile.empty()};
   }
-  /// This program is the worker, and progress is shown if standard error is a terminal.
+  /// The services run this program as the worker, and show progress if standard error is a
+  /// terminal.
   Services services(const Tool &tool, llvm::StringRef output, Cache &cache,
                     Timeline &timeline) const;
 

@@ -1,4 +1,4 @@
-// What the command lines have in common.
+// Declares what the command lines have in common.
 
 #pragma once
 
@@ -15,7 +15,7 @@ namespace kerf {
 /// Has another program do a command's work, by replacing this process. It must not return.
 using Fallback = std::function<void(const Journal::Failure &)>;
 
-/// One run of a command: its name and arguments, and how it reports.
+/// A tool is one run of a command. It holds the name and arguments, and reports errors.
 ///
 /// Flags are `llvm::cl` options, so that the drop-ins accept the syntax of the tools they replace.
 /// A command declares them as local variables, after the constructor has cleared LLVM's own.
@@ -25,7 +25,7 @@ public:
   Tool(std::string name, llvm::StringRef path, llvm::ArrayRef<const char *> arguments);
 
   llvm::StringRef invokedAs() const { return path; }
-  /// The unparsed arguments, for a command that does not call `parseFlags`.
+  /// Returns the unparsed arguments, for a command that does not call `parseFlags`.
   llvm::ArrayRef<const char *> rawArguments() const { return arguments; }
 
   /// Prints help or a usage error, and exits, if the arguments call for it.
@@ -33,7 +33,8 @@ public:
 
   WarningHandler warnings() const;
 
-  /// The files that the command writes. They are removed if the command fails, or if LLVM gives up.
+  /// Returns the files that the command writes. They are removed if the command fails, or if LLVM
+  /// gives up.
   OutputFiles &output() { return files; }
   /// Puts the rest of the command under the supervisor. Call it before any thread starts. If the
   /// command dies or LLVM gives up, `otherwise` does the work; without it, an error blames `file`.
@@ -41,7 +42,7 @@ public:
   /// Leaves the work to the fallback that `beginWork` was given.
   [[noreturn]] void fallBack(const Journal::Failure &failure);
   const Journal &journal() const { return log; }
-  /// The build's jobserver. It is null if there is none, or before `beginWork`.
+  /// Returns the build's jobserver. It is null if there is none, or before `beginWork`.
   Jobserver *jobserver() const { return server.get(); }
   /// Prints a note, once, if the build has a jobserver that cannot be reached. Only a command that
   /// would have taken tokens calls it.
@@ -49,7 +50,8 @@ public:
   /// Returns how many threads may run, and takes their tokens. That is `wanted`, or one for each
   /// core if `wanted` is 0, but no more than the jobserver can spare now.
   unsigned claimThreads(unsigned wanted);
-  /// The environment before the supervisor changed TMPDIR, with each variable as NAME=VALUE.
+  /// Returns the environment from before the supervisor changed TMPDIR, with each variable as
+  /// NAME=VALUE.
   llvm::ArrayRef<std::string> environment() const { return variables; }
 
   /// Reports `error`, if any, and exits.
@@ -71,12 +73,12 @@ private:
   Journal log;
   Fallback fallback;
   std::unique_ptr<Jobserver> server;
-  /// Why the build's jobserver cannot be reached, until the user has been told.
+  /// This says why the build's jobserver cannot be reached. It is cleared once the user is told.
   std::string serverProblem;
   std::vector<std::string> variables;
 };
 
-/// Spares a command the time that it takes to free a module.
+/// Leaks `value`, to spare a command the time that it takes to free a module.
 template <class T> T &keepUntilExit(T value) {
   T *kept = new T(std::move(value));
   llvm::BuryPointer(kept);

@@ -8,11 +8,11 @@ using namespace llvm;
 
 namespace kerf {
 
-/// Without what promotion and copying add to a name.
+/// Returns the global's name without the suffix that promotion or copying added.
 std::string Verifier::commonName(const GlobalValue &global) const {
   StringRef name = global.getName();
   name = name.take_front(std::min({name.find(".kerf."), name.find("_kerf_"), name.find(".copy")}));
-  // An intrinsic's name holds those of its types.
+  // An intrinsic's full name includes the names of its types, which can differ between modules.
   if (auto *function = dyn_cast<Function>(&global); function && function->getIntrinsicID())
     return Intrinsic::getBaseName(function->getIntrinsicID()).str();
   return name.empty() || name.starts_with("__unnamed_") ? "unnamed" : target.externalName(name);
@@ -65,7 +65,7 @@ void Verifier::checkDefinition(StringRef file, const GlobalValue &global, Digest
   if (found == originals.end())
     return fault(file, "defines '" + global.getName() + "', which the input does not have");
 
-  // Of several that are alike, the one that has been seen least.
+  // If several of the input's symbols match, the one that has been seen least is chosen.
   hash_code digest = digester.ofDefinition(global);
   auto rank = [&](const Original &original) {
     return std::tuple(original.digest != digest || !original.symbol->isDefinition,
@@ -135,7 +135,8 @@ void Verifier::addPart(NativeProgram &part) {
 
 void Verifier::checkCounts(const Original &original) {
   const Symbol &symbol = *original.symbol;
-  // An image has only what its kernels reach. Those that run constructors go with the constructors.
+  // An image has only what its kernels reach. A kernel that runs constructors is no root, because
+  // it goes wherever the constructors do.
   bool isRoot = symbol.isKernel() && !symbol.name.starts_with("amdgcn.device.");
   if (!symbol.isDefinedForLinker() || target.isPerPiece(symbol) || (areImages && !isRoot))
     return;

@@ -17,19 +17,19 @@ public:
   Verifier(NativeProgram &input, const Target &target, bool areImages);
 
   void addPart(NativeProgram &part);
-  /// Each fault, as a line that names its file. None if the parts add up.
+  /// Returns a line for each fault, which names its file. There are none if the parts add up.
   std::vector<std::string> finish();
 
 private:
-  /// One of the input's symbols, and what the parts make of it.
+  /// Records what the parts make of one of the input's symbols.
   struct Original {
     const Symbol *symbol;
     const llvm::GlobalValue *global;
     llvm::hash_code digest = 0;
-    /// How many parts define it: in any way, and so that the others can link to it.
+    /// These count the parts that define the symbol in any way, and those that export it.
     unsigned definitions = 0, exports = 0;
   };
-  /// The entries of each list such as llvm.global_ctors, in order.
+  /// Maps each list, such as llvm.global_ctors, to the digests of its entries, in order.
   using Lists = std::map<std::string, std::vector<llvm::hash_code>>;
 
   std::string commonName(const llvm::GlobalValue &global) const;
@@ -44,10 +44,11 @@ private:
   NativeProgram &input;
   const Target &target;
   bool areImages;
-  /// By common name, which unnamed symbols share.
+  /// The input's symbols are found by `commonName`, which all unnamed symbols share.
   llvm::StringMap<llvm::SmallVector<Original, 1>> originals;
   Lists inputLists, partLists;
-  /// The exact names that some part offers to the others; and those that a part, named, needs.
+  /// `offered` has the exact names that some part exports. `needed` maps each name that must be
+  /// linked to a part that needs it.
   llvm::StringSet<> offered;
   std::map<std::string, std::string> needed;
   bool hasAssembly = false;

@@ -41,7 +41,8 @@ namespace {
 
 struct Contents {
   std::array<int64_t, std::size(figureNames)> figures = {};
-  /// A bit for each register that a call preserves. Empty if callers must assume the convention's.
+  /// The mask has a bit for each register that a call preserves. It is empty if callers must assume
+  /// the calling convention's mask.
   std::vector<uint32_t> mask;
 
   bool hasIndirectCall() const { return figures.back(); }
@@ -60,12 +61,12 @@ struct Contents {
   }
 };
 
-/// For a declaration the back end guesses the figures. It looks them up for this, and emits
-/// nothing.
+/// Turns a declaration into a stub. The back end guesses the figures of a declaration, but looks up
+/// those of a stub, and emits no code for it.
 void makeStub(Function &function) {
   function.setLinkage(GlobalValue::AvailableExternallyLinkage);
   IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", &function));
-  // Nothing inlines a function that calls itself.
+  // The stub calls itself, because no pass inlines a recursive function.
   callWithPoison(builder, function);
   builder.CreateUnreachable();
 }
@@ -79,7 +80,8 @@ void makeAliasStub(GlobalValue &declaration, Function &stub) {
   declaration.eraseFromParent();
 }
 
-/// What the passes share. Functions are known by name, since lowering replaces some.
+/// Holds the state that the passes share. Functions are known by name, since lowering replaces
+/// some.
 class Exchange {
 public:
   Exchange(const Module &module, const TaskRequest &request, TaskResult &result);
@@ -107,12 +109,12 @@ private:
   const Module &module;
   size_t expectedFunctions;
   std::vector<Compiled> compiled;
-  /// The stubs that have a mask.
+  /// These are the stubs whose summaries have a register mask.
   std::vector<Function *> exactCallees;
 
-  // While the machine passes run on one function.
+  // The next two are set only while the machine passes run on one function.
   std::unique_ptr<BasicBlock> temporaryUse;
-  /// Set if the function has been made internal.
+  /// If the function has been made internal, this is the visibility to restore.
   std::optional<GlobalValue::VisibilityTypes> ownVisibility;
 };
 
@@ -166,7 +168,7 @@ void Exchange::afterMachinePasses(MachineFunction &machineCode, PhysicalRegister
   Compiled &own = compiled.emplace_back();
   if (function.isDefinitionExact())
     own.contents.mask = masks.getRegUsageInfo(function);
-  // Its callers would count on registers that it does not save.
+  // Without a mask, callers would count on registers that the function does not save.
   if (ownVisibility && machineCode.getTarget().Options.EnableIPRA && own.contents.mask.empty())
     giveUp("the back end recorded no register mask for '" + function.getName() + "'");
 
@@ -187,7 +189,8 @@ void Exchange::giveUp(const Twine &reason) {
     result.needsWholeModule = reason.str();
 }
 
-/// Once this has given up, the value that it returns is never used.
+/// Returns a resource symbol's value. If there is none, this gives up, and its result is never
+/// used.
 int64_t Exchange::readFigure(const MCSymbol *symbol, const Twine &name) {
   int64_t value = 0;
   if (!symbol)
@@ -197,7 +200,8 @@ int64_t Exchange::readFigure(const MCSymbol *symbol, const Twine &name) {
   return value;
 }
 
-/// The printer has just set these from this module alone. Kernel descriptors are not yet final.
+/// Raises the register maxima, which the printer has just set from this module alone, to those of
+/// the whole program. Kernel descriptors are not yet final at this point.
 void Exchange::setMaxima(MCContext &context) {
   for (auto [kind, name] : enumerate(maximumNames)) {
     MCSymbol *symbol = context.lookupSymbol(name);
@@ -210,7 +214,7 @@ void Exchange::setMaxima(MCContext &context) {
   }
 }
 
-/// A figure that a later back end adds would be missing from the summaries.
+/// Gives up on an unknown figure, which a later back end may add and the summaries would lack.
 void Exchange::checkForUnknownFigures(const MCContext &context) {
   DenseSet<StringRef> functions(from_range, map_range(compiled, [](const Compiled &function) {
                                   return StringRef(function.symbol);
@@ -275,7 +279,7 @@ private:
   Step step;
 };
 
-/// The one hook between the printer's last figure and its writing of the object.
+/// This is the only hook between the printer's last figure and its writing of the object.
 struct ModuleEnd : AsmPrinterHandler {
   ModuleEnd(std::unique_ptr<Exchange> exchange, MCContext &context)
       : exchange(std::move(exchange)), context(context) {}
