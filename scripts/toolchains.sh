@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Installs the HIP toolchains that kerf is not built on, for the portable engine's tests.
+
+# Each is named by its source and its LLVM. conda-forge has no lld for 23.
+quick_toolchains=(conda-19 conda-22)
+slow_toolchains=(conda-17 conda-18 conda-20 conda-23 debian-19 debian-22)
+
+# toolchain_folder NAME: installs the toolchain, and prints the folder that has its clang.
+toolchain_folder() {
+  local major=${1#*-} packages
+  if [[ $1 == debian-* ]]; then
+    apt_install "clang-$major" "lld-$major" "clang-tools-$major"
+    echo "/usr/lib/llvm-$major/bin"
+    return
+  fi
+  packages=("clangxx=$major")
+  ((major == 23)) || packages+=("lld=$major")
+  conda_install "clang-$major" "${packages[@]}"
+  echo "$dev_home/clang-$major/bin"
+}
+
+# toolchain_list NAME...: prints NAME=FOLDER for each, with commas between.
+toolchain_list() {
+  local name folder list=
+  for name; do
+    folder=$(toolchain_folder "$name")
+    list+=${list:+,}$name=$folder
+  done
+  echo "$list"
+}
