@@ -16,6 +16,7 @@ add_library(kerf-library STATIC
   compile/Engine.cpp
   compile/GroupBuild.cpp
   compile/Misses.cpp
+  compile/PartBuild.cpp
   compile/Pipeline.cpp
   compile/TaskRunner.cpp
   compile/Timeline.cpp
@@ -57,13 +58,16 @@ add_library(kerf-library STATIC
   jobs/TaskGraph.cpp
   link/CodeObject.cpp
   link/DeviceLink.cpp
+  link/EngineChoice.cpp
   link/InputCheck.cpp
   link/LinkCommand.cpp
   link/LinkInputs.cpp
   link/LldLinker.cpp
   link/RealLld.cpp
+  link/SelfTest.cpp
   link/Visibility.cpp
   plan/Balance.cpp
+  plan/Buckets.cpp
   plan/CallGraph.cpp
   plan/Clusters.cpp
   plan/Escapes.cpp
@@ -151,6 +155,24 @@ add_library(kerf-library STATIC
   target/amdgpu/Summaries.cpp
   target/nvptx/Cubins.cpp
   target/nvptx/Rules.cpp
+  text/DebugNodes.cpp
+  text/PieceNames.cpp
+  text/PieceText.cpp
+  text/PieceWriter.cpp
+  text/TextGlobal.cpp
+  text/TextIndexer.cpp
+  text/TextModule.cpp
+  text/TextProgram.cpp
+  text/Tokens.cpp
+  text/TypeSizes.cpp
+  text/Uses.cpp
+  toolchain/CalleeFacts.cpp
+  toolchain/PieceCompiler.cpp
+  toolchain/Probe.cpp
+  toolchain/RemoveScaffolding.cpp
+  toolchain/Scaffolding.cpp
+  toolchain/StandIns.cpp
+  toolchain/Toolchain.cpp
   verify/Digest.cpp
   verify/Verifier.cpp
   worker/Batch.cpp
@@ -198,8 +220,8 @@ set_source_files_properties(tools/Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(tools/CompileCommand.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
-set_source_files_properties(tools/DoctorCommand.cpp tools/Lld.cpp PROPERTIES
-  COMPILE_DEFINITIONS KERF_LLD_VENDOR="${KERF_LLD_VENDOR}")
+set_source_files_properties(link/EngineChoice.cpp PROPERTIES
+  COMPILE_DEFINITIONS KERF_LLD_SHA256="${KERF_LLD_SHA256}")
 if("NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
   set_source_files_properties(worker/CodeGenerator.cpp PROPERTIES COMPILE_DEFINITIONS KERF_HAS_NVPTX)
 endif()

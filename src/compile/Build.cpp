@@ -4,6 +4,18 @@ using namespace llvm;
 
 namespace kerf {
 
+/// Returns whether an option may give work to a module pass that would otherwise have none.
+static bool steersModulePass(StringRef option) {
+  return option.contains("amdgpu") && (option.contains("-lds") || option.contains("ctor-dtor") ||
+                                       option.contains("function-calls"));
+}
+
+bool BuildContext::needsLowering(const Index &index) const {
+  return target.needsLowering(index, Cut::Functions) ||
+         (target.countsCallees && any_of(options.codegen.llvmOptions, steersModulePass) &&
+          any_of(index.symbols, std::mem_fn(&Symbol::isCallable)));
+}
+
 Timeline::Task BuildContext::describe(const Index &index, const TiedPiece &piece,
                                       StringRef name) const {
   return {.name = name.str(),

@@ -20,6 +20,8 @@ struct BuildContext {
   /// Reads a module that kerf has read before, or that a worker has made.
   std::function<Expected<std::unique_ptr<Program>>(llvm::MemoryBufferRef)> read;
 
+  /// Returns whether the back end's module passes must run before the module is cut into units.
+  bool needsLowering(const Index &index) const;
   /// Starts the timeline's record of a piece.
   Timeline::Task describe(const Index &index, const TiedPiece &piece, llvm::StringRef name) const;
 };
@@ -31,16 +33,21 @@ struct BuildResult {
   std::vector<std::string> warnings;
   /// Each of these says what was done as one piece instead of many, and why.
   std::vector<std::string> fallbacks;
+  /// These go to `Timeline::choices`.
+  std::vector<std::string> choices;
 };
 
 class Build {
 public:
+  using Done = std::function<Error(TaskId self)>;
+
   virtual ~Build() = default;
 
   /// Decides which symbols go together, lays out the pieces, and extracts them.
   virtual Error cut(std::unique_ptr<Program> program) = 0;
-  /// Adds the tasks that compile the pieces. Those may add more.
-  virtual void schedule() = 0;
+  /// Adds the tasks that compile the pieces, from within the task `origin` if there is one. Those
+  /// may add more, and the last of all calls `done`.
+  virtual void schedule(std::optional<TaskId> origin, Done done) = 0;
   /// Once all tasks are done, joins their objects.
   virtual Expected<BuildResult> merge(const Visibilities &visibilities) = 0;
 };

@@ -1,14 +1,16 @@
 #include "compile/GroupBuild.h"
 
+#include "compile/PartBuild.h"
 #include "compile/UnitBuild.h"
+#include "plan/Buckets.h"
 #include "plan/GroupLayout.h"
 
 using namespace llvm;
 
 namespace kerf {
 
-/// This many instructions take about a second of code generation.
-constexpr uint64_t largeGroup = 20'000;
+/// By default, so many buckets' instructions take about a second of code generation.
+constexpr uint64_t bucketsInLargeGroup = 4;
 
 Error GroupBuild::cut(std::unique_ptr<Program> read) {
   program = std::move(read);
@@ -19,6 +21,8 @@ Error GroupBuild::cut(std::unique_ptr<Program> read) {
                             ? "at -O0 nothing may be removed"
                             : reasonForOneGroup(index, context.target);
   grouping = formGroups(index, context.target, wantsWhole || !reasonToStayWhole.empty());
+  if (context.options.toolchain)
+    packGroups(index, grouping, context.options.bucketSize);
   if (!grouping.groups.empty())
     largest = &*std::ranges::max_element(grouping.groups, {}, &Group::instructions);
 
@@ -38,34 +42,49 @@ Error GroupBuild::cut(std::unique_ptr<Program> read) {
 bool GroupBuild::isLarge(const Group &group) const {
   // Unless objects are merged, units make local symbols external for good, and two groups may each
   // have one of the same name.
-  return group.functions > 1 && group.instructions >= largeGroup &&
+  return group.functions > 1 &&
+         group.instructions >= bucketsInLargeGroup * context.options.bucketSize &&
          (context.target.mergesObjects || &group == largest);
 }
 
-Error GroupBuild::buildOptimized(Piece &piece, TaskId origin, std::function<Error(TaskId)> done) {
+Error GroupBuild::buildOptimized(Piece &piece, TaskId origin, const Done &done, bool inParts) {
   MemoryBufferRef module(piece.extracted.module, input.getBufferIdentifier());
   Expected<std::unique_ptr<Program>> optimized = context.read(module);
   if (!optimized)
     return optimized.takeError();
-  auto units = std::make_unique<UnitBuild>(module, context);
-  UnitBuild &build = *units;
-  piece.build = std::move(units);
+
+  constexpr StringLiteral copying = "compiling a large group with copies of its callees, because ";
+  std::string reason = inParts ? "" : findReasonForParts((*optimized)->index(), context);
+  if (!reason.empty())
+    piece.result.choices.push_back(copying.str() + reason);
+  UnitBuild::Retry retry;
+  if (context.options.toolchain)
+    retry = [this, &piece, done, copying](TaskId self, const std::string &failure) {
+      piece.result.fallbacks.push_back(copying.str() + failure);
+      return buildOptimized(piece, self, done, /*inParts=*/true);
+    };
+  if (inParts || !reason.empty())
+    piece.builds.push_back(std::make_unique<PartBuild>(context));
+  else
+    piece.builds.push_back(std::make_unique<UnitBuild>(module, context, std::move(retry)));
+
+  Build &build = *piece.builds.back();
   if (Error error = build.cut(std::move(*optimized)))
     return error;
-  build.schedule(origin, [&piece, done = std::move(done)](TaskId self) -> Error {
-    Expected<BuildResult> result = piece.build->merge({});
+  build.schedule(origin, [&piece, &build, done](TaskId self) -> Error {
+    Expected<BuildResult> result = build.merge({});
     if (!result)
       return result.takeError();
-    result->warnings.insert(result->warnings.begin(), piece.result.warnings.begin(),
-                            piece.result.warnings.end());
-    piece.result = std::move(*result);
+    piece.result.objects = std::move(result->objects);
+    append_range(piece.result.warnings, result->warnings);
+    append_range(piece.result.fallbacks, result->fallbacks);
     return done(self);
   });
   return Error::success();
 }
 
 /// `done` is called once the piece has its objects.
-Task GroupBuild::makeTask(const Group &group, Piece &piece, std::function<Error(TaskId)> done) {
+Task GroupBuild::makeTask(const Group &group, Piece &piece, Done done) {
   const Index &index = program->index();
   Work work = isLarge(group) ? Work::Optimize : Work::OptimizeAndGenerate;
   return {.record = context.describe(index, group, group.name(index)),
@@ -85,7 +104,8 @@ Task GroupBuild::makeTask(const Group &group, Piece &piece, std::function<Error(
               }};
 }
 
-void GroupBuild::schedule(std::optional<TaskId> origin) {
+void GroupBuild::schedule(std::optional<TaskId> origin, Done done) {
+  whenDone = std::move(done);
   // The variables come last, since only the groups' objects tell which constants are still needed.
   auto countDown = [this](TaskId self) {
     return --groupsLeft == 0 ? scheduleVariables(self) : Error::success();
@@ -122,12 +142,12 @@ Error GroupBuild::scheduleVariables(TaskId origin) {
 Error GroupBuild::finish(TaskId self) {
   StringRef conflict = context.backEnd.findConflict(objects());
   if (conflict.empty())
-    return Error::success();
+    return whenDone(self);
   reasonToStayWhole = conflict;
   Expected<std::unique_ptr<Program>> again = context.read(input);
   if (Error error = again ? cut(std::move(*again)) : again.takeError())
     return error;
-  schedule(self);
+  schedule(self, whenDone);
   return Error::success();
 }
 
@@ -148,6 +168,7 @@ Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
     result.fallbacks.push_back("optimizing the module as one group, because " + reasonToStayWhole);
   for (const Piece &piece : pieces) {
     append_range(result.fallbacks, piece.result.fallbacks);
+    append_range(result.choices, piece.result.choices);
     for (const std::string &warning : piece.result.warnings)
       result.warnings.push_back(piece.extracted.renaming.withProgramNames(warning));
   }

@@ -14,7 +14,7 @@ public:
       : input(input), context(context) {}
 
   Error cut(std::unique_ptr<Program> program) override;
-  void schedule() override { schedule(std::nullopt); }
+  void schedule(std::optional<TaskId> origin, Done done) override;
   Expected<BuildResult> merge(const Visibilities &visibilities) override;
 
 private:
@@ -23,13 +23,13 @@ private:
     ExtractedPiece extracted;
     /// A piece has one object, unless it is a large group on a target that merges none.
     BuildResult result;
-    std::unique_ptr<Build> build;
+    /// A large group has these. The last is the one that counts, and any before it has given up.
+    std::vector<std::unique_ptr<Build>> builds;
   };
 
   bool isLarge(const Group &group) const;
-  Task makeTask(const Group &group, Piece &piece, std::function<Error(TaskId)> done);
-  Error buildOptimized(Piece &piece, TaskId origin, std::function<Error(TaskId)> done);
-  void schedule(std::optional<TaskId> origin);
+  Task makeTask(const Group &group, Piece &piece, Done done);
+  Error buildOptimized(Piece &piece, TaskId origin, const Done &done, bool inParts = false);
   Error scheduleVariables(TaskId origin);
   Error finish(TaskId self);
   std::vector<PieceObject> objects() const;
@@ -46,6 +46,7 @@ private:
   /// These run in step with the groups, and the last is for the variables.
   std::vector<Piece> pieces;
   std::atomic<size_t> groupsLeft = 0;
+  Done whenDone;
 };
 
 } // namespace kerf

@@ -13,17 +13,19 @@ namespace kerf {
 /// pairs of a callee and its summary.
 constexpr StringLiteral changes[] = {"another build of kerf or LLVM compiled it last",
                                      "the options changed",
-                                     "ptxas changed",
+                                     "the toolchain's programs changed",
                                      "its IR changed",
                                      "the way that it is called, or calls, changed",
                                      "the most registers that an indirect call may need changed"};
 
 static std::string brief(StringRef bytes) { return utohexstr(xxh3_64bits(bytes)); }
 
-MissExplainer::MissExplainer(Cache &cache, const CodegenOptions &options, StringRef assembler)
+MissExplainer::MissExplainer(Cache &cache, const CompileOptions &options, StringRef tools)
     : cache(cache),
-      surroundings{brief(buildIdentity()), brief(pack(options.toRecord())), brief(assembler)} {
-  topic.add(options.cpu);
+      surroundings{brief(buildIdentity()), brief(pack(options.codegen.toRecord())), brief(tools)} {
+  topic.add(options.codegen.cpu);
+  if (options.toolchain)
+    topic.add("portable");
 }
 
 static std::string compare(const Record &before, const Record &now) {

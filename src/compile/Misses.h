@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cache/Cache.h"
+#include "compile/Options.h"
 #include "index/Program.h"
-#include "target/CodegenOptions.h"
 #include "target/Task.h"
 
 namespace kerf {
@@ -11,7 +11,7 @@ namespace kerf {
 /// task that is run, this leaves a note under its name, with a hash of each thing in its key.
 class MissExplainer {
 public:
-  MissExplainer(Cache &cache, const CodegenOptions &options, llvm::StringRef assembler);
+  MissExplainer(Cache &cache, const CompileOptions &options, llvm::StringRef tools);
 
   /// Compares with the last task of that name, and replaces its note. Any thread may call this.
   /// `renaming` may be null if the request has no callees.

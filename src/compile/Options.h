@@ -1,6 +1,6 @@
 #pragma once
 
-#include "target/CodegenOptions.h"
+#include "toolchain/Toolchain.h"
 
 namespace kerf {
 
@@ -10,6 +10,11 @@ enum class Optimization : uint8_t { None, Whole, Groups };
 struct CompileOptions {
   CodegenOptions codegen;
   Optimization optimization = Optimization::None;
+  /// With a toolchain the portable engine does the work, and `optimization` may not be `None`.
+  std::optional<Toolchain> toolchain;
+  /// The portable engine packs about this many instructions into a bucket. With the default, the
+  /// programs that it starts for each take about a tenth of its time.
+  uint64_t bucketSize = 5000;
   /// If this is 0, every core is used.
   unsigned threads = 0;
   /// This machine's workers may use this many bytes together. If it is 0, they may use what is

@@ -63,10 +63,11 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
   bool optimizes = options.optimization != Optimization::None;
   ReadOptions reading{.threads = options.threads,
                       .internalizes = optimizes && !module->isInternalized,
+                      .clang = options.toolchain ? options.toolchain->clang : "",
                       .warn = [&](std::string_view warning) { linker.warn(warning); },
                       .journal = services.journal};
   std::unique_ptr<Program> program;
-  if (Error error = readNatively(input, reading).moveInto(program))
+  if (Error error = readProgram(input, reading).moveInto(program))
     return error;
   if (Error error = completeOptions(*program, backEnd, options.codegen))
     return error;
@@ -78,9 +79,11 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
   std::unique_ptr<Target> target = Target::create(program->index().triple);
   std::optional<TaskRunner> tasks(std::in_place, options, backEnd, services);
   BuildContext context{options, *target, backEnd, *tasks, [&](MemoryBufferRef sound) {
-                         return readNatively(
-                             sound, {.threads = options.threads,
-                                     .internalizes = reading.internalizes && sound == input});
+                         return readProgram(sound,
+                                            {.threads = options.threads,
+                                             .internalizes = reading.internalizes && sound == input,
+                                             .clang = reading.clang,
+                                             .isPrinted = !(sound == input)});
                        }};
   std::unique_ptr<Build> build;
   if (optimizes)
@@ -92,7 +95,7 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
   timeline.endPhase("cut");
 
   // Compile: each piece comes from the cache or from a worker. Then the workers end.
-  build->schedule();
+  build->schedule(std::nullopt, [](TaskId) { return Error::success(); });
   if (Error error = tasks->run())
     return blame(input, std::move(error));
   tasks.reset();
@@ -105,6 +108,9 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
   for (const std::string &warning : result->warnings)
     linker.warn(warning);
   timeline.fallback = join(result->fallbacks, "; ");
+  for (const std::string &choice : result->choices)
+    if (!is_contained(timeline.choices, choice))
+      timeline.choices.push_back(choice);
   timeline.endPhase("merge");
 
   // Link: the target's own linker makes the code object.

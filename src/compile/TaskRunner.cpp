@@ -2,10 +2,9 @@
 
 #include "support/Demangle.h"
 #include "support/Headroom.h"
+#include "support/Path.h"
 #include "support/Threads.h"
 #include "worker/Batch.h"
-
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -30,14 +29,15 @@ static PoolLimits limitsOf(const CompileOptions &options, const Services &servic
 TaskRunner::TaskRunner(const CompileOptions &options, const BackEnd &backEnd, Services &services)
     : services(services),
       threads(services.launcher ? services.launcher->lanes() : threadCount(options.threads)),
-      setup{services.workerCommand, options.codegen, backEnd, options.quotesErrors},
+      setup{services.workerCommand, options.codegen, backEnd, options.quotesErrors,
+            options.toolchain},
       workers(setup, limitsOf(options, services)),
-      assemblerIdentity(services.cache.isEnabled() || services.launcher
-                            ? services.cache.digestOf(backEnd.assemblerKey())
-                            : ""),
-      explainer(services.cache, options.codegen, assemblerIdentity),
+      toolsIdentity(services.cache.isEnabled() || services.launcher
+                        ? services.cache.digestOf(setup.toolsKey())
+                        : ""),
+      explainer(services.cache, options, toolsIdentity),
       graph(/*inBatches=*/services.launcher != nullptr) {
-  commonKey.add(buildIdentity()).addList(options.codegen.toRecord()).add(assemblerIdentity);
+  commonKey.add(buildIdentity()).addList(options.codegen.toRecord()).add(toolsIdentity);
 }
 
 void TaskRunner::add(std::vector<Task> tasks, std::optional<TaskId> origin) {
@@ -101,7 +101,7 @@ Expected<bool> TaskRunner::lookUp(TaskId task, unsigned thread) {
   std::optional<TaskResult> result =
       TaskResult::fromRecord(services.cache.load(keyOf(fields)).value_or(Record()));
   record.hit = result.has_value();
-  record.optimizes = request->work != Work::Generate;
+  record.optimizes = optimizes(request->work);
   record.worker = thread;
   record.start = start;
   record.seconds = services.timeline.now() - start;
@@ -171,12 +171,9 @@ Error TaskRunner::runBatch(ArrayRef<TaskId> batch, unsigned thread) {
   Launcher &launcher = *services.launcher;
   if (launcher.isUsable())
     workers.rest();
-  Batch contents{setup.codegen, {}, assemblerIdentity, {}};
-  for (StringRef path : setup.backEnd.tools) {
-    SmallString<128> tool(path);
-    std::ignore = sys::fs::make_absolute(tool);
-    contents.tools.emplace_back(tool);
-  }
+  Batch contents{setup.codegen, {}, toolsIdentity, setup.toolchain};
+  for (StringRef path : setup.backEnd.tools)
+    contents.tools.push_back(absolutePath(path));
   for (TaskId task : batch)
     contents.requests.push_back(stateOf(task).request);
 

@@ -62,8 +62,8 @@ private:
   unsigned threads;
   WorkerSetup setup;
   WorkerPool workers;
-  /// Working out this digest reads the assembler, unless the cache remembers it.
-  std::string assemblerIdentity;
+  /// Working out this digest reads the tools, unless the cache remembers it.
+  std::string toolsIdentity;
   MissExplainer explainer;
   Key commonKey{"unit"};
   TaskGraph graph;

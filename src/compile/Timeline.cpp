@@ -52,12 +52,16 @@ json::Object Timeline::toJson() const {
   json::Object stats{{"version", statsFormatVersion},
                      {"seconds", length.value_or(now())},
                      {"cache", outcome(hit)},
+                     {"engine", jsonText(engine)},
                      {"hits", hits},
                      {"misses", std::ssize(tasks) - hits},
                      {"phases", std::move(phaseList)},
                      {"units", std::move(unitList)}};
   if (!fallback.empty())
     stats["fallback"] = jsonText(fallback);
+  if (!choices.empty())
+    stats["choices"] =
+        json::Array(map_range(choices, [](StringRef text) { return jsonText(text); }));
   return stats;
 }
 
@@ -109,7 +113,9 @@ Expected<Timeline> Timeline::readStats(StringRef text) {
   std::string cache;
   if (!fields.map("seconds", timeline.length.emplace()) || !fields.map("cache", cache) ||
       !fields.map("phases", timeline.phases) || !fields.map("units", timeline.tasks) ||
-      !fields.mapOptional("fallback", timeline.fallback))
+      !fields.mapOptional("fallback", timeline.fallback) ||
+      !fields.mapOptional("engine", timeline.engine) ||
+      !fields.mapOptional("choices", timeline.choices))
     return makeError("not the --stats of a link: " + toString(root.getError()));
   timeline.hit = cache == outcome(true);
   return timeline;

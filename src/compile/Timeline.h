@@ -59,6 +59,11 @@ struct Timeline {
   std::chrono::steady_clock::time_point origin = std::chrono::steady_clock::now();
   /// The whole result came from the cache, so there are no tasks.
   bool hit = false;
+  /// This is "native" or "portable". Stats from before there were two engines lack it.
+  std::string engine = "native";
+  /// Each of these says which of several sound ways was taken, and why. Unlike a fallback, they
+  /// are usual for the toolchain, and so are told only to a user who asks.
+  std::vector<std::string> choices;
   /// This says what was done as one unit or one group instead of many, and why.
   std::string fallback;
   /// This is set only for a link that is over.

@@ -1,24 +1,12 @@
 #include "compile/UnitBuild.h"
 
 #include "index/Completeness.h"
+#include "plan/Buckets.h"
 #include "plan/UnitLayout.h"
 
 using namespace llvm;
 
 namespace kerf {
-
-/// Returns whether an option may give work to a module pass that would otherwise have none.
-static bool steersModulePass(StringRef option) {
-  return option.contains("amdgpu") && (option.contains("-lds") || option.contains("ctor-dtor") ||
-                                       option.contains("function-calls"));
-}
-
-bool UnitBuild::needsLowering(const Index &index) const {
-  return context.target.needsLowering(index, Cut::Functions) ||
-         (context.target.countsCallees &&
-          any_of(context.options.codegen.llvmOptions, steersModulePass) &&
-          any_of(index.symbols, std::mem_fn(&Symbol::isCallable)));
-}
 
 /// A worker runs the module passes, because only a worker has the back end's options.
 Error UnitBuild::lower(std::unique_ptr<Program> &program) {
@@ -52,6 +40,9 @@ static TaskRequest makeRequest(const Index &index, const Layout &layout, const U
 Error UnitBuild::cutIntoUnits(Program &program) {
   const Index &index = program.index();
   std::vector<Unit> units = formUnits(index, context.target, !reasonToStayWhole.empty());
+  // Generating code takes about half as long as optimizing too.
+  if (context.options.toolchain)
+    units = packUnits(index, std::move(units), 2 * context.options.bucketSize);
   auto [layout, calls] = layOutUnits(index, context.target, units);
   if (Error error = checkLinkedPieces(index, layout))
     return error;
@@ -75,7 +66,7 @@ Error UnitBuild::cutIntoUnits(Program &program) {
 Error UnitBuild::cut(std::unique_ptr<Program> program) {
   if (reasonToStayWhole.empty())
     reasonToStayWhole = context.target.reasonToStayWhole(program->index());
-  if (reasonToStayWhole.empty() && needsLowering(program->index()))
+  if (reasonToStayWhole.empty() && context.needsLowering(program->index()))
     if (Error error = lower(program))
       return error;
   spent = std::move(program);
@@ -119,7 +110,7 @@ void UnitBuild::accept(uint32_t unit, TaskResult result) {
   piece.result = std::move(result);
 }
 
-void UnitBuild::schedule(std::optional<TaskId> origin, std::function<Error(TaskId)> done) {
+void UnitBuild::schedule(std::optional<TaskId> origin, Done done) {
   std::vector<Task> tasks;
   SmallVector<uint32_t, 2> places, callables;
   // A unit that needs the maxima comes after all callable ones. It waits for one task that stands
@@ -156,11 +147,13 @@ void UnitBuild::schedule(std::optional<TaskId> origin, std::function<Error(TaskI
 }
 
 /// Starts again with one unit, if the units turn out not to make up the whole module's code.
-Error UnitBuild::finish(TaskId self, std::function<Error(TaskId)> done) {
+Error UnitBuild::finish(TaskId self, Done done) {
   if (reasonToStayWhole.empty())
     reasonToStayWhole = context.backEnd.findConflict(objects());
   if (reasonToStayWhole.empty() || pieces.size() == 1)
-    return done ? done(self) : Error::success();
+    return done(self);
+  if (retry)
+    return retry(self, reasonToStayWhole);
 
   firstGivenUp = UINT32_MAX;
   spent.reset();

@@ -8,14 +8,16 @@ namespace kerf {
 /// Compiles an optimized module function by function, callees first.
 class UnitBuild final : public Build {
 public:
-  /// `input` must outlive the build, which reads it again if it has to be compiled whole.
-  UnitBuild(llvm::MemoryBufferRef input, const BuildContext &context)
-      : input(input), context(context) {}
+  /// If the units turn out not to make up the module's code, this is told why, and takes over.
+  using Retry = std::function<Error(TaskId self, const std::string &reason)>;
+
+  /// Without `retry` the build then reads `input` again, and compiles it whole. So `input` must
+  /// outlive the build.
+  UnitBuild(llvm::MemoryBufferRef input, const BuildContext &context, Retry retry = {})
+      : input(input), context(context), retry(std::move(retry)) {}
 
   Error cut(std::unique_ptr<Program> program) override;
-  void schedule() override { schedule(std::nullopt, nullptr); }
-  /// Adds the tasks from within the task `origin`. The last of them calls `done`.
-  void schedule(std::optional<TaskId> origin, std::function<Error(TaskId)> done);
+  void schedule(std::optional<TaskId> origin, Done done) override;
   Expected<BuildResult> merge(const Visibilities &visibilities) override;
 
 private:
@@ -28,17 +30,17 @@ private:
     TaskResult result;
   };
 
-  bool needsLowering(const Index &index) const;
   Error lower(std::unique_ptr<Program> &program);
   Error cutIntoUnits(Program &program);
   std::optional<TaskRequest> takeRequest(uint32_t unit);
   void accept(uint32_t unit, TaskResult result);
   void giveUp(uint32_t unit, const llvm::Twine &reason);
-  Error finish(TaskId self, std::function<Error(TaskId)> done);
+  Error finish(TaskId self, Done done);
   std::vector<PieceObject> objects() const;
 
   llvm::MemoryBufferRef input;
   const BuildContext &context;
+  Retry retry;
   /// This is what the back end made of the whole module, if it had to see that before the cut.
   TaskResult lowered;
   /// This is kept only because freeing it takes time.

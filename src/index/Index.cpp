@@ -3,6 +3,7 @@
 #include "index/Assembly.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -16,6 +17,15 @@ void normalize(Symbols &symbols) {
     symbols.pop_back();
 }
 
+StringRef withoutNumber(StringRef name) {
+  while (true) {
+    auto [stem, suffix] = name.rsplit('.');
+    if (stem.empty() || suffix.empty() || !all_of(suffix, isDigit))
+      return name;
+    name = stem;
+  }
+}
+
 SmallVector<SymbolId, 16> Symbol::references() const {
   SmallVector<SymbolId, 16> all;
   for (const Symbols *symbols : {&calls, &hintedCalls, &addresses, &mentions})
@@ -23,6 +33,11 @@ SmallVector<SymbolId, 16> Symbol::references() const {
   for (Neighbour neighbour : neighbours)
     all.push_back(neighbour.symbol);
   return all;
+}
+
+Triple readTriple(StringRef text) {
+  auto [architecture, rest] = text.split('-');
+  return architecture.starts_with("amdgpu") ? Triple("amdgcn-" + rest) : Triple(text);
 }
 
 ListKind listKindOf(StringRef name) {

@@ -13,6 +13,10 @@
 
 namespace kerf {
 
+/// Since July 2026 LLVM calls AMD's architecture `amdgpu`, with the processor's family after it.
+/// Planning needs only to know the target, so this reads such a triple as `amdgcn`.
+llvm::Triple readTriple(llvm::StringRef text);
+
 /// Returns the kind of list that an `appending` variable of this name is.
 ListKind listKindOf(llvm::StringRef name);
 

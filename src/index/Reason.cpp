@@ -57,6 +57,9 @@ constexpr Rule rules[] = {
     {Reason::LaunchBounds,
      {None, Tie, None},
      "a kernel's launch bounds limit the registers of its local callees"},
+    {Reason::LoweredTogether,
+     {Pin, None, None},
+     "the back end lays out their LDS, or numbers their formats or handles, all at once"},
     {Reason::PreservedLocal, {Pin, None, None}, "locals are to be preserved"},
     {Reason::WholeModule, {None, Tie, Pin}, "the whole module is one piece"},
     {Reason::Variables, {None, Tie, None}, "variables are compiled together"},
@@ -69,13 +72,14 @@ constexpr Rule rules[] = {
      "an indirect call must count all of its possible targets"},
     {Reason::SharedCallee, {None, None, Tie}, "one calls the other, which cannot be copied"},
     {Reason::SharedSymbol, {None, None, Tie}, "the optimizer must see every use of one of them"},
+    {Reason::Bucket, {None, Tie, Tie}, "they are neighbours in one bucket"},
 };
 
 constexpr bool isInOrder() {
   for (size_t place = 0; place < std::size(rules); ++place)
     if (static_cast<size_t>(rules[place].reason) != place)
       return false;
-  return rules[std::size(rules) - 1].reason == Reason::SharedSymbol;
+  return rules[std::size(rules) - 1].reason == Reason::Bucket;
 }
 static_assert(isInOrder());
 

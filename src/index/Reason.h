@@ -32,6 +32,7 @@ enum class Reason : uint8_t {
   PrintfTable,
   RemovableFunction,
   LaunchBounds,
+  LoweredTogether,
   // A policy adds these for its own pieces.
   PreservedLocal,
   WholeModule,
@@ -41,6 +42,7 @@ enum class Reason : uint8_t {
   IndirectCall,
   SharedCallee,
   SharedSymbol,
+  Bucket,
 };
 
 /// A policy decides which symbols go into one kind of piece.

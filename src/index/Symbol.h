@@ -22,6 +22,9 @@ using Symbols = llvm::SmallVector<SymbolId, 2>;
 /// Restores the order of a set, and drops `noSymbol`.
 void normalize(Symbols &symbols);
 
+/// Returns a name without the numbers that LLVM adds to make it unique, as in `.str.12`.
+llvm::StringRef withoutNumber(llvm::StringRef name);
+
 enum class SymbolKind : uint8_t { Variable, Function, Alias, IFunc };
 
 /// These are LLVM's linkages, in the order of `GlobalValue::LinkageTypes`.

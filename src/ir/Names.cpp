@@ -1,6 +1,5 @@
 #include "ir/Names.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
@@ -9,15 +8,6 @@
 using namespace llvm;
 
 namespace kerf {
-
-StringRef withoutNumber(StringRef name) {
-  while (true) {
-    auto [stem, suffix] = name.rsplit('.');
-    if (stem.empty() || suffix.empty() || !all_of(suffix, isDigit))
-      return name;
-    name = stem;
-  }
-}
 
 void renumber(ArrayRef<GlobalValue *> globals, function_ref<StringRef(StringRef)> stemOf) {
   SmallVector<std::string> stems;

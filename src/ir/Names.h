@@ -3,8 +3,7 @@
 
 #pragma once
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include "index/Symbol.h"
 
 namespace llvm {
 class GlobalValue;
@@ -12,8 +11,6 @@ class Module;
 } // namespace llvm
 
 namespace kerf {
-
-llvm::StringRef withoutNumber(llvm::StringRef name);
 
 /// Numbers `globals` afresh, so that their names depend only on their own module.
 void renumber(llvm::ArrayRef<llvm::GlobalValue *> globals,

@@ -30,30 +30,57 @@ std::string digestOf(const LinkCommand &command, const LinkInputs &inputs) {
 }
 
 Key keyOf(StringRef inputsDigest, const DeviceLinkOptions &options) {
-  Key key("link");
-  key.add(buildIdentity()).addTool(options.lld.front()).addEnvironment({"LLD_"});
-  key.add(utostr(to_underlying(options.compile.optimization))).add(inputsDigest);
-  return key;
+  const CompileOptions &compile = options.compile;
+  Key key = compile.toolchain ? compile.toolchain->key() : Key("native");
+  key.add("link").add(buildIdentity()).addTool(options.lld.front()).addEnvironment({"LLD_"});
+  key.add(utostr(to_underlying(compile.optimization))).add(utostr(compile.bucketSize));
+  return key.add(inputsDigest);
+}
+
+Error selectEngine(const LinkCommand &command, const LinkInputs &inputs, DeviceLinkOptions &options,
+                   Services &services) {
+  EngineQuestion question{.lld = options.lld,
+                          .codegen = command.codegen,
+                          .optimizerOptions = command.optimizerOptions,
+                          .foreignInput = inputs.foreignBitcode,
+                          .forced = options.engine};
+  question.codegen.triple = inputs.triple;
+  Expected<EngineChoice> choice = chooseEngine(question, services);
+  if (!choice)
+    return choice.takeError();
+  services.timeline.engine = nameOf(choice->engine());
+  if (choice->toolchain)
+    services.timeline.choices.push_back("using the portable engine, because " + choice->reason);
+  // Its files would be those of the run that only resolves.
+  if (choice->toolchain && command.savesTemps)
+    return make_error<NotServed>("the portable engine cannot write the files of --save-temps");
+  options.compile.toolchain = std::move(choice->toolchain);
+  return Error::success();
+}
+
+/// Decides how much of the program is optimized at once. Returns a note if that is against the
+/// user's wish.
+std::string selectOptimization(const LinkCommand &command, DeviceLinkOptions &options) {
+  CompileOptions &compile = options.compile;
+  // For the native engine, the whole module is optimized by the run of lld that resolves it.
+  Optimization whole = compile.toolchain ? Optimization::Whole : Optimization::None;
+  Optimization usual = compile.toolchain ? Optimization::Groups : Optimization::Whole;
+  bool byGroups = options.optimization.value_or(usual) == Optimization::Groups &&
+                  command.codegen.optimizerLevel > 0;
+  compile.optimization =
+      byGroups && command.optionForOptimizer.empty() ? Optimization::Groups : whole;
+  if (!byGroups || command.optionForOptimizer.empty())
+    return "";
+  return "kerf: note: optimizing the whole module, as '" + command.optionForOptimizer +
+         "' needs lld's own optimizer\n";
 }
 
 Expected<LinkOutcome> linkAnew(const LinkCommand &command, const LinkInputs &inputs,
-                               DeviceLinkOptions options, Services &services) {
-  if (Error error = checkLldVersion(options.lld, options.vendor))
-    return error;
+                               const DeviceLinkOptions &options, Services &services) {
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
-
-  CompileOptions &compile = options.compile;
-  std::string note;
-  bool byGroups =
-      compile.optimization == Optimization::Groups && command.codegen.optimizerLevel > 0;
-  if (byGroups && !command.optionForOptimizer.empty()) {
-    note = "kerf: note: optimizing the whole module, as '" + command.optionForOptimizer +
-           "' needs lld's own optimizer\n";
-    byGroups = false;
-  }
-  compile.optimization = byGroups ? Optimization::Groups : Optimization::None;
+  CompileOptions compile = options.compile;
   compile.codegen = command.codegen;
   // After an error lld does the link, and says it in its own words.
   compile.quotesErrors = false;
@@ -63,22 +90,26 @@ Expected<LinkOutcome> linkAnew(const LinkCommand &command, const LinkInputs &inp
           runPipeline(linker, *createAMDGPUBackEnd({options.lld.front()}), compile, services),
           [](const LldFailed &) {}))
     return error;
-  linker.outcome.result.err.insert(0, note + services.timeline.note());
+  linker.outcome.result.err.insert(0, services.timeline.note());
   return std::move(linker.outcome);
 }
 
 } // namespace
 
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
-                                     const DeviceLinkOptions &options, Services &services) {
+                                     DeviceLinkOptions options, Services &services) {
   for (const std::string &obstacle : {command.obstacle, inputs.obstacle})
     if (!obstacle.empty())
       return make_error<NotServed>(obstacle);
   if (!inputs.hasDeviceBitcode)
     return make_error<NotServed>("it has no bitcode to compile");
 
+  if (Error error = selectEngine(command, inputs, options, services))
+    return error;
+  std::string note = selectOptimization(command, options);
+
   std::string digest = digestOf(command, inputs);
-  Key key = keyOf(digest, options);
+  Key key = keyOf(digest, options).add(note);
   bool canReplay = !command.hasSideOutputs;
   if (canReplay) {
     if (std::optional<ToolResult> cached = loadResult(services.cache, key)) {
@@ -88,7 +119,10 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   }
 
   Expected<LinkOutcome> outcome = linkAnew(command, inputs, options, services);
-  if (!outcome || outcome->status != 0)
+  if (!outcome)
+    return outcome;
+  outcome->result.err.insert(0, note);
+  if (outcome->status != 0)
     return outcome;
 
   // lld opened the files later than the survey did. A second survey shows that it found the same

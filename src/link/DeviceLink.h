@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compile/Options.h"
-#include "compile/Services.h"
+#include "link/EngineChoice.h"
 #include "link/LinkInputs.h"
 #include "link/RealLld.h"
 
@@ -29,9 +28,10 @@ struct LinkOutcome {
 struct DeviceLinkOptions {
   /// These words start the real lld as an ELF linker.
   std::vector<std::string> lld;
-  /// The lld of kerf's own LLVM says this before "LLD" in its version, such as "AMD ".
-  std::string vendor;
-  /// The link decides `codegen` and `quotesErrors` itself.
+  /// Unless the user has chosen these, the link does.
+  std::optional<Engine> engine;
+  std::optional<Optimization> optimization;
+  /// The link decides `codegen`, `optimization`, `toolchain` and `quotesErrors` itself.
   CompileOptions compile;
 };
 
@@ -39,6 +39,6 @@ struct DeviceLinkOptions {
 /// user's, but lld may write those that options name. After any error but `DamagedInput`, lld alone
 /// may still be able to do the link.
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
-                                     const DeviceLinkOptions &options, Services &services);
+                                     DeviceLinkOptions options, Services &services);
 
 } // namespace kerf

@@ -187,8 +187,10 @@ void Parser::parseOption(StringRef name, StringRef value) {
   } else if (hasWord(plainOptions, name) || hasWord(plainSuffixed, name)) {
     if (name == "build-id" && value == "uuid")
       command.hasSideOutputs = true;
-    if (hasWord("lto-newpm-passes lto-aa-pipeline", name))
+    if (hasWord("lto-newpm-passes lto-aa-pipeline", name)) {
       command.optionForOptimizer = words.front();
+      append_range(command.optimizerOptions, words);
+    }
     add(Kind::Plain);
   } else if (hasWord("Map time-trace time-trace-granularity save-temps", name)) {
     if (name == "Map")
@@ -201,6 +203,8 @@ void Parser::parseOption(StringRef name, StringRef value) {
 
 void Parser::parseSwitch(StringRef name) {
   isShared |= name == "shared" || name == "Bshareable";
+  if (name == "lto-whole-program-visibility")
+    append_range(command.optimizerOptions, words);
   if (hasWord(plainSwitches, name))
     add(Kind::Plain);
   else if (hasWord(ignoredSwitches, name))

@@ -41,6 +41,8 @@ struct LinkCommand {
   bool hasUnreadArguments = false;
   /// Holds an argument that only lld's own optimizer can honour, or is empty if there is none.
   std::string optionForOptimizer;
+  /// Holds the arguments that steer lld's optimizer, and that `codegen` has no place for.
+  std::vector<std::string> optimizerOptions;
   /// Holds the value of `-Map`, or is empty.
   std::string mapFile;
   /// Says why kerf cannot take the link over. It is empty if no argument prevents that.

@@ -1,6 +1,7 @@
 #include "link/LinkInputs.h"
 
 #include "cache/Fingerprint.h"
+#include "index/Index.h"
 #include "support/Descriptors.h"
 #include "support/Path.h"
 
@@ -54,10 +55,6 @@ bool isDeviceObject(StringRef bytes) {
 /// bitcode is no obstacle, because kerf's link reports it by name and lld may not.
 std::string obstacleInBitcode(MemoryBufferRef bitcode) {
   std::string name = bitcode.getBufferIdentifier().str();
-  if (std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(bitcode));
-      producer && *producer != "LLVM" LLVM_VERSION_STRING)
-    return name + " was written by " + *producer +
-           ", and kerf is built on LLVM " LLVM_VERSION_STRING;
   if (auto modules = expectedToOptional(getBitcodeModuleList(bitcode));
       modules && modules->size() > 1)
     return name + " has several modules";
@@ -78,6 +75,7 @@ private:
   std::optional<StringRef> read(const std::string &path);
 
   void addNamedFile(const std::string &path);
+  void addBitcode(MemoryBufferRef bitcode);
   void addMember(const std::string &name, StringRef bytes);
   Error addArchive(const std::string &path, StringRef bytes);
   void addListedFiles(StringRef script, ArrayRef<StringRef> words);
@@ -128,13 +126,25 @@ std::optional<StringRef> Surveyor::read(const std::string &path) {
   return contents;
 }
 
+void Surveyor::addBitcode(MemoryBufferRef bitcode) {
+  std::string text = expectedToOptional(getBitcodeTargetTriple(bitcode)).value_or("");
+  Triple triple = readTriple(text);
+  if (triple.isAMDGCN() || (triple.getArch() == Triple::UnknownArch && command.namesDevice()))
+    inputs.hasDeviceCode = inputs.hasDeviceBitcode = true;
+  if (triple.isAMDGCN() && inputs.triple.empty())
+    inputs.triple = text;
+  if (std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(bitcode));
+      producer && *producer != "LLVM" LLVM_VERSION_STRING && inputs.foreignBitcode.empty())
+    inputs.foreignBitcode = (bitcode.getBufferIdentifier() + " was written by " + *producer +
+                             ", and kerf is built on LLVM " LLVM_VERSION_STRING)
+                                .str();
+}
+
 void Surveyor::addMember(const std::string &name, StringRef bytes) {
   file_magic magic = identify_magic(bytes);
   Kind kind = Kind::Bitcode;
   if (magic == file_magic::bitcode) {
-    Triple triple(expectedToOptional(getBitcodeTargetTriple({bytes, name})).value_or(""));
-    if (triple.isAMDGCN() || (triple.getArch() == Triple::UnknownArch && command.namesDevice()))
-      inputs.hasDeviceCode = inputs.hasDeviceBitcode = true;
+    addBitcode({bytes, name});
   } else if (magic == file_magic::elf_relocatable || magic == file_magic::elf_shared_object) {
     kind = magic == file_magic::elf_relocatable ? Kind::Object : Kind::SharedObject;
     inputs.namesMatter |= kind == Kind::SharedObject;

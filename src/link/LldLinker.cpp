@@ -1,9 +1,10 @@
 // kerf replaces lld's code generation, and nothing else. So lld runs twice:
 //
-//   lld ARGUMENTS --lto-emit-llvm --trace           resolves and optimizes; says which inputs it
-//   took lld ARGUMENTS, with an object for the bitcode   links, and reports undefined symbols
+// 1. With `--plugin-opt=emit-llvm --trace`, it resolves and optimizes, and says which inputs it
+// took.
+// 2. With an object in place of the bitcode, it links, and reports undefined symbols.
 //
-// If kerf is to optimize by groups, the first run is given no passes, and only resolves and
+// If the pipeline is to optimize, the first run is given no passes, and only resolves and
 // internalizes.
 
 #include "link/LldLinker.h"
@@ -46,7 +47,8 @@ Expected<ProcessResult> LldLinker::runLld(std::vector<std::string> arguments, bo
   std::vector<std::string> words = options.lld;
   if (Error error = appendArguments(words, arguments, scratch))
     return error;
-  Expected<ProcessResult> run = readsBitcode
+  // kerf can check only the bitcode of its own LLVM.
+  Expected<ProcessResult> run = readsBitcode && !options.compile.toolchain
                                     ? runOnCheckedInputs(words, inputs, options.compile, services)
                                     : runProgram(words);
   if (!run)
@@ -91,9 +93,12 @@ Error LldLinker::takeTracedInputs(StringRef trace, Visibilities &visibilities) {
     const auto &[kind, contents, isNamed] = member->second;
     if (contents.size() > 1 && std::cmp_less(count(names, name), contents.size()))
       return make_error<NotServed>("lld took only some of the members called " + name);
+    if (std::string obstacle = member->second.obstacle(name); !obstacle.empty())
+      return make_error<NotServed>(obstacle);
     if (kind == LinkInputs::Kind::Bitcode) {
       for (StringRef bitcode : contents)
-        narrowVisibilities(bitcode, visibilities);
+        if (Error error = narrowVisibilities({bitcode, name}, visibilities))
+          return error;
     } else if (kind == LinkInputs::Kind::Object) {
       if (Error error = takeObject(name, contents.front()))
         return error;
@@ -123,10 +128,10 @@ Expected<ResolvedModule> LldLinker::resolve() {
     append_range(arguments, argument.words);
   // kerf verifies the inputs and the result, on other cores.
   arguments.insert(arguments.end(),
-                   {"--lto-partitions=1", "--lto-emit-llvm", "--trace", "--disable-verify"});
-  bool onlyResolves = options.compile.optimization == Optimization::Groups;
+                   {"--lto-partitions=1", "--plugin-opt=emit-llvm", "--trace", "--disable-verify"});
+  bool onlyResolves = options.compile.optimization != Optimization::None;
   if (onlyResolves)
-    arguments.emplace_back("--lto-newpm-passes=no-op-module");
+    arguments.emplace_back(withoutOptimizer);
   moduleName = inputs.nameOfModule(command);
   Expected<ProcessResult> run = runLld(std::move(arguments), /*readsBitcode=*/true);
   if (!run)

@@ -17,8 +17,4 @@ std::vector<std::string> asElfLinker(const std::string &lld);
 Error appendArguments(std::vector<std::string> &words, llvm::ArrayRef<std::string> arguments,
                       const Scratch &scratch);
 
-/// `NotServed`, unless `words` start the lld of kerf's own LLVM. Another build of LLVM may have
-/// another back end, even at the same version.
-Error checkLldVersion(std::vector<std::string> words, llvm::StringRef vendor);
-
 } // namespace kerf

@@ -14,6 +14,9 @@ struct LinkOptions {
   /// them, keep their names, define variables in the first part, and assume that an undefined
   /// function calls nothing.
   bool likeLlvm = false;
+  /// If not, the back end's module passes have not been run, and what they decide must stay in one
+  /// part. Only the native engine can run them before a cut.
+  bool isLowered = true;
 };
 
 } // namespace kerf

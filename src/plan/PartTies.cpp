@@ -13,6 +13,8 @@ PartTies::PartTies(const Index &index, const Target &target, const LinkOptions &
     : sets(printfTableOf(index) + 1), homed(printfTableOf(index) + 1, true), pinned(homed.size()),
       reasons(homed.size()) {
   std::vector<Constraint> constraints = target.findConstraints(index);
+  if (!options.isLowered)
+    constraints.push_back({Reason::LoweredTogether, target.findLoweredTogether(index)});
   for (SymbolId id : index.ids()) {
     homed[id] = needsHome(index[id], target, options);
     if (options.preserveLocals)

@@ -66,17 +66,26 @@ static void imitate(const Plan &rival, const Graph &graph, const Clustering &clu
     placement.add(index, partOf[cluster.roots.front()] % placement.parts());
 }
 
+static Plan planGreedily(const Graph &graph, const Clustering &clustering, unsigned parts) {
+  if (clustering.clusters.empty())
+    return {};
+  Placement placement(clustering, std::min<size_t>(parts, clustering.clusters.size()));
+  placeGreedily(clustering, placement);
+  if (placement.parts() < clustering.clusters.size())
+    refine(clustering, placement);
+  return makePlan(graph, clustering, placement.assignment());
+}
+
+Plan planGreedily(const Graph &graph, unsigned parts) {
+  return planGreedily(graph, formClusters(graph, parts), parts);
+}
+
 Plan planBest(const Graph &graph, const Graph &searchGraph, unsigned parts,
               const SearchOptions &options) {
   Clustering clustering = formClusters(graph, parts);
   if (clustering.clusters.empty())
     return {};
-  unsigned usable = std::min<size_t>(parts, clustering.clusters.size());
-  Placement own(clustering, usable);
-  placeGreedily(clustering, own);
-  if (usable < clustering.clusters.size())
-    refine(clustering, own);
-  Plan plan = makePlan(graph, clustering, own.assignment());
+  Plan plan = planGreedily(graph, clustering, parts);
 
   Clustering searchClustering = formClusters(searchGraph, parts);
   if (plan.largestCost() <= searchClustering.lowerBound)
@@ -85,7 +94,7 @@ Plan planBest(const Graph &graph, const Graph &searchGraph, unsigned parts,
   if (plan.largestCost() <= rival.largestCost())
     return plan;
 
-  Placement adopted(clustering, usable);
+  Placement adopted(clustering, std::min<size_t>(parts, clustering.clusters.size()));
   imitate(rival, graph, clustering, adopted);
   refine(clustering, adopted);
   plan = makePlan(graph, clustering, adopted.assignment());

@@ -26,6 +26,9 @@ struct Plan {
   Scores scores() const;
 };
 
+/// Places each cluster where it adds the least, and then refines that.
+Plan planGreedily(const Graph &graph, unsigned parts);
+
 Plan planBySearch(const Graph &graph, unsigned parts, const SearchOptions &options);
 
 /// Makes a plan whose largest part costs no more than that of `planBySearch(searchGraph, parts,

@@ -1,5 +1,6 @@
 #include "split/Splitter.h"
 
+#include "compile/Engine.h"
 #include "index/Completeness.h"
 #include "ir/CodeSize.h"
 #include "plan/Images.h"
@@ -44,6 +45,22 @@ Expected<Input> loadInput(MemoryBufferRef buffer, const SplitOptions &options,
   return loadInput(Source::fromBuffer(buffer, options.warn, defaultDataLayout, journal), options);
 }
 
+Expected<Input> loadInputAsText(MemoryBufferRef buffer, const std::string &clang,
+                                const SplitOptions &options) {
+  Input input{.isLowered = false};
+  if (Error error =
+          readProgram(buffer, {.threads = options.threads, .clang = clang}).moveInto(input.program))
+    return error;
+  input.target = Target::create(input.index().triple);
+  input.weigh = [&index = input.index()] {
+    std::vector<Weight> weights;
+    for (const Symbol &symbol : index.symbols)
+      weights.push_back({symbol.instructions, symbol.instructions});
+    return weights;
+  };
+  return input;
+}
+
 Symbols rootsOf(const Index &index, const Split &split, size_t part) {
   // A root that is no symbol stands for functions that must stay together.
   Symbols roots;
@@ -72,7 +89,8 @@ Error validate(unsigned parts, const SearchOptions &options) {
 }
 
 Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &options,
-                             const LinkOptions &linkOptions) {
+                             LinkOptions linkOptions) {
+  linkOptions.isLowered = input.isLowered;
   if (Error error = validate(parts, options.search))
     return fileError(input.name(), toString(std::move(error)));
   const Index &index = input.index();

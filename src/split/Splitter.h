@@ -15,6 +15,8 @@ struct Input {
   std::unique_ptr<Target> target;
   /// Returns each symbol's weight.
   std::function<std::vector<Weight>()> weigh;
+  /// See `LinkOptions::isLowered`.
+  bool isLowered = true;
 
   const Index &index() const { return program->index(); }
   llvm::StringRef name() const { return program->name(); }
@@ -27,6 +29,11 @@ Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options,
                           llvm::StringRef triple = "", llvm::StringRef cpu = "");
 Expected<Input> loadInput(llvm::MemoryBufferRef buffer, const SplitOptions &options,
                           const Journal &journal = {});
+
+/// Reads another LLVM's module by way of that LLVM's `clang`. A function's cost is then its number
+/// of instructions.
+Expected<Input> loadInputAsText(llvm::MemoryBufferRef buffer, const std::string &clang,
+                                const SplitOptions &options);
 
 /// `plan.parts`, `layout.pieces` and `categories` have one entry for each piece, in the same order.
 struct Split {
@@ -46,7 +53,7 @@ Symbols rootsOf(const Index &index, const Split &split, size_t part);
 Error validate(unsigned parts, const SearchOptions &options);
 
 Expected<Split> planLinkable(Input &input, unsigned parts, const SplitOptions &options,
-                             const LinkOptions &linkOptions = {});
+                             LinkOptions linkOptions = {});
 
 /// `categorize` names the image that a function is a root of, if it is one.
 Expected<Split> planByCategory(Input &input,

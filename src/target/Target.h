@@ -47,6 +47,8 @@ public:
   /// Returns whether the back end would take a decision for the whole module that pieces cannot
   /// take alone. Its module passes then have to run before the cut.
   virtual bool needsLowering(const Index &, Cut) const { return false; }
+  /// Returns the symbols that such decisions bear on. One piece with them all needs no lowering.
+  virtual Symbols findLoweredTogether(const Index &) const { return {}; }
   /// Returns why the objects of several pieces could not be joined, or nothing.
   virtual llvm::StringRef reasonToStayWhole(const Index &) const { return ""; }
   /// Returns the kernel that the back end has generated from a list of constructors, or `noSymbol`.

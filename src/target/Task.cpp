@@ -48,8 +48,7 @@ Record TaskRequest::toRecord() const {
 std::optional<TaskRequest> TaskRequest::fromRecord(Record record) {
   uint8_t work = 0;
   if (record.size() != 6 || !to_integer(record[5], work) ||
-      work > to_underlying(Work::OptimizeAndGenerate) ||
-      (!record[4].empty() && !unpackMaxima(record[4])))
+      work > to_underlying(Work::GenerateAlone) || (!record[4].empty() && !unpackMaxima(record[4])))
     return std::nullopt;
   return TaskRequest{std::move(record[0]),  unpackSummaries(record[1]), unpackList(record[2]),
                      unpackList(record[3]), unpackMaxima(record[4]),    static_cast<Work>(work)};

@@ -17,7 +17,8 @@ using Maxima = std::array<int64_t, 4>;
 /// A summary is all that a caller needs to know of a compiled AMDGPU function.
 struct Summary {
   std::string function;
-  /// Only workers read the contents, as `amdgpu/Summaries.cpp` describes.
+  /// Only the engine that wrote them reads the contents: see `amdgpu/Summaries.cpp` and
+  /// `toolchain/CalleeFacts.h`.
   std::string contents;
 };
 
@@ -30,7 +31,13 @@ enum class Work : uint8_t {
   Lower,
   /// The worker optimizes a module that has all its callees, and generates its code.
   OptimizeAndGenerate,
+  /// The worker generates code for an optimized module that has all its callees.
+  GenerateAlone,
 };
+
+inline bool optimizes(Work work) {
+  return work == Work::Optimize || work == Work::OptimizeAndGenerate;
+}
 
 struct TaskRequest {
   std::string module;

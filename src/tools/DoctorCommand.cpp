@@ -3,7 +3,9 @@
 #include "link/DeviceLink.h"
 #include "process/Process.h"
 #include "process/RealTool.h"
+#include "support/Path.h"
 #include "sycl/Toolchain.h"
+#include "toolchain/Probe.h"
 #include "tools/Settings.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -63,27 +65,46 @@ void print(StringRef path, const Twine &version, Error obstacle, StringRef usage
     outs() << "served: " << usage << '\n';
 }
 
-Error checkClang(const std::string &clang, StringRef version) {
-  if (version != LLVM_VERSION_STRING)
-    return makeError("kerf is built on LLVM " LLVM_VERSION_STRING "; build it on this one instead");
-  // This finds the lld that the drop-in would find if this compiler called it.
-  SmallString<128> beside;
-  std::ignore = sys::fs::real_path(clang, beside);
-  sys::path::remove_filename(beside);
-  std::string own = (beside + "/ld.lld").str();
+/// Asks what the drop-in would ask if this compiler called it, for a common processor.
+Expected<EngineChoice> chooseEngineFor(const std::string &clang, const Settings &settings,
+                                       Services &services) {
+  SmallString<128> real;
+  std::ignore = sys::fs::real_path(clang, real);
+  StringRef folder = sys::path::parent_path(real);
+  std::string own = pathIn(folder, "ld.lld");
   bool isBeside = !sys::Process::GetEnv("KERF_LLD") && sys::fs::can_execute(own);
   Expected<std::string> lld = isBeside ? own : locateRealTool({"ld.lld", "lld"}, "KERF_LLD");
   if (!lld)
-    return lld.takeError();
-  return checkLldVersion(asElfLinker(*lld), KERF_LLD_VENDOR);
+    return makeError(toString(lld.takeError()) + ", or install this compiler's lld");
+  // A launcher such as amdclang++ is not clang itself.
+  std::string beside = pathIn(folder, "clang");
+  return chooseEngine({.lld = asElfLinker(*lld),
+                       .clang = sys::fs::can_execute(beside) ? beside : clang,
+                       .codegen = {.triple = "amdgcn-amd-amdhsa", .cpu = "gfx90a"},
+                       .forced = settings.engine},
+                      services);
 }
 
-bool listHipCompilers() {
+bool listHipCompilers(const Settings &settings, Services &services) {
   std::vector<std::string> compilers = findPrograms("^(amd)?clang\\+\\+(-[0-9]+)?$");
   for (const std::string &clang : compilers) {
     std::string version = ask(clang, "--version", "clang version ([^ ]+)");
-    print(clang, version.empty() ? "its LLVM version is not known" : "LLVM " + version,
-          checkClang(clang, version), "set COMPILER_PATH=\"$(kerf tools)\"");
+    unsigned major = Banner{"clang version " + version}.major();
+    Expected<EngineChoice> choice =
+        major && major < oldestLlvm
+            ? makeError("kerf needs clang " + Twine(oldestLlvm) + " or later")
+            : chooseEngineFor(clang, settings, services);
+    std::string title = version.empty() ? "its LLVM version is not known" : "LLVM " + version;
+    if (!choice) {
+      print(clang, title, choice.takeError(), "");
+      continue;
+    }
+    print(clang, title, Error::success(), "set COMPILER_PATH=\"$(kerf tools)\"");
+    outs() << "    engine: " << nameOf(choice->engine())
+           << (choice->toolchain ? ", because " + choice->reason : "") << '\n';
+    if (choice->toolchain && !choice->toolchain->obstacleToStandIns.empty())
+      outs() << "    large shared callees are copied, because "
+             << choice->toolchain->obstacleToStandIns << '\n';
   }
   return !compilers.empty();
 }
@@ -112,7 +133,7 @@ bool listCudaToolkit() {
   return ptxas.has_value();
 }
 
-void printSection(StringRef title, bool (*list)()) {
+void printSection(StringRef title, function_ref<bool()> list) {
   outs() << '\n' << title << '\n';
   if (!list())
     outs() << "  none found\n";
@@ -132,7 +153,11 @@ Error runDoctor(Tool &tool) {
   outs() << "drop-ins: " << (folder ? *folder : toString(folder.takeError())) << '\n';
   outs() << "cache:    " << (settings->cache.folder.empty() ? "off" : settings->cache.folder)
          << '\n';
-  printSection("HIP", listHipCompilers);
+  // Nothing is remembered, so that the answers are those of the programs as they are now.
+  Cache noCache({});
+  Timeline timeline;
+  Services services{.cache = noCache, .timeline = timeline, .workerCommand = {ownPath(), "worker"}};
+  printSection("HIP", [&] { return listHipCompilers(*settings, services); });
   printSection("SYCL", listSyclCompilers);
   printSection("CUDA", listCudaToolkit);
   return Error::success();

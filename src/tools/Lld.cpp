@@ -47,8 +47,9 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   if (sys::Process::GetEnv("LLD_REPRODUCE"))
     return make_error<NotServed>("LLD_REPRODUCE is set");
   Cache cache(settings.cacheOptions(tool));
-  DeviceLinkOptions options{asElfLinker(lld), KERF_LLD_VENDOR, settings.compileOptions()};
-  options.compile.optimization = settings.linkOptimization;
+  DeviceLinkOptions options{asElfLinker(lld), settings.engine, settings.linkOptimization,
+                            settings.compileOptions()};
+  options.compile.bucketSize = settings.bucketSize;
   Services services = settings.services(tool, command.output, cache, timeline);
   Expected<LinkOutcome> outcome = linkDeviceCode(command, inputs, options, services);
   cache.trim();

@@ -1,8 +1,11 @@
 #include "tools/PlanFlags.h"
 
+#include "toolchain/Probe.h"
 #include "tools/Settings.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -69,6 +72,30 @@ Expected<Split> PlanFlags::plan(Input &input, const SplitOptions &options) const
     return fileError(input.name(),
                      "no kernel has the attribute '" + join(attributes, "' or '") + "'");
   return planByKernel(input, attributes, options);
+}
+
+Expected<Input &> PlanFlags::load(const Tool &tool, StringRef path,
+                                  const SplitOptions &options) const {
+  if (!toolchain.getNumOccurrences())
+    return loadFile(tool, path, options);
+  ErrorOr<std::string> clang =
+      toolchain.empty() ? std::string() : sys::findProgramByName(toolchain);
+  if (!clang || !sys::fs::can_execute(*clang))
+    return makeError("--toolchain is '" + toolchain + "', which is not a program");
+  Cache noCache({});
+  Expected<Banner> banner = askVersion({*clang}, noCache);
+  if (!banner)
+    return banner.takeError();
+  if (!banner->title().contains("clang") || banner->major() < oldestLlvm)
+    return fileError(*clang, "--toolchain needs clang " + Twine(oldestLlvm) +
+                                 " or later, and this is '" + banner->title() + "'");
+  Expected<std::unique_ptr<MemoryBuffer>> buffer = readInput(path);
+  if (!buffer)
+    return buffer.takeError();
+  Expected<Input> input = loadInputAsText(**buffer, *clang, options);
+  if (!input)
+    return input.takeError();
+  return keepUntilExit(std::move(*input));
 }
 
 Expected<Input &> loadFile(const Tool &tool, StringRef path, const SplitOptions &options) {

@@ -23,6 +23,8 @@ public:
   /// Returns "parts", or what `--by` says.
   std::string mode() const { return parts() ? "parts" : by.getValue(); }
   SplitOptions options(Tool &tool) const;
+  /// Reads a module, which lasts until the program exits.
+  Expected<Input &> load(const Tool &tool, llvm::StringRef path, const SplitOptions &options) const;
   Expected<Split> plan(Input &input, const SplitOptions &options) const;
 
 private:
@@ -44,6 +46,9 @@ private:
       "j", llvm::cl::Prefix, llvm::cl::value_desc("N"),
       llvm::cl::desc("Use N threads (default: KERF_JOBS, or the cores that this process may use, "
                      "within a cgroup's CPU quota)")};
+  llvm::cl::opt<std::string> toolchain{
+      "toolchain", llvm::cl::value_desc("clang"),
+      llvm::cl::desc("Read the module with this clang, and write what its LLVM reads")};
   SearchFlags search{""};
 };
 

@@ -55,7 +55,7 @@ Error writeReport(Tool &tool, const Flags &flags) {
 
   if (!flags.input.empty()) {
     SplitOptions options = flags.plan.options(tool);
-    Expected<Input &> input = loadFile(tool, flags.input, options);
+    Expected<Input &> input = flags.plan.load(tool, flags.input, options);
     if (!input)
       return input.takeError();
     if (std::optional<Policy> policy = flags.plan.linkPolicy()) {

@@ -65,8 +65,22 @@ Expected<Settings> Settings::fromEnvironment() {
 
   if (std::string mode = variable("KERF_OPTIMIZE"); mode == "groups" || mode == "parts")
     settings.linkOptimization = Optimization::Groups;
-  else if (!mode.empty() && mode != "whole")
+  else if (mode == "whole")
+    settings.linkOptimization = Optimization::Whole;
+  else if (!mode.empty())
     return makeError("KERF_OPTIMIZE must be whole or groups, not '" + mode + "'");
+
+  if (std::string name = variable("KERF_ENGINE"); name == "native" || name == "portable")
+    settings.engine = name == "native" ? Engine::Native : Engine::Portable;
+  else if (!name.empty())
+    return makeError("KERF_ENGINE must be native or portable, not '" + name + "'");
+
+  constexpr uint64_t largestBucket = 1'000'000'000;
+  if (std::string text = variable("KERF_BUCKET_SIZE");
+      !text.empty() && (!to_integer(text, settings.bucketSize, 10) || settings.bucketSize == 0 ||
+                        settings.bucketSize > largestBucket))
+    return makeError("KERF_BUCKET_SIZE must be a number from 1 to " + Twine(largestBucket) +
+                     ", not '" + text + "'");
 
   settings.cache.folder = variable("KERF_CACHE_DIR");
   if (SmallString<128> home; settings.cache.folder.empty() && sys::path::cache_directory(home))
@@ -123,6 +137,8 @@ Services Settings::services(const Tool &tool, StringRef output, Cache &cache,
 
 static void explainMisses(const Timeline &timeline) {
   constexpr StringLiteral prefix = "kerf: explain: ";
+  for (const std::string &choice : timeline.choices)
+    errs() << prefix << choice << '\n';
   if (timeline.hit) {
     errs() << prefix << "the whole result came from the cache\n";
     return;

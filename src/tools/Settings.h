@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compile/Options.h"
-#include "compile/Services.h"
+#include "link/EngineChoice.h"
 #include "support/Limits.h"
 #include "tools/Tool.h"
 
@@ -18,8 +17,10 @@ struct Settings {
   std::string statsFile, traceFile;
   /// The command is to say why each unit missed the cache.
   bool explains = false;
-  /// The lld drop-in optimizes in this way. Its input has never been optimized as a whole.
-  Optimization linkOptimization = Optimization::Whole;
+  /// The user may have chosen these for the lld drop-in.
+  std::optional<Engine> engine;
+  std::optional<Optimization> linkOptimization;
+  uint64_t bucketSize = CompileOptions().bucketSize;
 
   static Expected<Settings> fromEnvironment();
 

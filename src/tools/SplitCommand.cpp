@@ -65,7 +65,7 @@ Error runSplit(Tool &tool) {
   OutputFiles &output = tool.output();
   if (Error error = output.createFolder(flags.folder))
     return error;
-  Expected<Input &> input = loadFile(tool, flags.input, options);
+  Expected<Input &> input = flags.plan.load(tool, flags.input, options);
   if (!input)
     return input.takeError();
   Expected<Split> split = flags.plan.plan(*input, options);

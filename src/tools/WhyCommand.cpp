@@ -11,7 +11,7 @@ namespace kerf {
 
 static Error explainModule(Tool &tool, const PlanFlags &flags, StringRef path, StringRef name) {
   SplitOptions options = flags.options(tool);
-  Expected<Input &> input = loadFile(tool, path, options);
+  Expected<Input &> input = flags.load(tool, path, options);
   if (!input)
     return input.takeError();
   const Index &index = input->index();

@@ -1,5 +1,5 @@
-// PATH is a record: the build of kerf, the options, the tools and their identity, and then the
-// requests.
+// PATH is a record: the build of kerf, the options, the tools and their identity, the toolchain if
+// there is one, and then the requests.
 //
 // PATH.answers grows by an answer at a time, so a worker that is killed loses only one task. Each
 // has a hash of its request and itself, so what is cut short or damaged on the way is not believed.
@@ -19,7 +19,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-constexpr size_t headerFields = 4;
+constexpr size_t headerFields = 5;
 
 std::string answersPath(const std::string &path) { return path + ".answers"; }
 
@@ -32,7 +32,7 @@ Error writeBatch(const Batch &batch, const std::string &path) {
   file.writeNewFilesInPlace();
   auto write = [&](raw_ostream &stream) {
     stream << pack({buildIdentity(), pack(batch.codegen.toRecord()), pack(batch.tools),
-                    batch.assemblerIdentity});
+                    batch.toolsIdentity, batch.toolchain ? pack(batch.toolchain->toRecord()) : ""});
     for (const Record &request : batch.requests)
       stream << pack(pack(request));
   };
@@ -54,7 +54,8 @@ Expected<Batch> readBatch(const std::string &path) {
   if (!codegen || unpack(fields[2]).value_or(Record()).empty())
     return fileError(path, "this is not a batch of tasks");
 
-  Batch batch{std::move(*codegen), unpack(fields[2]).value_or(Record()), fields[3], {}};
+  Batch batch{std::move(*codegen), unpack(fields[2]).value_or(Record()), fields[3],
+              Toolchain::fromRecord(unpack(fields[4]).value_or(Record()))};
   for (StringRef request : drop_begin(fields, headerFields))
     batch.requests.push_back(unpack(request).value_or(Record()));
   return batch;
@@ -126,13 +127,16 @@ Error serveBatch(const std::string &path, std::vector<std::string> workerCommand
   if (!batch)
     return batch.takeError();
   std::unique_ptr<BackEnd> backEnd = BackEnd::create(batch->codegen.cpu, batch->tools);
-  if (backEnd->assemblerKey().digest() != batch->assemblerIdentity)
+  WorkerSetup setup{.command = std::move(workerCommand),
+                    .codegen = batch->codegen,
+                    .backEnd = *backEnd,
+                    .toolchain = batch->toolchain};
+  if (setup.toolsKey().digest() != batch->toolsIdentity)
     return fileError(batch->tools.front(),
                      "this machine lacks it, or has another one or other variables for it");
 
   std::error_code code;
   raw_fd_ostream answers(answersPath(path), code);
-  WorkerSetup setup{std::move(workerCommand), batch->codegen, *backEnd};
   WorkerProcess worker(setup);
   for (const Record &request : batch->requests) {
     // Not every launcher passes on a signal, but kerf removes the batch when it gives up.
@@ -143,7 +147,7 @@ Error serveBatch(const std::string &path, std::vector<std::string> workerCommand
     if (Error error = worker.run(request).moveInto(result))
       result.error = toString(std::move(error));
     // It may have been killed, and is worth another attempt.
-    else if (!worker.isRunning())
+    else if (worker.hasDied())
       return makeError(result.error);
 
     std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;

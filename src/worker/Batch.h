@@ -10,9 +10,10 @@ namespace kerf {
 
 struct Batch {
   CodegenOptions codegen;
-  /// These are the back end's tools, and the digest of its `assemblerKey`.
+  /// These are the back end's tools, and the digest of `WorkerSetup::toolsKey`.
   std::vector<std::string> tools;
-  std::string assemblerIdentity;
+  std::string toolsIdentity;
+  std::optional<Toolchain> toolchain;
   std::vector<Record> requests;
 };
 

@@ -162,7 +162,7 @@ Error CodeGenerator::serve(Module &module, const TaskRequest &request, TaskResul
   module.setDataLayout(machine->createDataLayout());
   if (options.featuresApplyToFunctions)
     codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), module);
-  if (request.work == Work::Generate)
+  if (request.work == Work::Generate || request.work == Work::GenerateAlone)
     return emit(module, request, result);
 
   resetFunctionOptions(*machine, module);

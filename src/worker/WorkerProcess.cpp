@@ -1,7 +1,7 @@
 #include "worker/WorkerProcess.h"
 
 #include "process/Process.h"
-
+#include "toolchain/PieceCompiler.h"
 #include "worker/Channel.h"
 
 #include "llvm/BinaryFormat/Magic.h"
@@ -49,12 +49,26 @@ Expected<TaskResult> WorkerProcess::ask(const Record &request) {
       result = TaskResult::fromRecord(std::move(*answer));
   if (!result)
     return TaskResult{.error = "the code generator " + stop()};
-  if (!result->error.empty() && !setup.quotesErrors)
-    result->error = "the code generator reports an error";
-  return std::move(*result);
+  return withoutQuote(std::move(*result));
+}
+
+TaskResult WorkerProcess::withoutQuote(TaskResult result) const {
+  if (!result.error.empty() && !setup.quotesErrors)
+    result.error = "the code generator reports an error";
+  return result;
+}
+
+TaskResult WorkerProcess::runToolchain(const Record &record) const {
+  std::optional<TaskRequest> request = TaskRequest::fromRecord(record);
+  Expected<TaskResult> result = request ? compilePiece(*setup.toolchain, setup.codegen, *request)
+                                        : makeError("the request is damaged");
+  return result ? withoutQuote(std::move(*result))
+                : TaskResult{.error = toString(result.takeError())};
 }
 
 Expected<TaskResult> WorkerProcess::run(const Record &request) {
+  if (setup.toolchain)
+    return runToolchain(request);
   Expected<TaskResult> result = ask(request);
   if (result && result->error.empty() && identify_magic(result->code) != file_magic::bitcode)
     if (Error error = setup.backEnd.assemble(setup.codegen, *result))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "target/BackEnd.h"
+#include "toolchain/Toolchain.h"
 
 #include <sys/types.h>
 
@@ -22,6 +23,11 @@ struct WorkerSetup {
   const BackEnd &backEnd;
   /// This is false if another program will report the back end's errors, lest they be seen twice.
   bool quotesErrors = true;
+  /// With a toolchain, its programs do the tasks, and no worker of kerf's own is started.
+  std::optional<Toolchain> toolchain;
+
+  /// Returns all that a result depends on, besides the request, the options and kerf itself.
+  Key toolsKey() const { return toolchain ? toolchain->key() : backEnd.assemblerKey(); }
 };
 
 /// A worker generates code, one task at a time. It is a process because LLVM's options are global
@@ -40,13 +46,16 @@ public:
   /// A crash gives a result with an error, as any other failure of the back end does.
   Expected<TaskResult> run(const Record &request);
 
-  bool isRunning() const { return process != 0; }
+  /// Returns whether the last task ended the process.
+  bool hasDied() const { return !setup.toolchain && !process; }
   /// Returns how the process ended. The next task starts another.
   std::string stop();
 
 private:
   Error start();
   Expected<TaskResult> ask(const Record &request);
+  TaskResult runToolchain(const Record &request) const;
+  TaskResult withoutQuote(TaskResult result) const;
 
   const WorkerSetup &setup;
   pid_t process = 0;

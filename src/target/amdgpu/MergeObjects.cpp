@@ -120,6 +120,10 @@ Error Merger::addSection(const File &file, const SectionHeader &header, uint64_t
 }
 
 void Merger::define(ElfWriter::Symbol &place, ElfWriter::Symbol symbol) {
+  // Each part that calls a weak function has a copy of it, and the first one serves.
+  if (ElfWriter::isSection(place.section) && place.binding == STB_WEAK &&
+      symbol.binding == STB_WEAK)
+    return;
   // Only assembly can do this. Each unit may have its own declaration of an LDS variable.
   if (ElfWriter::isSection(place.section))
     definedTwice = symbol.name;

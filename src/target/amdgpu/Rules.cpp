@@ -3,6 +3,7 @@
 
 #include "target/amdgpu/Rules.h"
 
+#include "index/Graph.h"
 #include "target/amdgpu/ResourceSymbols.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -17,26 +18,27 @@ namespace {
 /// `AMDGPULowerModuleLDS` lays out for all kernels at once, from the whole call graph. Named
 /// barriers are numbered likewise, `AMDGPUSwLowerLDS` takes over all LDS under ASan, and
 /// `AMDGPUAlwaysInline` inlines a function that uses GDS.
-bool hasSharedUnloweredLds(const Index &index) {
+std::vector<bool> findSharedUnloweredLds(const Index &index) {
   constexpr unsigned gds = 2;
   bool hasAsan = index.moduleFlags.contains("nosanitize_address");
-  return any_of(index.symbols, [&](const Symbol &user) {
-    return user.hasBody() && any_of(user.addresses, [&](SymbolId id) {
-             const Symbol &variable = index[id];
-             if (!variable.isVariable() || variable.hasAbsoluteAddress)
-               return false;
-             if (!variable.isWorkGroupMemory())
-               return variable.addressSpace == gds && !user.isKernel();
-             return hasAsan || !user.isKernel() || variable.holdsNamedBarrier;
-           });
-  });
+  std::vector<bool> shared(index.symbols.size());
+  for (const Symbol &user : index.symbols) {
+    if (!user.hasBody())
+      continue;
+    for (SymbolId id : user.addresses) {
+      const Symbol &variable = index[id];
+      if (variable.isVariable() && !variable.hasAbsoluteAddress &&
+          (variable.isWorkGroupMemory() ? hasAsan || !user.isKernel() || variable.holdsNamedBarrier
+                                        : variable.addressSpace == gds && !user.isKernel()))
+        shared[id] = true;
+    }
+  }
+  return shared;
 }
 
 /// `AMDGPUExportKernelRuntimeHandles` exports the handle of an enqueued block, and its kernel.
-bool hasRuntimeHandles(const Index &index) {
-  return any_of(index.symbols, [](const Symbol &symbol) {
-    return symbol.section == ".amdgpu.kernel.runtime.handle";
-  });
+bool isRuntimeHandle(const Symbol &symbol) {
+  return symbol.section == ".amdgpu.kernel.runtime.handle";
 }
 
 /// `AMDGPUPrintfRuntimeBinding` numbers the formats of OpenCL's printf from 1 in each module.
@@ -87,8 +89,41 @@ public:
 
   bool needsLowering(const Index &index, Cut cut) const override {
     return triple.getArch() != Triple::r600 &&
-           (hasUnloweredPrintf(index) || hasSharedUnloweredLds(index) || hasRuntimeHandles(index) ||
+           (hasUnloweredPrintf(index) || is_contained(findSharedUnloweredLds(index), true) ||
+            any_of(index.symbols, isRuntimeHandle) ||
             (cut == Cut::Functions && callGraphWillChange(index)));
+  }
+
+  Symbols findLoweredTogether(const Index &index) const override {
+    std::vector<bool> marked = findSharedUnloweredLds(index);
+    // A kernel gets the LDS of all that it may call, and the last node stands for every target of
+    // an indirect call.
+    Graph uses(index.symbols.size() + 1);
+    NodeId targets = index.symbols.size();
+    marked.push_back(false);
+    for (SymbolId id : index.ids()) {
+      const Symbol &symbol = index[id];
+      append_range(uses[id].needs, symbol.calls);
+      for (SymbolId used : symbol.addresses)
+        if (symbol.isAlias() || index[used].isVariable())
+          uses[id].needs.push_back(used);
+      if (symbol.callsUnknown || !symbol.hintedCalls.empty() || !symbol.looseCalls.empty())
+        uses[id].needs.push_back(targets);
+      if (symbol.isIndirectTarget())
+        uses[targets].needs.push_back(id);
+      // Before LLVM 21 an attribute marked the kernel of an enqueued block.
+      if (isRuntimeHandle(symbol) || (symbol.name == "printf" && !symbol.isDefinition) ||
+          (symbol.isKernel() && index.attribute(id, "enqueued-block")))
+        marked[id] = true;
+      if (isRuntimeHandle(symbol))
+        for (SymbolId kernel : symbol.mentions)
+          marked[kernel] = true;
+    }
+    std::vector<bool> reaches = findReaching(uses, marked);
+    Symbols together(make_filter_range(index.ids(), [&](SymbolId id) { return reaches[id]; }));
+    if (hasUnloweredPrintf(index))
+      together.push_back(printfTableOf(index));
+    return together;
   }
 
   StringRef reasonToStayWhole(const Index &index) const override {

@@ -85,8 +85,9 @@ def main():
     Path("tmp").mkdir(exist_ok=True)
     os.environ["TMPDIR"] = str(Path("tmp").resolve())
     before = set(Path().rglob("*"))
-    # A test run in the background inherits an ignored SIGINT, which kerf would respect.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # A test run in the background or under nohup inherits ignored signals, which kerf respects.
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
     link = subprocess.Popen(given.command, start_new_session=True)
 
     deadline = time.monotonic() + 120

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compile/Build.h"
+
+namespace kerf {
+
+/// Returns why the portable engine cannot compile the optimized module in units, or nothing.
+std::string findReasonForParts(const Index &index, const BuildContext &context);
+
+/// Compiles an optimized module in parts, each of which has copies of its callees. That repeats
+/// work, but asks nothing of a back end.
+class PartBuild final : public Build {
+public:
+  explicit PartBuild(const BuildContext &context) : context(context) {}
+
+  Error cut(std::unique_ptr<Program> program) override;
+  void schedule(std::optional<TaskId> origin, Done done) override;
+  Expected<BuildResult> merge(const Visibilities &visibilities) override;
+
+private:
+  struct Piece {
+    Timeline::Task record;
+    ExtractedPiece extracted;
+    TaskResult result;
+  };
+
+  const BuildContext &context;
+  std::vector<Piece> pieces;
+  llvm::StringMap<std::string> localNames;
+  /// If the module has to be one part, this says why.
+  std::string reasonToStayWhole;
+};
+
+} // namespace kerf

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "index/Index.h"
+#include "text/TextModule.h"
+
+namespace kerf {
+
+/// Describes a module's text as the native engine describes its IR. Fails on a cycle of aliases.
+Expected<Index> indexText(const TextModule &module);
+
+/// Returns the text of each entry of a list such as `llvm.used`.
+std::vector<llvm::StringRef> entriesOf(const TextGlobal &list);
+
+} // namespace kerf

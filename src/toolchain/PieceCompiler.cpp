@@ -1,0 +1,85 @@
+// A piece goes this way, and comes back as an object or as text:
+//
+//   text, with scaffolding -> clang -> bitcode -> lld -r -> object, less the scaffolding
+//                                                        -> optimized bitcode -> clang -> text
+
+#include "toolchain/PieceCompiler.h"
+
+#include "text/TextIndexer.h"
+#include "toolchain/StandIns.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+/// A warning starts with lld's name, and may go on for several lines.
+static Expected<std::vector<std::string>> readWarnings(StringRef messages) {
+  std::vector<std::string> warnings;
+  for (StringRef line : split(messages, '\n')) {
+    if (auto [tool, warning] = line.split(": warning: "); !warning.empty() && !tool.contains(' '))
+      warnings.push_back(warning.str());
+    else if (!line.empty() && !warnings.empty())
+      (warnings.back() += '\n') += line;
+    else if (!line.empty())
+      return makeError("lld has something to say that is no warning");
+  }
+  return warnings;
+}
+
+static Expected<LldRun> runTools(const Toolchain &toolchain, const CodegenOptions &codegen,
+                                 StringRef text, Work work, std::vector<std::string> options) {
+  Expected<std::string> bitcode = assembleModule(toolchain.clang, text);
+  if (!bitcode)
+    return makeError("kerf has made a piece, and " + toString(bitcode.takeError()));
+  if (!optimizes(work))
+    options.emplace_back(withoutOptimizer);
+  return compileWithLld(toolchain, codegen, *bitcode,
+                        work == Work::Optimize ? LldOutput::OptimizedBitcode : LldOutput::Object,
+                        options);
+}
+
+static Expected<std::string> readOptimized(const Toolchain &toolchain, StringRef bitcode) {
+  Expected<std::string> text = printModule(toolchain.clang, bitcode);
+  return text ? undefineShownVariables(*text) : text.takeError();
+}
+
+Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptions &codegen,
+                                  const TaskRequest &request) {
+  Expected<TextModule> piece = TextModule::parse(request.module);
+  if (!piece)
+    return piece.takeError();
+  Scaffolding scaffolding(*piece);
+  if (optimizes(request.work))
+    scaffolding.defineShownVariables();
+  Index index;
+  std::optional<StandIns> standIns;
+  if (request.work == Work::Generate) {
+    if (Error error = indexText(*piece).moveInto(index))
+      return error;
+    standIns.emplace(*piece, index, request, toolchain.figures).addTo(scaffolding);
+  }
+
+  Expected<LldRun> run = runTools(toolchain, codegen, scaffolding.finish(), request.work,
+                                  standIns ? standIns->lldOptions() : std::vector<std::string>());
+  if (!run)
+    return run.takeError();
+  TaskResult result{.code = std::move(run->output)};
+  if (run->hasFailed) {
+    takePrintedMasks(run->messages);
+    return TaskResult{.error = "lld failed: " + StringRef(run->messages).trim().str()};
+  }
+  if (standIns)
+    standIns->read(result.code, run->messages, result);
+  if (Error error = readWarnings(run->messages).moveInto(result.warnings))
+    return error;
+  if (Error error =
+          request.work == Work::Optimize
+              ? readOptimized(toolchain, result.code).moveInto(result.code)
+              : removeScaffolding(result.code, StringSet<>(from_range, request.savingNothing)))
+    return error;
+  return result;
+}
+
+} // namespace kerf

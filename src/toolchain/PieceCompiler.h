@@ -1,0 +1,13 @@
+#pragma once
+
+#include "target/Task.h"
+#include "toolchain/Toolchain.h"
+
+namespace kerf {
+
+/// Answers a request, whose module is text, by running the toolchain's clang and lld. What lld
+/// refuses is the result's `error`, and may be the user's fault. Any other failure is an `Error`.
+Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptions &codegen,
+                                  const TaskRequest &request);
+
+} // namespace kerf

@@ -1,0 +1,204 @@
+#include "toolchain/Probe.h"
+
+#include "process/Process.h"
+#include "target/amdgpu/ResourceSymbols.h"
+#include "text/Tokens.h"
+#include "toolchain/PieceCompiler.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+/// The optimizer removes `@inlined`.
+constexpr StringLiteral twoFunctions = R"(
+define internal void @inlined() {
+  ret void
+}
+define void @outer() {
+  call void @inlined()
+  ret void
+}
+)";
+
+/// This callee has a frame, and changes registers that the calling convention would have it save.
+constexpr StringLiteral trialCallee = R"(
+define hidden fastcc i32 @callee(i32 %0) #0 {
+  %2 = alloca [24 x i32], addrspace(5)
+  %3 = getelementptr i32, ptr addrspace(5) %2, i32 %0
+  store volatile i32 %0, ptr addrspace(5) %3
+  call void asm sideeffect "", "~{v45},~{s50},~{vcc}"()
+  ret i32 %0
+}
+attributes #0 = { noinline norecurse nounwind }
+)";
+constexpr StringLiteral trialCaller = R"(
+declare hidden fastcc i32 @callee(i32) #0
+define amdgpu_kernel void @kernel(ptr addrspace(1) %0) {
+  %2 = call fastcc i32 @callee(i32 1)
+  store i32 %2, ptr addrspace(1) %0
+  ret void
+}
+attributes #0 = { noinline norecurse nounwind }
+)";
+
+class Prober {
+public:
+  Prober(Toolchain &toolchain, const CodegenOptions &codegen)
+      : toolchain(toolchain), codegen(codegen),
+        header("target triple = " + spellString(codegen.triple) + "\n") {}
+
+  Error probe();
+
+private:
+  Expected<std::string> compile(StringRef bitcode, LldOutput output, const std::string &passes);
+  std::string readFigureSymbols(StringRef assembly);
+  std::string tryStandIn() const;
+
+  Toolchain &toolchain;
+  const CodegenOptions &codegen;
+  std::string header;
+};
+
+Expected<std::string> Prober::compile(StringRef bitcode, LldOutput output,
+                                      const std::string &passes) {
+  Expected<LldRun> run = compileWithLld(toolchain, codegen, bitcode, output, passes);
+  if (!run)
+    return run.takeError();
+  if (run->hasFailed)
+    return makeError("lld cannot compile a trial module with the link's options");
+  return std::move(run->output);
+}
+
+/// Reads lines such as `.set .Linlined.num_vgpr, 0`. Returns what kerf cannot use in them, if any.
+std::string Prober::readFigureSymbols(StringRef assembly) {
+  FigureSymbols &figures = toolchain.figures;
+  for (StringRef line : split(assembly, '\n')) {
+    if (line = line.ltrim(); !line.consume_front(".set "))
+      continue;
+    StringRef name = line.split(',').first;
+    auto [prefix, suffix] = name.split("outer");
+    if (name.contains("inlined.")) {
+      figures.localPrefix = name.split("inlined").first;
+    } else if (is_contained(figureNames, suffix)) {
+      figures.externalPrefix = prefix;
+      figures.suffixes.push_back(suffix.str());
+    } else if (figures.maxima.size() < std::size(maximumNames) &&
+               name == maximumNames[figures.maxima.size()]) {
+      figures.maxima.push_back(name.str());
+    } else {
+      return "kerf does not know the resource symbol '" + name.str() + "'";
+    }
+  }
+  // Only the figure and the maximum of named barriers may be lacking.
+  if (figures.suffixes.size() + 1 < std::size(figureNames) || figures.maxima.size() < namedBarriers)
+    return "this back end keeps no resource symbols, as none did before LLVM 20";
+  return "";
+}
+
+/// Returns why a caller cannot be compiled against the summary of its callee, or nothing.
+std::string Prober::tryStandIn() const {
+  TaskRequest requests[] = {{.module = header + trialCallee.str(), .savingNothing = {"callee"}},
+                            {.module = header + trialCaller.str()}};
+  std::vector<Summary> summaries;
+  for (TaskRequest &request : requests) {
+    request.callees = summaries;
+    Expected<TaskResult> result = compilePiece(toolchain, codegen, request);
+    std::string problem = !result                  ? toString(result.takeError())
+                          : !result->error.empty() ? result->error
+                                                   : result->needsWholeModule;
+    if (!problem.empty())
+      return "in a trial of stand-ins, " + StringRef(problem).split('\n').first.str();
+    summaries = result->summaries;
+  }
+  return "";
+}
+
+Error Prober::probe() {
+  Expected<std::string> bitcode = assembleModule(toolchain.clang, header + twoFunctions.str());
+  if (!bitcode)
+    return makeError("kerf has made a trial module, and " + toString(bitcode.takeError()));
+
+  toolchain.emitsOptimizedModule = true;
+  Expected<std::string> emitted =
+      compile(*bitcode, LldOutput::OptimizedBitcode, "--lto-newpm-passes=cgscc(inline),globaldce");
+  if (!emitted)
+    return emitted.takeError();
+  toolchain.emitsOptimizedModule = !StringRef(*emitted).contains("inlined");
+
+  // An lld that names its assembly otherwise is older than resource symbols.
+  std::string assembly =
+      expectedToOptional(compile(*bitcode, LldOutput::Assembly, withoutOptimizer.str()))
+          .value_or("");
+  toolchain.obstacleToStandIns = readFigureSymbols(assembly);
+  if (toolchain.obstacleToStandIns.empty())
+    toolchain.obstacleToStandIns = tryStandIn();
+  return Error::success();
+}
+
+} // namespace
+
+StringRef Banner::version() const {
+  for (StringRef mark : {"LLD ", "clang version "})
+    if (StringRef rest = title().split(mark).second; !rest.empty())
+      return rest.take_while([](char letter) { return isDigit(letter) || letter == '.'; });
+  return "";
+}
+
+unsigned Banner::major() const {
+  unsigned number = 0;
+  return to_integer(version().split('.').first, number, 10) ? number : 0;
+}
+
+Expected<Banner> askVersion(std::vector<std::string> words, Cache &cache) {
+  Key key = Key("version").addTool(words.front()).addEnvironment({"LLD_"});
+  if (std::optional<ToolResult> known = loadResult(cache, key))
+    return Banner{known->out, known->dependencies};
+
+  words.emplace_back("--version");
+  Expected<ProcessResult> run = runProgram(words);
+  if (!run)
+    return run.takeError();
+  if (run->out.empty())
+    return makeError(words.front() + " --version gave no answer; the temporary folder may be full");
+  Banner banner{StringRef(run->out).split('\n').first.str(), run->libraries};
+  if (run->status == 0)
+    storeResult(cache, key, {.out = banner.line, .dependencies = banner.libraries});
+  return banner;
+}
+
+Error probeToolchain(Toolchain &toolchain, const CodegenOptions &codegen, Cache &cache) {
+  Expected<Banner> lld = askVersion(toolchain.lld, cache);
+  if (!lld)
+    return lld.takeError();
+  if (lld->major() < oldestLlvm)
+    return makeError(toolchain.lld.front() + " is '" + lld->title() + "', and kerf needs LLD " +
+                     Twine(oldestLlvm) + " or later");
+  Expected<Banner> clang = askVersion({toolchain.clang}, cache);
+  if (!clang)
+    return clang.takeError();
+  if (clang->major() != lld->major())
+    return makeError(toolchain.clang + " is '" + clang->title() + "', which does not go with '" +
+                     lld->title() + "'; set KERF_CLANG to the clang that does");
+  std::set<std::string> libraries(lld->libraries.begin(), lld->libraries.end());
+  libraries.insert(clang->libraries.begin(), clang->libraries.end());
+  toolchain.libraries.assign(libraries.begin(), libraries.end());
+
+  Key key = toolchain.key().add("probe").add(buildIdentity()).addList(codegen.toRecord());
+  if (std::optional<Toolchain> known = Toolchain::fromRecord(cache.load(key).value_or(Record()))) {
+    toolchain.emitsOptimizedModule = known->emitsOptimizedModule;
+    toolchain.figures = std::move(known->figures);
+    toolchain.obstacleToStandIns = std::move(known->obstacleToStandIns);
+    return Error::success();
+  }
+  if (Error error = Prober(toolchain, codegen).probe())
+    return error;
+  cache.store(key, toolchain.toRecord());
+  return Error::success();
+}
+
+} // namespace kerf

@@ -1,0 +1,83 @@
+#include "toolchain/Scaffolding.h"
+
+#include "support/Words.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static std::string textOf(const TextGlobal &global) {
+  std::string text;
+  global.print([&](StringRef stretch) { text += stretch; });
+  return text;
+}
+
+void Scaffolding::replace(const TextGlobal &edited) {
+  replacements.emplace_back(edited.text, textOf(edited));
+}
+
+void Scaffolding::defineShownVariables() {
+  for (const TextGlobal &global : piece.globals) {
+    // A table of addresses would keep alive all that it points to.
+    if (global.kind != SymbolKind::Variable || global.linkage != Linkage::AvailableExternally ||
+        piece.firstIn(global.value, Reference::Kind::Address))
+      continue;
+    TextGlobal defined = global;
+    // No pass raises the alignment of a weak variable, which the real one would then lack.
+    defined.linkage = Linkage::WeakOdr;
+    StringRef kind = hasWord("zeroinitializer undef poison", global.value) ? ".bss"
+                     : global.isConstant                                   ? ".rodata"
+                                                                           : ".data";
+    defined.section = (kind + scaffoldingSuffix).str();
+    replace(defined);
+  }
+}
+
+/// lld's `IRMover` orders a module's functions as it comes upon them, and drops the local ones that
+/// it never does. Their order bears on inlining and on the figures of a cycle, so the first
+/// function names them all. It does so in metadata, which counts as no use.
+std::string Scaffolding::writeOrder() const {
+  std::vector<std::string> definitions;
+  for (const TextGlobal &global : piece.globals)
+    if (global.isDefinition && global.linkage != Linkage::Appending)
+      definitions.push_back(("ptr " + global.addressSpace + " " + global.spelling).str());
+  return "define available_externally void @kerf.first() !kerf.order !{" + join(definitions, ", ") +
+         "} {\n  ret void\n}\n";
+}
+
+std::string Scaffolding::finish() {
+  const char *firstGlobal = piece.text.end();
+  for (const TextGlobal &global : piece.globals)
+    firstGlobal = std::min(firstGlobal, global.text.begin());
+  std::string text(piece.text.begin(), firstGlobal);
+  text += writeOrder();
+
+  std::ranges::sort(replacements, {}, [](const auto &entry) { return entry.first.begin(); });
+  const char *copied = firstGlobal;
+  for (const auto &[old, edited] : replacements) {
+    text.append(copied, old.begin()) += edited;
+    copied = old.end();
+  }
+  return text.append(copied, piece.text.end()) + appended;
+}
+
+Expected<std::string> undefineShownVariables(StringRef text) {
+  std::string edited;
+  for (StringRef line : split(text, '\n')) {
+    if (line.starts_with("@") && line.contains(scaffoldingSuffix)) {
+      Expected<TextGlobal> variable = parseGlobal(tokenize(line));
+      if (!variable)
+        return variable.takeError();
+      if (variable->section.ends_with(scaffoldingSuffix)) {
+        variable->linkage = Linkage::AvailableExternally;
+        variable->section.clear();
+        edited += textOf(*variable);
+        continue;
+      }
+    }
+    (edited += line) += '\n';
+  }
+  return edited;
+}
+
+} // namespace kerf

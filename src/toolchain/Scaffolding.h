@@ -1,0 +1,45 @@
+// lld can be told things about a piece only by what the piece defines. So a piece is given
+// definitions that are no part of the program, in sections that are then taken out of its object.
+
+#pragma once
+
+#include "text/TextModule.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace kerf {
+
+/// The name of each such section ends with this.
+constexpr llvm::StringLiteral scaffoldingSuffix = ".kerf.scaffolding";
+
+/// Collects changes to a piece's text.
+class Scaffolding {
+public:
+  explicit Scaffolding(const TextModule &piece) : piece(piece) {}
+
+  /// `edited` is a copy of one of the piece's globals.
+  void replace(const TextGlobal &edited);
+  void append(llvm::StringRef entities) { appended += entities; }
+  /// Defines the variables that the piece only shows. lld's optimizer ends by dropping what is
+  /// `available_externally`, but the back end has to see their sizes and values too.
+  void defineShownVariables();
+
+  std::string finish();
+
+private:
+  std::string writeOrder() const;
+
+  const TextModule &piece;
+  std::vector<std::pair<llvm::StringRef, std::string>> replacements;
+  std::string appended;
+};
+
+/// Undoes `defineShownVariables` in the text of the optimized piece.
+Expected<std::string> undefineShownVariables(llvm::StringRef text);
+
+/// Takes the scaffolding out of a relocatable object. What was defined there becomes undefined, and
+/// the local functions in `exported` become hidden ones. The result is fit only for kerf's merger,
+/// since its local symbols need not come first.
+Error removeScaffolding(std::string &object, const llvm::StringSet<> &exported);
+
+} // namespace kerf

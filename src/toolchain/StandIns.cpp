@@ -1,0 +1,293 @@
+// A caller learns two things from a callee that was compiled before it: the registers that the
+// callee leaves alone, and its resource figures, which are symbols of the assembler. A stand-in is
+// a function of the callee's name that tells the back end the same:
+//
+//   define void @callee(...) naked {
+//     call asm ".set callee.num_vgpr, 51", "={v0},={v1},={s4},{v50}"
+//     unreachable
+//   }
+//
+// Being `naked`, it saves no register, so its mask is exactly what its assembly writes. It also
+// reads the callee's highest registers, which then count towards the module's maxima.
+//
+// Nothing is taken on trust. In the same run of lld a probe calls each function, and its machine IR
+// shows the mask that callers get. A last function copies all figures into symbols of the object.
+// These are the summaries of the piece's own functions, and the check of the stand-ins.
+
+#include "toolchain/StandIns.h"
+
+#include "target/amdgpu/ResourceSymbols.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ELFObjectFile.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+/// These are in the order of `figureNames` and of `Maxima`.
+struct RegisterFile {
+  /// The first is its name in a constraint, and the second in machine IR.
+  StringLiteral letter, name;
+};
+constexpr RegisterFile registerFiles[] = {{"v", "vgpr"}, {"a", "agpr"}, {"s", "sgpr"}};
+constexpr StringLiteral specialRegisters[] = {"vcc_lo", "vcc_hi", "exec_lo", "exec_hi", "m0"};
+constexpr StringLiteral indirectCallFigure = figureNames[std::size(figureNames) - 1];
+
+std::string probeName(size_t number) { return "kerf.probe." + utostr(number); }
+std::string readoutName(size_t number) { return "kerf.figure." + utostr(number); }
+std::string scaffoldingSection() { return (".text" + scaffoldingSuffix).str(); }
+
+std::string writeFunction(StringRef name, StringRef attributes, StringRef body) {
+  return ("define void @" + name + "() naked noinline nounwind optnone " + attributes +
+          " section \"" + scaffoldingSection() + "\" {\n" + body + "  unreachable\n}\n")
+      .str();
+}
+
+std::string writeAssembly(StringRef text, StringRef constraints = "") {
+  return "  call void asm sideeffect " + spellString(text) + ", " + spellString(constraints) +
+         "()\n";
+}
+
+/// Returns code that counts as using `counts` registers of each kind, and changes none.
+std::string readHighest(function_ref<int64_t(size_t file)> countOf) {
+  std::string code;
+  for (auto [number, file] : enumerate(registerFiles))
+    if (int64_t count = countOf(number); count > 0)
+      code += ("  call void asm sideeffect \"\", \"{" + file.letter + Twine(count - 1) +
+               "}\"(i32 poison)\n")
+                  .str();
+  return code;
+}
+
+/// Returns code that changes the registers which the callee does. They are outputs, since LLVM
+/// warns of a reserved register among the clobbers.
+std::string changeRegisters(const CalleeFacts &callee) {
+  auto changes = [&](const Twine &name) { return !callee.preserved.contains(name.str()); };
+  std::vector<std::string> outputs;
+  for (auto [file, figure] : zip(registerFiles, figureNames))
+    for (int64_t number : seq<int64_t>(callee.figures.lookup(figure)))
+      if (changes(file.name + Twine(number)))
+        outputs.push_back(("={" + file.letter + Twine(number) + "}").str());
+  for (StringRef name : specialRegisters)
+    if (changes(name))
+      outputs.push_back(("={" + name + "}").str());
+
+  std::string code;
+  if (!outputs.empty()) {
+    std::string types = join(std::vector<StringRef>(outputs.size(), "i32"), ", ");
+    code = "  %changed = call " + (outputs.size() > 1 ? "{" + types + "}" : types) +
+           " asm sideeffect \"\", \"" + join(outputs, ",") + "\"()\n";
+  }
+  if (changes("scc"))
+    code += writeAssembly("", "~{scc}");
+  // No constraint names the mode register. This sets its two bits for rounding.
+  if (changes("mode"))
+    code += "  call void @llvm.amdgcn.s.setreg(i32 2049, i32 0)\n";
+  // Only the mask of a call to an unknown function has the trap handler's address.
+  if (changes("tba"))
+    code += "  call void @kerf.unknown()\n";
+  return code;
+}
+
+StringMap<int64_t> readAbsoluteSymbols(StringRef object) {
+  StringMap<int64_t> values;
+  if (auto file = expectedToOptional(object::ELF64LEObjectFile::create({object, ""})))
+    for (object::ELFSymbolRef symbol : file->symbols())
+      if (expectedToOptional(symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Absolute)
+        values[expectedToOptional(symbol.getName()).value_or("")] =
+            static_cast<int64_t>(cantFail(symbol.getValue()));
+  return values;
+}
+
+} // namespace
+
+std::string findObstacleToStandIns(const Index &index) {
+  for (const Symbol &symbol : index.symbols) {
+    if (!symbol.hasBody())
+      continue;
+    if (any_of(symbol.calls, [&](SymbolId callee) { return index[callee].isIndirect(); }))
+      return "'" + symbol.name + "' calls a function through an alias";
+    // A local function gets a name and loses its prefix when it is promoted, but a kernel is not.
+    bool keepsName = symbol.isEntryPoint() || !symbol.isLocal();
+    auto isPlain = [](char letter) { return isAlnum(letter) || letter == '_' || letter == '.'; };
+    if (!all_of(symbol.name, isPlain) ||
+        (keepsName && (symbol.name.empty() || symbol.linkage == Linkage::Private)))
+      return "assembly cannot name the function '" + symbol.name + "'";
+  }
+  return "";
+}
+
+StandIns::StandIns(const TextModule &piece, const Index &index, const TaskRequest &request,
+                   const FigureSymbols &symbols)
+    : piece(piece), index(index), request(request), symbols(symbols) {
+  for (const Summary &callee : request.callees) {
+    SymbolId id = index.find(callee.function);
+    if (id == noSymbol)
+      continue;
+    CalleeFacts summary = CalleeFacts::decode(callee.contents), wanted = summary;
+    if (request.maxima && summary.figures.lookup(indirectCallFigure))
+      for (auto [suffix, maximum] : zip(figureNames, *request.maxima))
+        if (auto figure = wanted.figures.find(suffix); figure != wanted.figures.end())
+          figure->second = std::max(figure->second, maximum);
+    functions.push_back({id, symbols.externalPrefix + callee.function, wanted, summary});
+  }
+  StringSet<> savingNothing(from_range, request.savingNothing);
+  for (SymbolId id : index.ids()) {
+    const Symbol &symbol = index[id];
+    if (!symbol.hasBody() || !symbol.isDefinedForLinker())
+      continue;
+    bool savesNothing = savingNothing.contains(symbol.name);
+    StringRef prefix =
+        savesNothing || symbol.isLocal() ? symbols.localPrefix : symbols.externalPrefix;
+    functions.push_back(
+        {.id = id, .symbol = prefix.str() + symbol.name, .savesNothing = savesNothing});
+  }
+}
+
+std::string StandIns::targetOf(SymbolId function) const {
+  std::string attributes;
+  for (StringRef name : {"target-cpu", "target-features"})
+    if (std::optional<StringRef> value = index.attribute(function, name))
+      attributes += spellString(name) + "=" + spellString(*value) + " ";
+  return attributes;
+}
+
+std::string StandIns::writeBody(const Function &standIn) const {
+  std::string figures;
+  for (const std::string &suffix : symbols.suffixes)
+    figures += ".set " + standIn.symbol + suffix + ", " +
+               itostr(standIn.wanted->figures.lookup(suffix)) + "\n";
+  return "entry:\n" + writeAssembly(figures) + changeRegisters(*standIn.summary) +
+         readHighest(
+             [&](size_t file) { return standIn.summary->figures.lookup(figureNames[file]); }) +
+         "  unreachable\n}";
+}
+
+/// The probe also keeps alive a function that has been made local.
+std::string StandIns::writeProbe(size_t number) const {
+  const TextGlobal &callee = piece.globals[functions[number].id];
+  return writeFunction(probeName(number), targetOf(functions[number].id),
+                       "  " + join(callee.callWithPoison(callee.spelling), "") + " noinline\n");
+}
+
+/// This is the last function that is compiled. It also raises the maxima to the whole program's.
+std::string StandIns::writeReadout() const {
+  std::string text;
+  size_t count = 0;
+  for (const std::string &maximum : symbols.maxima)
+    text += ".set " + readoutName(count++) + ", " + maximum + "\n";
+  for (const Function &function : functions)
+    for (const std::string &suffix : symbols.suffixes)
+      text += ".set " + readoutName(count++) + ", " + function.symbol + suffix + "\n";
+  return writeFunction("kerf.readout", targetOf(functions.back().id),
+                       writeAssembly(text) + readHighest([&](size_t file) {
+                         return request.maxima ? (*request.maxima)[file] : 0;
+                       }));
+}
+
+void StandIns::addTo(Scaffolding &scaffolding) const {
+  if (functions.empty())
+    return;
+  for (auto [number, function] : enumerate(functions)) {
+    TextGlobal global = piece.globals[function.id];
+    if (function.wanted) {
+      std::string body = writeBody(function), attributes = global.attributes.str() + " naked";
+      global.isDefinition = true;
+      global.body = body;
+      global.attributes = attributes;
+      global.section = scaffoldingSection();
+      scaffolding.replace(global);
+      // The assembler lets `.set` replace only a value that an earlier `.set` gave.
+      for (const std::string &suffix : symbols.suffixes)
+        scaffolding.append("module asm " + spellString(".set " + function.symbol + suffix + ", 0") +
+                           "\n");
+    } else if (function.savesNothing) {
+      global.linkage = Linkage::Internal;
+      global.visibility = Visibility::Default;
+      scaffolding.replace(global);
+    }
+    if (!index[function.id].isEntryPoint())
+      scaffolding.append(writeProbe(number));
+  }
+  scaffolding.append(writeReadout() + "declare hidden void @kerf.unknown()\n");
+  if (!index.intrinsics.contains("llvm.amdgcn.s.setreg"))
+    scaffolding.append("declare void @llvm.amdgcn.s.setreg(i32, i32)\n");
+}
+
+std::vector<std::string> StandIns::lldOptions() const {
+  std::vector<std::string> probes;
+  for (auto [number, function] : enumerate(functions))
+    if (!index[function.id].isEntryPoint())
+      probes.push_back(probeName(number));
+  return optionsToPrintMasks(probes);
+}
+
+/// Returns what is wrong with the function as the back end compiled it, or nothing.
+std::string StandIns::check(const Function &function,
+                            const DenseMap<SymbolId, CalleeFacts> &observed) const {
+  const Symbol &symbol = index[function.id];
+  const CalleeFacts &own = observed.at(function.id);
+  if (!symbol.isEntryPoint() && own.preserved.empty())
+    return "lld printed no register mask for '" + symbol.name + "'";
+  if (function.wanted) {
+    for (const std::string &name : own.preserved)
+      if (!function.wanted->preserved.contains(name))
+        return "the stand-in for '" + symbol.name + "' does not change " + name;
+    if (own.figures != function.wanted->figures)
+      return "the stand-in for '" + symbol.name + "' has other figures";
+  }
+  for (SymbolId callee : symbol.calls)
+    if (!index[callee].isDefinition && observed.contains(callee))
+      for (const std::string &suffix : symbols.suffixes)
+        if (own.figures.lookup(suffix) < observed.at(callee).figures.lookup(suffix))
+          return "the figures of '" + symbol.name + "' do not cover those of '" +
+                 index[callee].name + "'";
+  if (symbol.isEntryPoint() && own.figures.lookup(indirectCallFigure) && !request.maxima)
+    return "the back end added a call to '" + symbol.name + "'";
+  return "";
+}
+
+void StandIns::read(StringRef object, std::string &messages, TaskResult &result) const {
+  if (functions.empty())
+    return;
+  auto giveUp = [&](const std::string &reason) {
+    if (result.needsWholeModule.empty())
+      result.needsWholeModule = reason;
+  };
+  StringMap<int64_t> values = readAbsoluteSymbols(object);
+  size_t count = 0;
+  auto next = [&](const Twine &name) {
+    auto found = values.find(readoutName(count++));
+    if (found == values.end())
+      giveUp(("the resource symbol '" + name + "' cannot be evaluated").str());
+    return found == values.end() ? 0 : found->second;
+  };
+
+  for (auto [name, maximum] : zip(symbols.maxima, result.maxima))
+    maximum = next(name);
+  auto masks = takePrintedMasks(messages);
+  DenseMap<SymbolId, CalleeFacts> observed;
+  for (auto [number, function] : enumerate(functions)) {
+    CalleeFacts &facts = observed[function.id];
+    facts.preserved = std::move(masks[probeName(number)]);
+    for (const std::string &suffix : symbols.suffixes)
+      facts.figures[suffix] = next(function.symbol + suffix);
+  }
+
+  Maxima least = request.maxima.value_or(Maxima());
+  for (const Function &function : functions) {
+    giveUp(check(function, observed));
+    if (function.summary)
+      for (size_t file : seq(std::size(registerFiles)))
+        least[file] = std::max(least[file], function.summary->figures.lookup(figureNames[file]));
+    else if (index[function.id].isCallable())
+      result.summaries.push_back({index[function.id].name, observed[function.id].encode()});
+  }
+  for (auto [name, own, wanted] : zip(symbols.maxima, result.maxima, least))
+    if (own < wanted)
+      giveUp("stand-ins cannot raise the resource symbol '" + name + "'");
+}
+
+} // namespace kerf
