@@ -74,11 +74,19 @@ Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptio
     standIns->read(result.code, run->messages, result);
   if (Error error = readWarnings(run->messages).moveInto(result.warnings))
     return error;
-  if (Error error =
-          request.work == Work::Optimize
-              ? readOptimized(toolchain, result.code).moveInto(result.code)
-              : removeScaffolding(result.code, StringSet<>(from_range, request.savingNothing)))
+  if (Error error = request.work == Work::Optimize
+                        ? readOptimized(toolchain, result.code).moveInto(result.code)
+                        : scaffolding.remove(result.code))
     return error;
+  if (result.summaries.empty() || !result.needsWholeModule.empty())
+    return result;
+
+  Expected<TaskResult> checked =
+      compilePiece(toolchain, codegen, requestStandInsAlone(*piece, index, result.summaries));
+  if (!checked)
+    return checked;
+  result.needsWholeModule =
+      checked->error.empty() ? checked->needsWholeModule : "lld cannot compile a stand-in";
   return result;
 }
 

@@ -124,7 +124,7 @@ Error Remover::remove(const StringSet<> &exported) {
       edited.st_size = 0;
     } else if (isScaffolding(home) || (!home && !isReferred && name->starts_with("kerf."))) {
       edited = symbols.front();
-    } else if (symbol.getType() == STT_FUNC && exported.contains(*name)) {
+    } else if (home && exported.contains(*name)) {
       edited.setBinding(STB_GLOBAL);
       edited.setVisibility(STV_HIDDEN);
     }

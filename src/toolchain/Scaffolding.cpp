@@ -12,6 +12,22 @@ static std::string textOf(const TextGlobal &global) {
   return text;
 }
 
+/// lld takes a symbol whose name starts with `llvm.` for none of its business, and so keeps only
+/// the local ones. The tables that index LDS are such symbols, which a cut may have promoted.
+Scaffolding::Scaffolding(const TextModule &piece) : piece(piece) {
+  for (const TextGlobal &global : piece.globals)
+    if (global.isDefinition && global.linkage == Linkage::External &&
+        global.name.starts_with("llvm."))
+      makeLocalMeanwhile(global);
+}
+
+void Scaffolding::makeLocalMeanwhile(TextGlobal global) {
+  global.linkage = Linkage::Internal;
+  global.visibility = Visibility::Default;
+  madeLocal.insert(global.name);
+  replace(global);
+}
+
 void Scaffolding::replace(const TextGlobal &edited) {
   replacements.emplace_back(edited.text, textOf(edited));
 }

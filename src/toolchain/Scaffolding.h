@@ -12,10 +12,15 @@ namespace kerf {
 /// The name of each such section ends with this.
 constexpr llvm::StringLiteral scaffoldingSuffix = ".kerf.scaffolding";
 
+/// Takes the scaffolding out of a relocatable object. What was defined there becomes undefined, and
+/// the local symbols in `exported` become hidden ones. The result is fit only for kerf's merger,
+/// since its local symbols need not come first.
+Error removeScaffolding(std::string &object, const llvm::StringSet<> &exported);
+
 /// Collects changes to a piece's text.
 class Scaffolding {
 public:
-  explicit Scaffolding(const TextModule &piece) : piece(piece) {}
+  explicit Scaffolding(const TextModule &piece);
 
   /// `edited` is a copy of one of the piece's globals.
   void replace(const TextGlobal &edited);
@@ -24,7 +29,13 @@ public:
   /// `available_externally`, but the back end has to see their sizes and values too.
   void defineShownVariables();
 
+  /// Makes a definition local in the text alone. `remove` makes it a hidden symbol of the object.
+  void makeLocalMeanwhile(TextGlobal global);
+
+  /// Returns the piece's text with all the changes.
   std::string finish();
+  /// Takes the scaffolding out of the object that lld has made of that text.
+  Error remove(std::string &object) const { return removeScaffolding(object, madeLocal); }
 
 private:
   std::string writeOrder() const;
@@ -32,14 +43,10 @@ private:
   const TextModule &piece;
   std::vector<std::pair<llvm::StringRef, std::string>> replacements;
   std::string appended;
+  llvm::StringSet<> madeLocal;
 };
 
 /// Undoes `defineShownVariables` in the text of the optimized piece.
 Expected<std::string> undefineShownVariables(llvm::StringRef text);
-
-/// Takes the scaffolding out of a relocatable object. What was defined there becomes undefined, and
-/// the local functions in `exported` become hidden ones. The result is fit only for kerf's merger,
-/// since its local symbols need not come first.
-Error removeScaffolding(std::string &object, const llvm::StringSet<> &exported);
 
 } // namespace kerf

@@ -10,12 +10,14 @@
 // Being `naked`, it saves no register, so its mask is exactly what its assembly writes. It also
 // reads the callee's highest registers, which then count towards the module's maxima.
 //
-// Nothing is taken on trust. In the same run of lld a probe calls each function, and its machine IR
+// Nothing is taken on trust. A probe calls each of the piece's own functions, and its machine IR
 // shows the mask that callers get. A last function copies all figures into symbols of the object.
-// These are the summaries of the piece's own functions, and the check of the stand-ins.
+// These two make a summary. Before a summary is handed out, its stand-in is compiled and probed in
+// the same way. Each use of it is then checked to have given its callers the figures.
 
 #include "toolchain/StandIns.h"
 
+#include "support/Words.h"
 #include "target/amdgpu/ResourceSymbols.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -74,21 +76,33 @@ std::string changeRegisters(const CalleeFacts &callee) {
     if (changes(name))
       outputs.push_back(("={" + name + "}").str());
 
-  std::string code;
+  // Only the mask of a call to an unknown function has the trap handler's address. That call comes
+  // first, or its implicit arguments would take registers of their own until then.
+  std::string code = changes("tba") ? "  call void @kerf.unknown()\n" : "";
   if (!outputs.empty()) {
     std::string types = join(std::vector<StringRef>(outputs.size(), "i32"), ", ");
-    code = "  %changed = call " + (outputs.size() > 1 ? "{" + types + "}" : types) +
-           " asm sideeffect \"\", \"" + join(outputs, ",") + "\"()\n";
+    code += "  %changed = call " + (outputs.size() > 1 ? "{" + types + "}" : types) +
+            " asm sideeffect \"\", \"" + join(outputs, ",") + "\"()\n";
   }
   if (changes("scc"))
     code += writeAssembly("", "~{scc}");
   // No constraint names the mode register. This sets its two bits for rounding.
   if (changes("mode"))
     code += "  call void @llvm.amdgcn.s.setreg(i32 2049, i32 0)\n";
-  // Only the mask of a call to an unknown function has the trap handler's address.
-  if (changes("tba"))
-    code += "  call void @kerf.unknown()\n";
   return code;
+}
+
+/// Callers need the callee's own attributes. `optnone` halves the time that a stand-in takes.
+std::string attributesOfStandIn(const TextModule &piece, const TextGlobal &callee) {
+  std::string attributes = "naked noinline optnone";
+  if (std::optional<uint32_t> group =
+          piece.firstIn(callee.attributes, Reference::Kind::Attributes)) {
+    SmallVector<Token, 32> tokens = tokenize(piece.attributeGroups[*group]);
+    for (const Token &token : inside(tokens))
+      if (!hasWord("alwaysinline minsize optdebug optsize", token.text))
+        (attributes += ' ') += token.text;
+  }
+  return attributes;
 }
 
 StringMap<int64_t> readAbsoluteSymbols(StringRef object) {
@@ -119,6 +133,22 @@ std::string findObstacleToStandIns(const Index &index) {
   return "";
 }
 
+TaskRequest requestStandInsAlone(const TextModule &piece, const Index &index,
+                                 std::vector<Summary> summaries) {
+  std::string text = (piece.layoutLine + "\n" + piece.tripleLine + "\n").str();
+  for (const TextModule::Type &type : piece.types)
+    text += (type.spelling + " = type " + type.body + "\n").str();
+  for (const Summary &summary : summaries) {
+    TextGlobal declaration = piece.globals[index.find(summary.function)];
+    declaration.reduceToDeclaration();
+    declaration.print([&](StringRef stretch) { text += stretch; });
+  }
+  // A piece numbers its groups in order.
+  for (auto [number, group] : enumerate(piece.attributeGroups))
+    text += ("attributes #" + Twine(number) + " = " + group + "\n").str();
+  return {.module = std::move(text), .callees = std::move(summaries)};
+}
+
 StandIns::StandIns(const TextModule &piece, const Index &index, const TaskRequest &request,
                    const FigureSymbols &symbols)
     : piece(piece), index(index), request(request), symbols(symbols) {
@@ -146,9 +176,15 @@ StandIns::StandIns(const TextModule &piece, const Index &index, const TaskReques
   }
 }
 
-std::string StandIns::targetOf(SymbolId function) const {
+/// A mask takes as long to print as a few hundred instructions take to compile. So a stand-in,
+/// whose mask depends on nothing around it, is probed only where no real function is.
+bool StandIns::isProbed(const Function &function) const {
+  return function.wanted ? functions.back().wanted.has_value() : !index[function.id].isEntryPoint();
+}
+
+std::string StandIns::copyAttributes(SymbolId function, ArrayRef<StringRef> names) const {
   std::string attributes;
-  for (StringRef name : {"target-cpu", "target-features"})
+  for (StringRef name : names)
     if (std::optional<StringRef> value = index.attribute(function, name))
       attributes += spellString(name) + "=" + spellString(*value) + " ";
   return attributes;
@@ -168,7 +204,8 @@ std::string StandIns::writeBody(const Function &standIn) const {
 /// The probe also keeps alive a function that has been made local.
 std::string StandIns::writeProbe(size_t number) const {
   const TextGlobal &callee = piece.globals[functions[number].id];
-  return writeFunction(probeName(number), targetOf(functions[number].id),
+  return writeFunction(probeName(number),
+                       copyAttributes(functions[number].id, {"target-cpu", "target-features"}),
                        "  " + join(callee.callWithPoison(callee.spelling), "") + " noinline\n");
 }
 
@@ -181,7 +218,7 @@ std::string StandIns::writeReadout() const {
   for (const Function &function : functions)
     for (const std::string &suffix : symbols.suffixes)
       text += ".set " + readoutName(count++) + ", " + function.symbol + suffix + "\n";
-  return writeFunction("kerf.readout", targetOf(functions.back().id),
+  return writeFunction("kerf.readout", copyAttributes(functions.back().id, {"target-cpu"}),
                        writeAssembly(text) + readHighest([&](size_t file) {
                          return request.maxima ? (*request.maxima)[file] : 0;
                        }));
@@ -193,7 +230,7 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
   for (auto [number, function] : enumerate(functions)) {
     TextGlobal global = piece.globals[function.id];
     if (function.wanted) {
-      std::string body = writeBody(function), attributes = global.attributes.str() + " naked";
+      std::string body = writeBody(function), attributes = attributesOfStandIn(piece, global);
       global.isDefinition = true;
       global.body = body;
       global.attributes = attributes;
@@ -204,11 +241,9 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
         scaffolding.append("module asm " + spellString(".set " + function.symbol + suffix + ", 0") +
                            "\n");
     } else if (function.savesNothing) {
-      global.linkage = Linkage::Internal;
-      global.visibility = Visibility::Default;
-      scaffolding.replace(global);
+      scaffolding.makeLocalMeanwhile(global);
     }
-    if (!index[function.id].isEntryPoint())
+    if (isProbed(function))
       scaffolding.append(writeProbe(number));
   }
   scaffolding.append(writeReadout() + "declare hidden void @kerf.unknown()\n");
@@ -219,7 +254,7 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
 std::vector<std::string> StandIns::lldOptions() const {
   std::vector<std::string> probes;
   for (auto [number, function] : enumerate(functions))
-    if (!index[function.id].isEntryPoint())
+    if (isProbed(function))
       probes.push_back(probeName(number));
   return optionsToPrintMasks(probes);
 }
@@ -229,7 +264,7 @@ std::string StandIns::check(const Function &function,
                             const DenseMap<SymbolId, CalleeFacts> &observed) const {
   const Symbol &symbol = index[function.id];
   const CalleeFacts &own = observed.at(function.id);
-  if (!symbol.isEntryPoint() && own.preserved.empty())
+  if (isProbed(function) && own.preserved.empty())
     return "lld printed no register mask for '" + symbol.name + "'";
   if (function.wanted) {
     for (const std::string &name : own.preserved)

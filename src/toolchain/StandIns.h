@@ -11,6 +11,11 @@ namespace kerf {
 /// Returns why the module's callers cannot be compiled against stand-ins, or nothing.
 std::string findObstacleToStandIns(const Index &index);
 
+/// Returns a request that has only the stand-ins for the `summaries` of a piece's functions.
+/// Compiling it checks their masks.
+TaskRequest requestStandInsAlone(const TextModule &piece, const Index &index,
+                                 std::vector<Summary> summaries);
+
 /// Lets a toolchain's own back end compile a piece as if its callees were in it. This is the
 /// portable engine's counterpart of `target/amdgpu/Summaries.cpp`.
 class StandIns {
@@ -36,7 +41,8 @@ private:
     bool savesNothing = false;
   };
 
-  std::string targetOf(SymbolId function) const;
+  bool isProbed(const Function &function) const;
+  std::string copyAttributes(SymbolId function, llvm::ArrayRef<llvm::StringRef> names) const;
   std::string writeBody(const Function &standIn) const;
   std::string writeProbe(size_t number) const;
   std::string writeReadout() const;

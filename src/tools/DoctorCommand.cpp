@@ -66,16 +66,20 @@ void print(StringRef path, const Twine &version, Error obstacle, StringRef usage
 }
 
 /// Asks what the drop-in would ask if this compiler called it, for a common processor.
-Expected<EngineChoice> chooseEngineFor(const std::string &clang, const Settings &settings,
-                                       Services &services) {
+Expected<EngineChoice> chooseEngineFor(const std::string &clang, unsigned major,
+                                       const Settings &settings, Services &services) {
   SmallString<128> real;
   std::ignore = sys::fs::real_path(clang, real);
   StringRef folder = sys::path::parent_path(real);
   std::string own = pathIn(folder, "ld.lld");
   bool isBeside = !sys::Process::GetEnv("KERF_LLD") && sys::fs::can_execute(own);
   Expected<std::string> lld = isBeside ? own : locateRealTool({"ld.lld", "lld"}, "KERF_LLD");
-  if (!lld)
-    return makeError(toString(lld.takeError()) + ", or install this compiler's lld");
+  Expected<Banner> banner = lld ? askVersion(asElfLinker(*lld), services.cache) : lld.takeError();
+  if (!banner || banner->major() != major) {
+    std::string found = banner ? "the nearest lld is '" + banner->title().str() + "'"
+                               : StringRef(toString(banner.takeError())).split(';').first.str();
+    return makeError(found + "; install the lld of LLVM " + Twine(major) + " beside this compiler");
+  }
   // A launcher such as amdclang++ is not clang itself.
   std::string beside = pathIn(folder, "clang");
   return chooseEngine({.lld = asElfLinker(*lld),
@@ -91,9 +95,8 @@ bool listHipCompilers(const Settings &settings, Services &services) {
     std::string version = ask(clang, "--version", "clang version ([^ ]+)");
     unsigned major = Banner{"clang version " + version}.major();
     Expected<EngineChoice> choice =
-        major && major < oldestLlvm
-            ? makeError("kerf needs clang " + Twine(oldestLlvm) + " or later")
-            : chooseEngineFor(clang, settings, services);
+        major < oldestLlvm ? makeError("kerf needs clang " + Twine(oldestLlvm) + " or later")
+                           : chooseEngineFor(clang, major, settings, services);
     std::string title = version.empty() ? "its LLVM version is not known" : "LLVM " + version;
     if (!choice) {
       print(clang, title, choice.takeError(), "");

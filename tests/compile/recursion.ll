@@ -2,6 +2,9 @@
 ; inside it or below it. An indirect call also costs @heavy, which is no target.
 ; RUN: %{compile-check} %s --mcpu gfx90a --mcpu gfx1100
 ; RUN: %{compile-check} %s -O0
+; Floor: at_pong 41
+; Floor: at_ping 41
+; Floor: at_above 41
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -215,6 +215,12 @@ Error Merger::add(const PieceObject &object, bool keepsPadding) {
 Expected<std::string> Merger::finish(const File::Elf_Ehdr &header) {
   if (!definedTwice.empty())
     return makeError("symbol '" + definedTwice + "' is already defined");
+  // The linker would report this as the user's own error.
+  for (const ElfWriter::Section &patched : output.sections)
+    for (const auto &relocation : patched.relocations)
+      if (const ElfWriter::Symbol &symbol = output.symbols[relocation.symbol];
+          symbol.binding == STB_LOCAL && symbol.section == SHN_UNDEF && !symbol.name.empty())
+        return makeError("internal error: no piece defines the local symbol '" + symbol.name + "'");
   ElfWriter::Section &section = output.sections[output.addSection(".note", SHT_NOTE, SHF_ALLOC, 0)];
   section.contents = note.encode();
   section.size = section.contents.size();

@@ -1,0 +1,87 @@
+"""Compares the portable engine's link with that of the toolchain's own lld."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from lib.checking import Mismatch, building_reference, demand, expect, run
+from lib.code_objects import CodeObject
+from lib.comparisons import LINK, compare_symbols
+from lib.kernels import demand_no_worse_figures, pair_kernels
+from lib.pieces import Compilation
+
+# With buckets of one instruction, even a test's few functions are a large group. An option that
+# bears on LDS then rules out stand-ins, although this one only states LLVM's default.
+MODES = {
+    "buckets": ("5000", []),
+    "stand-ins": ("1", []),
+    "copies": ("1", ["-plugin-opt=-amdgpu-super-align-lds-globals=true"]),
+}
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    clang: Path
+    lld: Path
+
+    @staticmethod
+    def find(folder=None):
+        """Without a folder, it is the toolchain on PATH."""
+        folder = Path(folder or Path(shutil.which("ld.lld")).parent)
+        return Toolchain(folder / "clang", folder / "ld.lld")
+
+    def convert(self, module, output):
+        action = "-emit-llvm" if output.suffix == ".ll" else "-emit-llvm-bc"
+        flags = ["-cc1", "-triple", "amdgcn-amd-amdhsa", "-disable-llvm-passes", "-w", action]
+        run(self.clang, *flags, "-x", "ir", module, "-o", output)
+        return output
+
+
+def compare_results(expected, actual, texts, need_all_lds=()):
+    """Returns how many kernels there are, and the names of those that have other figures."""
+    compare_symbols(expected, actual, texts)
+    kernels = pair_kernels(expected, actual)
+    demand_no_worse_figures(kernels, need_all_lds)
+    theirs, ours = CodeObject(expected), CodeObject(actual)
+    if ours.arrays() != theirs.arrays() or ours.flags != theirs.flags:
+        raise Mismatch(f"constructors or flags differ: {ours.arrays()}, {ours.flags:#x}")
+    return len(kernels), [name for name, wanted, found in kernels if wanted != found]
+
+
+def demand_enough_for_calls(expected, actual, floors):
+    """Too little is worse than too much. Only an indirect call may count fewer registers."""
+    for name, theirs, ours in pair_kernels(expected, actual):
+        for figure in ("private_segment_fixed_size", "uses_dynamic_stack"):
+            demand(f"{name}: {figure}", ours.get(figure), theirs.get(figure))
+        least = floors.get(name, int(theirs["vgpr_count"]))
+        expect(int(ours["vgpr_count"]) >= least, f"{name} has {ours}, expected {theirs}")
+
+
+class PortableCheck:
+    """Links the inputs with lld once, and then through kerf in any of the MODES."""
+
+    def __init__(self, tools, toolchain, inputs, scratch, flags=()):
+        self.tools, self.toolchain, self.scratch = Path(tools), toolchain, scratch
+        self.expected, self.actual = scratch / "expected", scratch / "actual"
+        modules = [file for given in inputs for file in sorted(given.glob("*.bc")) or [given]]
+        with building_reference():
+            files = [self.with_suffix(module, ".bc") for module in modules]
+            self.texts = [self.with_suffix(module, ".ll") for module in modules]
+            self.arguments = [*LINK, *flags, *files]
+            run(toolchain.lld, *self.arguments, "-o", self.expected)
+
+    def with_suffix(self, module, suffix):
+        if module.suffix == suffix:
+            return module
+        return self.toolchain.convert(module, self.scratch / f"{module.stem}{suffix}")
+
+    def link(self, mode):
+        size, flags = MODES[mode]
+        command = [self.tools / "ld.lld", *self.arguments, *flags, "-o", self.actual]
+        variables = {"KERF_ENGINE": "portable", "KERF_LLD": str(self.toolchain.lld)}
+        done = Compilation(command, self.scratch, KERF_BUCKET_SIZE=size, **variables)
+        demand("engine", json.loads((self.scratch / "stats.json").read_text())["engine"], "portable")
+        # Stand-ins that fail their check give right code, but would hide a fault in them.
+        expect("copies of its callees" not in (done.fallback or ""), done.fallback)
+        return done
