@@ -40,6 +40,7 @@ run_tests() {
 run_toolchain_tests() {
   use_preset release
   build kerf
+  build kerf-compare-indexes
   use_hip
   build_corpus hip-calls hip-debug
   if have_cuda; then build_corpus cuda-cub; fi
@@ -47,11 +48,12 @@ run_toolchain_tests() {
   use_igc
   apt_install slurmctld slurmd slurm-client munge chromium chromium-driver graphviz
 
-  local report=$build_dir/toolchains.xml status=0
+  local report=$build_dir/toolchains.xml toolchains status=0
+  toolchains=$(toolchain_list "${quick_toolchains[@]}")
   rm -f "$report"
   run_lit tests/toolchains "$report" --param "corpus=$corpus_dir" --param "dpcpp=$dpcpp_dir" \
     --param "device-libs=$ROCM_DEVICE_LIBS" --param "igc=$igc_dir" \
-    --param "objects=$dev_home/sycl-objects" "$@" || status=1
+    --param "objects=$dev_home/sycl-objects" --param "toolchains=$toolchains" "$@" || status=1
   python3 scripts/tally.py "$report"
   return $status
 }
@@ -75,11 +77,13 @@ run_package_tests() {
   use_dpcpp
   apt_install git man-db zsh
 
-  local report=$build_dir/package.xml outside status=0
+  local report=$build_dir/package.xml outside toolchains status=0
+  toolchains=$(toolchain_list "${quick_toolchains[@]}" "${slow_toolchains[@]}")
   rm -f "$report"
   outside=$(mktemp -d)
   run_lit tests/package "$report" --param "archive=$archive" --param "outside=$outside" \
-    --param "device-libs=$ROCM_DEVICE_LIBS" --param "dpcpp=$dpcpp_dir" --workers 1 "$@" || status=1
+    --param "device-libs=$ROCM_DEVICE_LIBS" --param "dpcpp=$dpcpp_dir" \
+    --param "toolchains=$toolchains" --workers 1 "$@" || status=1
   rm -rf "$outside"
   python3 scripts/tally.py "$report"
   return $status

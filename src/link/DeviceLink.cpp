@@ -49,8 +49,10 @@ Error selectEngine(const LinkCommand &command, const LinkInputs &inputs, DeviceL
   if (!choice)
     return choice.takeError();
   services.timeline.engine = nameOf(choice->engine());
-  if (choice->toolchain)
+  if (choice->toolchain) {
     services.timeline.choices.push_back("using the portable engine, because " + choice->reason);
+    services.timeline.endPhase("probe");
+  }
   // Its files would be those of the run that only resolves.
   if (choice->toolchain && command.savesTemps)
     return make_error<NotServed>("the portable engine cannot write the files of --save-temps");

@@ -1,6 +1,6 @@
 // kerf replaces lld's code generation, and nothing else. So lld runs twice:
 //
-// 1. With `--plugin-opt=emit-llvm --trace`, it resolves and optimizes, and says which inputs it
+// 1. With `--lto-emit-llvm --trace`, it resolves and optimizes, and says which inputs it
 // took.
 // 2. With an object in place of the bitcode, it links, and reports undefined symbols.
 //
@@ -127,8 +127,9 @@ Expected<ResolvedModule> LldLinker::resolve() {
   for (const LinkCommand::Argument &argument : command.arguments)
     append_range(arguments, argument.words);
   // kerf verifies the inputs and the result, on other cores.
-  arguments.insert(arguments.end(),
-                   {"--lto-partitions=1", "--plugin-opt=emit-llvm", "--trace", "--disable-verify"});
+  arguments.insert(arguments.end(), {"--lto-partitions=1", "--trace", "--disable-verify"});
+  // Before LLVM 19 lld knows this option only by its longer name.
+  arguments.emplace_back(options.compile.toolchain ? "--plugin-opt=emit-llvm" : "--lto-emit-llvm");
   bool onlyResolves = options.compile.optimization != Optimization::None;
   if (onlyResolves)
     arguments.emplace_back(withoutOptimizer);

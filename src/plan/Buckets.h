@@ -5,6 +5,8 @@
 #include "plan/Groups.h"
 #include "plan/Units.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 namespace kerf {
 
 struct BucketItem {

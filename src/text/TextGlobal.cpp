@@ -102,7 +102,7 @@ Error parseFunction(Tokens rest, TextGlobal &global) {
       global.operands =
           textOf(takeItemsUntil(rest, [](const Token &token) { return token.kind == NodeName; }));
     else if (!takeKnownClause(rest, global))
-      global.clauses.push_back(textOf(takeItem(rest)));
+      global.clauses.push_back(textOf(takeKeyword(rest, rest.front().text)));
   }
   return Error::success();
 }

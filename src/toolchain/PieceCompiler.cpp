@@ -41,7 +41,7 @@ static Expected<LldRun> runTools(const Toolchain &toolchain, const CodegenOption
 }
 
 static Expected<std::string> readOptimized(const Toolchain &toolchain, StringRef bitcode) {
-  Expected<std::string> text = printModule(toolchain.clang, bitcode);
+  Expected<std::string> text = printModule(toolchain.clang, bitcode, /*isVerified=*/true);
   return text ? undefineShownVariables(*text) : text.takeError();
 }
 

@@ -55,7 +55,8 @@ static std::string tripleOf(StringRef module) {
   return "";
 }
 
-static Expected<std::string> convert(const std::string &clang, StringRef module, StringRef action) {
+static Expected<std::string> convert(const std::string &clang, StringRef module,
+                                     std::vector<std::string> words) {
   std::string triple = tripleOf(module);
   if (triple.empty())
     return makeError("it is not a module with a target triple");
@@ -64,11 +65,11 @@ static Expected<std::string> convert(const std::string &clang, StringRef module,
     return error;
   if (Error error = scratch->write("module", module).takeError())
     return error;
+  words.insert(words.begin(), {clang, "-cc1", "-triple", triple});
+  words.insert(words.end(), {"-disable-llvm-passes", "-disable-free", "-Wno-override-module",
+                             "-fno-caret-diagnostics", "-x", "ir", "module", "-o", "converted"});
   Expected<ProcessResult> run =
-      runProgram({clang, "-cc1", "-triple", triple, action.str(), "-disable-llvm-passes",
-                  "-disable-llvm-verifier", "-disable-free", "-Wno-override-module",
-                  "-fno-caret-diagnostics", "-x", "ir", "module", "-o", "converted"},
-                 RunOptions{.folder = scratch->folder(), .listsLibraries = false});
+      runProgram(words, RunOptions{.folder = scratch->folder(), .listsLibraries = false});
   if (!run)
     return run.takeError();
   if (run->status != 0 || !run->err.empty())
@@ -77,12 +78,14 @@ static Expected<std::string> convert(const std::string &clang, StringRef module,
   return readFile(scratch->path("converted"));
 }
 
-Expected<std::string> printModule(const std::string &clang, StringRef module) {
-  return convert(clang, module, "-emit-llvm");
+Expected<std::string> printModule(const std::string &clang, StringRef module, bool isVerified) {
+  if (isVerified)
+    return convert(clang, module, {"-emit-llvm", "-disable-llvm-verifier"});
+  return convert(clang, module, {"-emit-llvm"});
 }
 
 Expected<std::string> assembleModule(const std::string &clang, StringRef text) {
-  return convert(clang, text, "-emit-llvm-bc");
+  return convert(clang, text, {"-emit-llvm-bc", "-disable-llvm-verifier"});
 }
 
 /// Returns the options that make lld write `output`, and the name of the file that it goes to.

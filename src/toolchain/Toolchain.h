@@ -41,7 +41,9 @@ struct Toolchain {
 
 /// Returns the text that `clang` makes of a module, which may be bitcode or text. A warning is an
 /// error too, because clang warns when it drops debug info.
-Expected<std::string> printModule(const std::string &clang, llvm::StringRef module);
+Expected<std::string> printModule(const std::string &clang, llvm::StringRef module,
+                                  bool isVerified = false);
+/// This does not verify the module, since lld does.
 Expected<std::string> assembleModule(const std::string &clang, llvm::StringRef text);
 
 /// lld's errors are not kerf's, so they are part of the result.

@@ -1,6 +1,7 @@
 // libFuzzer's entry to the parsers that kerf itself has. An input's first line names one.
 // It must run in a folder of its own: some of them read files, and it writes a few for them.
 
+#include "index/LayoutBuilder.h"
 #include "ir/NativeProgram.h"
 #include "jobs/Jobserver.h"
 #include "link/LinkInputs.h"
@@ -11,6 +12,8 @@
 #include "sycl/cache/ImageCall.h"
 #include "sycl/esimd/TemplateArguments.h"
 #include "target/Task.h"
+#include "text/TextProgram.h"
+#include "toolchain/CalleeFacts.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constants.h"
@@ -89,6 +92,35 @@ void readStats(StringRef text) {
     writePage(describeLink(*timeline), nulls());
 }
 
+/// Whatever is indexed is also cut, into a piece that defines all and one that declares all.
+void readText(StringRef text) {
+  auto program = expectedToOptional(TextProgram::read("text", text.str(), /*threads=*/1));
+  if (!program)
+    return;
+  const Index &index = (*program)->index();
+  Layout layout;
+  layout.pieces.resize(2);
+  layout.sortsByFirstUse = true;
+  for (SymbolId id : index.ids()) {
+    if (index[id].isList())
+      continue;
+    Form form = index[id].isDefinition ? Form::Definition : Form::Declaration;
+    layout.pieces[0].members.push_back(
+        {.symbol = id, .form = form, .renamable = index[id].isLocal()});
+    layout.pieces[1].members.push_back({id, Form::Declaration});
+  }
+  layout.pieces[0].listEntries = findListEntries(index, [](const ListEntry &) { return true; });
+  for (bool forKeys : {false, true})
+    consumeError(
+        (*program)->extract(layout, {.forKeys = forKeys},
+                            [](size_t, StringRef, const Renaming &) { return Error::success(); }));
+}
+
+void readMasks(StringRef text) {
+  std::string messages = text.str();
+  takePrintedMasks(messages);
+}
+
 struct Parser {
   StringLiteral name;
   void (*read)(StringRef);
@@ -102,11 +134,13 @@ constexpr Parser parsers[] = {
     {"link-command", readLinkCommand, true},
     {"link-input", readLinkInput, true},
     {"makeflags", [](StringRef text) { consumeError(Jobserver::connect(text).takeError()); }, true},
+    {"masks", readMasks},
     {"messages", readMessages},
     {"plan", [](StringRef text) { consumeError(readPlanJson(text).takeError()); }},
     {"record", readRecord},
     {"stats", readStats},
     {"template", [](StringRef text) { sycl::esimd::parseTemplateArguments(text); }},
+    {"text", readText},
 };
 
 } // namespace

@@ -4,7 +4,7 @@ import os
 import shlex
 from pathlib import Path
 
-for name in ("archive", "outside", "device-libs", "dpcpp"):
+for name in ("archive", "outside", "device-libs", "dpcpp", "toolchains"):
     if name not in lit_config.params:
         lit_config.fatal(f"pass --param {name}=PATH, or run ./dev test-package")
     config.substitutions.append((f"%{{{name}}}", shlex.quote(lit_config.params[name])))

@@ -21,3 +21,10 @@ if device_libs := lit_config.params.get("device-libs"):
     config.substitutions.append(
         ("%{hip}", hip + shlex.quote(f"--rocm-device-lib-path={device_libs}"))
     )
+
+# Each of --param toolchains=NAME=FOLDER,... is a feature, and %{NAME} is its folder.
+if toolchains := lit_config.params.get("toolchains"):
+    config.substitutions.append(("%{toolchains}", shlex.quote(toolchains)))
+    for name, _, folder in (entry.partition("=") for entry in toolchains.split(",")):
+        config.available_features.add(name)
+        config.substitutions.append((f"%{{{name}}}", shlex.quote(folder)))

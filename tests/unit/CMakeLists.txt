@@ -1,6 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 
 add_executable(kerf-unit-tests
+  BucketsTest.cpp
   ControlGroupsTest.cpp
   LibraryTest.cpp
   PlanTest.cpp

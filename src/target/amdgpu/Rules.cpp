@@ -96,6 +96,8 @@ public:
 
   Symbols findLoweredTogether(const Index &index) const override {
     std::vector<bool> marked = findSharedUnloweredLds(index);
+    // For ASan the back end also adds calls to the sanitizer's runtime, and so needs all functions.
+    bool marksAll = index.moduleFlags.contains("nosanitize_address") && is_contained(marked, true);
     // A kernel gets the LDS of all that it may call, and the last node stands for every target of
     // an indirect call.
     Graph uses(index.symbols.size() + 1);
@@ -112,7 +114,9 @@ public:
       if (symbol.isIndirectTarget())
         uses[targets].needs.push_back(id);
       // Before LLVM 21 an attribute marked the kernel of an enqueued block.
-      if (isRuntimeHandle(symbol) || (symbol.name == "printf" && !symbol.isDefinition) ||
+      if (isRuntimeHandle(symbol) || (marksAll && symbol.hasBody()) ||
+          (hasUnloweredPrintf(index) &&
+           (symbol.name == "printf" || symbol.name == "__printf_alloc")) ||
           (symbol.isKernel() && index.attribute(id, "enqueued-block")))
         marked[id] = true;
       if (isRuntimeHandle(symbol))

@@ -10,7 +10,8 @@ or printf tables, and give every kernel the same name, symbol and resources. An 
 exit 0.
 
 There must be two parts or units at least. A text module's `; Parts: N` or `; Units: N` line, or the
-option --pieces N, demands exactly that many instead.
+option --pieces N, demands exactly that many instead. `split` also takes --toolchain CLANG, and then
+prints the number.
 
 Unsplit, an indirect call costs the registers of the module's heaviest function, target or not, so
 after a split such a kernel may need fewer: in a text module, down to its `; Floor: KERNEL VGPRS`
@@ -38,6 +39,7 @@ def main():
     parser.add_argument("--mcpu", action="append")
     parser.add_argument("-O", action="append", dest="levels")
     parser.add_argument("--pieces", type=int)
+    parser.add_argument("--toolchain")
     given = parser.parse_intermixed_args()
 
     runs = list(product(given.modules, given.mcpu or [CPU], given.levels or [2]))
@@ -46,7 +48,7 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             try:
                 if given.mode == "split":
-                    check_split(given.kerf, module, Path(scratch), given.pieces)
+                    check_split(given.kerf, module, Path(scratch), given.pieces, given.toolchain)
                 else:
                     count = check_compile(
                         given.kerf, module, Path(scratch), cpu, level, given.pieces

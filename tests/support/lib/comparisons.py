@@ -49,7 +49,8 @@ def either(given, stated):
     return stated if given is None else given
 
 
-def check_split(kerf, module, scratch, parts=None):
+def check_split(kerf, module, scratch, parts=None, toolchain=None):
+    """With a toolchain, costs differ and nothing is lowered, so any number of parts will do."""
     text = module.read_text() if module.suffix == ".ll" else ""
     for_host = 'target triple = "x86_64' in text
     expected, actual = scratch / "expected", scratch / "actual"
@@ -58,7 +59,12 @@ def check_split(kerf, module, scratch, parts=None):
             build([module], expected)
 
     wanted = either(parts, stated_count("Parts", module))
-    files = split(kerf, module, scratch / "parts", "--parts=4", wanted=wanted)
+    if toolchain:
+        run(kerf, "split", module, "--parts=4", "--toolchain", toolchain, "-o", scratch / "parts")
+        files = sorted(scratch.glob("parts/part-*.bc"))
+        print(f"{module.name}: {len(files)} parts")
+    else:
+        files = split(kerf, module, scratch / "parts", "--parts=4", wanted=wanted)
     compare_variables_in_parts(module, files)
     if for_host:
         build(files, actual, ["-O2"], for_host=True)

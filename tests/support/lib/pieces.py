@@ -36,12 +36,12 @@ def split(kerf, module, folder, *options, wanted=None):
 
 
 class Compilation:
-    """A run of `kerf compile` or of the lld drop-in, without the cache."""
+    """A run of `kerf compile` or of the lld drop-in, without the cache unless it is turned on."""
 
     def __init__(self, command, scratch, **variables):
         stats = scratch / "stats.json"
         stats.unlink(missing_ok=True)
-        variables |= {"KERF_NO_CACHE": "1", "KERF_STATS": str(stats)}
+        variables = {"KERF_NO_CACHE": "1", "KERF_STATS": str(stats)} | variables
         self.log = run(*command, stderr=subprocess.STDOUT, variables=variables)
         notes = "; ".join(NOTE.findall(self.log))
         recorded = json.loads(stats.read_text()) if stats.exists() else {}

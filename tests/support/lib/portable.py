@@ -2,12 +2,16 @@
 
 import json
 import shutil
+import tempfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+
+from generators.hip_programs import generate_program
 
 from lib.checking import Mismatch, building_reference, demand, expect, run
 from lib.code_objects import CodeObject
-from lib.comparisons import LINK, compare_symbols
+from lib.comparisons import CPU, LINK, compare_symbols
 from lib.kernels import demand_no_worse_figures, pair_kernels
 from lib.pieces import Compilation
 
@@ -18,6 +22,12 @@ MODES = {
     "stand-ins": ("1", []),
     "copies": ("1", ["-plugin-opt=-amdgpu-super-align-lds-globals=true"]),
 }
+
+
+@cache
+def cache_folder():
+    """One process's links share a cache, so that the toolchain is probed only once."""
+    return tempfile.TemporaryDirectory()
 
 
 @dataclass(frozen=True)
@@ -80,8 +90,23 @@ class PortableCheck:
         size, flags = MODES[mode]
         command = [self.tools / "ld.lld", *self.arguments, *flags, "-o", self.actual]
         variables = {"KERF_ENGINE": "portable", "KERF_LLD": str(self.toolchain.lld)}
+        variables |= {"KERF_NO_CACHE": "0", "KERF_CACHE_DIR": cache_folder().name}
         done = Compilation(command, self.scratch, KERF_BUCKET_SIZE=size, **variables)
         demand("engine", json.loads((self.scratch / "stats.json").read_text())["engine"], "portable")
         # Stand-ins that fail their check give right code, but would hide a fault in them.
         expect("copies of its callees" not in (done.fallback or ""), done.fallback)
         return done
+
+
+def compile_generated_hip(toolchain, seed, folder):
+    """Returns the bitcode of the seed's program."""
+    flags = "--no-default-config -x hip -std=c++17 -w -nogpuinc -nogpulib -fgpu-rdc -c -emit-llvm"
+    flags += f" --offload-device-only --offload-arch={CPU} -O3"
+    for name, text in generate_program(seed).items():
+        (folder / name).write_text(text)
+    sources = sorted(folder.glob("*.hip"))
+    with building_reference():
+        for source in sources:
+            output = source.with_suffix(".bc")
+            run(toolchain.clang, *flags.split(), f"-cuid={source.stem}", source, "-o", output)
+    return [source.with_suffix(".bc") for source in sources]

@@ -1,0 +1,52 @@
+#!/usr/bin/env python3
+"""Check that generated programs link through the portable engine as they do with lld.
+
+usage: generated_portable.py TOOLS FOLDER FIRST-SEED COUNT [--features A,B] [--without A,B]
+
+Each seed is a HIP C++ program of hip_programs.py, with these features, and two modules of
+amdgpu_modules.py side by side. Both are linked in every mode of lib/portable.py. The toolchain is that of KERF_LLD, or else
+the one on PATH. Modules that another LLVM cannot read or link are left out. A seed that fails
+leaves its sources in FOLDER.
+"""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from generators import amdgpu_modules, hip_programs
+from lib.checking import Mismatch, NoReference, Seed, check_seeds
+from lib.portable import MODES, PortableCheck, Toolchain, compare_results, compile_generated_hip
+
+
+def check_modes(program, need_all_lds=()):
+    for mode in MODES:
+        try:
+            program.link(mode)
+            compare_results(program.expected, program.actual, program.texts, need_all_lds)
+        except Mismatch as problem:
+            raise Mismatch(f"with {mode}: {problem}") from None
+
+
+def check_modules(tools, toolchain, seed, folder):
+    texts = {
+        folder / f"program{tag}.ll": amdgpu_modules.generate_module(seed, tag) for tag in ("", "_b")
+    }
+    for module, text in texts.items():
+        module.write_text(text)
+    indirect = amdgpu_modules.kernels_reaching("".join(texts.values()), "call void %p")
+    check_modes(PortableCheck(tools, toolchain, list(texts), folder), indirect)
+
+
+def check_seed(tools, seed, folder):
+    other = os.environ.get("KERF_LLD")
+    toolchain = Toolchain.find(other and Path(other).parent)
+    inputs = compile_generated_hip(toolchain, seed, folder)
+    flags = ["-plugin-opt=-amdgpu-internalize-symbols"]
+    check_modes(PortableCheck(tools, toolchain, inputs, folder, flags))
+    seed = Seed(seed.number, amdgpu_modules.FEATURES)
+    with suppress(*([NoReference] if other else [])):
+        check_modules(tools, toolchain, seed, folder)
+
+
+if __name__ == "__main__":
+    check_seeds(__doc__, check_seed, hip_programs.FEATURES)
