@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import link, relink, split, sycl
+from . import link, portable, relink, split, sycl
 from .measure import Runner
 from .report import Section, render, render_targets
 
@@ -21,6 +21,7 @@ BENCHMARKS: dict[str, Callable[[Runner], Section]] = {
     "growth": split.growth,
     "scale": split.scale,
     "link": link.device_link,
+    "portable": portable.other_toolchain,
     "sycl": sycl.post_link,
     "relink": relink.ahead_of_time,
 }

@@ -21,6 +21,11 @@ def dpcpp() -> Path:
     return Path(subprocess.check_output([DEV, "dpcpp"], text=True).rstrip("\n"))
 
 
+def toolchain(name: str) -> Path:
+    """The folder of another LLVM's clang and lld, installed on first use."""
+    return Path(subprocess.check_output([DEV, "toolchain", name], text=True).rstrip("\n"))
+
+
 def function(name: str, *callees: str) -> str:
     calls = "".join(f"  call void @{callee}(ptr addrspace(1) %p)\n" for callee in callees)
     body = f"{calls}  store volatile i32 1, ptr addrspace(1) %p\n  ret void\n"

@@ -84,8 +84,6 @@ Expected<LinkOutcome> linkAnew(const LinkCommand &command, const LinkInputs &inp
     return error;
   CompileOptions compile = options.compile;
   compile.codegen = command.codegen;
-  // After an error lld does the link, and says it in its own words.
-  compile.quotesErrors = false;
 
   LldLinker linker(command, inputs, options, *scratch, services);
   if (Error error = handleErrors(

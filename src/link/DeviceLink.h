@@ -31,7 +31,7 @@ struct DeviceLinkOptions {
   /// Unless the user has chosen these, the link does.
   std::optional<Engine> engine;
   std::optional<Optimization> optimization;
-  /// The link decides `codegen`, `optimization`, `toolchain` and `quotesErrors` itself.
+  /// The link decides `codegen`, `optimization` and `toolchain` itself.
   CompileOptions compile;
 };
 

@@ -46,7 +46,7 @@ private:
   void writeMember(const NamedMember &member);
   void writeList(TextGlobal list, ArrayRef<StringRef> entries);
   void writeLists();
-  void writeOrderFunction();
+  void writeOrderFunctions();
   std::string writeNamedMetadata();
   std::string writeHeader() const;
 
@@ -246,15 +246,17 @@ void PieceWriter::Piece::writeLists() {
               {});
 }
 
-void PieceWriter::Piece::writeOrderFunction() {
-  globals += "define available_externally void @" + orderFunctionName.str() + "() {\n";
-  for (SymbolId function : contents.enteredFirst) {
-    globals += "  ";
+/// Up to LLVM 19 the back end crashes on a function that it is not to emit, so these are real ones.
+/// Each makes one call and saves nothing, and so needs no more registers than its callee.
+void PieceWriter::Piece::writeOrderFunctions() {
+  for (auto [number, function] : enumerate(contents.enteredFirst)) {
+    globals += ("define linkonce_odr hidden void @" + orderFunctionName + "." + Twine(number) +
+                "() naked nounwind {\n  ")
+                   .str();
     for (StringRef stretch : module.globals[function].callWithPoison(spellings[function].callee))
       text.copy(stretch, globals);
-    globals += '\n';
+    globals += " noinline\n  unreachable\n}\n";
   }
-  globals += "  ret void\n}\n";
 }
 
 std::string PieceWriter::Piece::writeNamedMetadata() {
@@ -305,8 +307,7 @@ std::string PieceWriter::Piece::writeHeader() const {
 }
 
 Expected<std::string> PieceWriter::Piece::write() {
-  if (!contents.enteredFirst.empty())
-    writeOrderFunction();
+  writeOrderFunctions();
   for (const NamedMember &member : members)
     writeMember(member);
   writeLists();

@@ -42,7 +42,7 @@ static Expected<LldRun> runTools(const Toolchain &toolchain, const CodegenOption
 
 static Expected<std::string> readOptimized(const Toolchain &toolchain, StringRef bitcode) {
   Expected<std::string> text = printModule(toolchain.clang, bitcode, /*isVerified=*/true);
-  return text ? undefineShownVariables(*text) : text.takeError();
+  return text ? withoutScaffolding(*text) : text.takeError();
 }
 
 Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptions &codegen,

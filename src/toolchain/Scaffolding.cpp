@@ -1,5 +1,6 @@
 #include "toolchain/Scaffolding.h"
 
+#include "index/Layout.h"
 #include "support/Words.h"
 
 using namespace llvm;
@@ -15,10 +16,15 @@ static std::string textOf(const TextGlobal &global) {
 /// lld takes a symbol whose name starts with `llvm.` for none of its business, and so keeps only
 /// the local ones. The tables that index LDS are such symbols, which a cut may have promoted.
 Scaffolding::Scaffolding(const TextModule &piece) : piece(piece) {
-  for (const TextGlobal &global : piece.globals)
+  for (TextGlobal global : piece.globals) {
+    if (global.name.starts_with(orderFunctionName)) {
+      global.section = codeScaffolding;
+      replace(global);
+    }
     if (global.isDefinition && global.linkage == Linkage::External &&
         global.name.starts_with("llvm."))
       makeLocalMeanwhile(global);
+  }
 }
 
 void Scaffolding::makeLocalMeanwhile(TextGlobal global) {
@@ -57,8 +63,8 @@ std::string Scaffolding::writeOrder() const {
   for (const TextGlobal &global : piece.globals)
     if (global.isDefinition && global.linkage != Linkage::Appending)
       definitions.push_back(("ptr " + global.addressSpace + " " + global.spelling).str());
-  return "define available_externally void @kerf.first() !kerf.order !{" + join(definitions, ", ") +
-         "} {\n  ret void\n}\n";
+  return "define hidden void @kerf.first() nounwind section \"" + codeScaffolding.str() +
+         "\" !kerf.order !{" + join(definitions, ", ") + "} {\n  ret void\n}\n";
 }
 
 std::string Scaffolding::finish() {
@@ -77,9 +83,15 @@ std::string Scaffolding::finish() {
   return text.append(copied, piece.text.end()) + appended;
 }
 
-Expected<std::string> undefineShownVariables(StringRef text) {
+Expected<std::string> withoutScaffolding(StringRef text) {
   std::string edited;
+  bool isInScaffolding = false;
   for (StringRef line : split(text, '\n')) {
+    isInScaffolding |= line.starts_with("define ") && line.contains(codeScaffolding);
+    if (isInScaffolding) {
+      isInScaffolding = line != "}";
+      continue;
+    }
     if (line.starts_with("@") && line.contains(scaffoldingSuffix)) {
       Expected<TextGlobal> variable = parseGlobal(tokenize(line));
       if (!variable)

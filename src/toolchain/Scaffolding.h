@@ -9,8 +9,9 @@
 
 namespace kerf {
 
-/// The name of each such section ends with this.
-constexpr llvm::StringLiteral scaffoldingSuffix = ".kerf.scaffolding";
+/// The name of each such section ends with the first of these.
+constexpr llvm::StringLiteral scaffoldingSuffix = ".kerf.scaffolding",
+                              codeScaffolding = ".text.kerf.scaffolding";
 
 /// Takes the scaffolding out of a relocatable object. What was defined there becomes undefined, and
 /// the local symbols in `exported` become hidden ones. The result is fit only for kerf's merger,
@@ -46,7 +47,7 @@ private:
   llvm::StringSet<> madeLocal;
 };
 
-/// Undoes `defineShownVariables` in the text of the optimized piece.
-Expected<std::string> undefineShownVariables(llvm::StringRef text);
+/// Takes the scaffolding out of the text of an optimized piece.
+Expected<std::string> withoutScaffolding(llvm::StringRef text);
 
 } // namespace kerf

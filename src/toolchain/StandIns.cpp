@@ -39,11 +39,10 @@ constexpr StringLiteral indirectCallFigure = figureNames[std::size(figureNames) 
 
 std::string probeName(size_t number) { return "kerf.probe." + utostr(number); }
 std::string readoutName(size_t number) { return "kerf.figure." + utostr(number); }
-std::string scaffoldingSection() { return (".text" + scaffoldingSuffix).str(); }
 
 std::string writeFunction(StringRef name, StringRef attributes, StringRef body) {
   return ("define void @" + name + "() naked noinline nounwind optnone " + attributes +
-          " section \"" + scaffoldingSection() + "\" {\n" + body + "  unreachable\n}\n")
+          " section \"" + codeScaffolding + "\" {\n" + body + "  unreachable\n}\n")
       .str();
 }
 
@@ -234,7 +233,7 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
       global.isDefinition = true;
       global.body = body;
       global.attributes = attributes;
-      global.section = scaffoldingSection();
+      global.section = codeScaffolding;
       scaffolding.replace(global);
       // The assembler lets `.set` replace only a value that an earlier `.set` gave.
       for (const std::string &suffix : symbols.suffixes)

@@ -49,6 +49,8 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   Cache cache(settings.cacheOptions(tool));
   DeviceLinkOptions options{asElfLinker(lld), settings.engine, settings.linkOptimization,
                             settings.compileOptions()};
+  // After an error lld does the link and says it in its own words, which is enough for most users.
+  options.compile.quotesErrors = settings.explains;
   options.compile.bucketSize = settings.bucketSize;
   Services services = settings.services(tool, command.output, cache, timeline);
   Expected<LinkOutcome> outcome = linkDeviceCode(command, inputs, options, services);

@@ -124,7 +124,7 @@ void Verifier::addPart(NativeProgram &part) {
   addLists(module, digester, partLists);
   for (SymbolId id : part.index().ids()) {
     const GlobalValue &global = part.global(id);
-    if (global.getName().starts_with(orderFunctionName) && global.hasAvailableExternallyLinkage())
+    if (global.getName().starts_with(orderFunctionName) && global.isDiscardableIfUnused())
       continue;
     if (global.isDeclaration() || showsOnlySize(global))
       checkDeclaration(file, global);
