@@ -3,7 +3,7 @@
 
 # cpp_files SUFFIX-REGEX: the project's own C++, NUL-separated. The corpus is input, not source.
 cpp_files() {
-  find include src tests/{fuzz,unit} examples -regextype posix-extended -regex ".*\.($1)" -print0
+  find include src tests/{fuzz,support,unit} examples -regextype posix-extended -regex ".*\.($1)" -print0
 }
 
 clang_format() { cpp_files 'cpp|h|hip' | xargs -0 clang-format "$@"; }

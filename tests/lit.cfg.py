@@ -52,9 +52,7 @@ substitute("split-check", sys.executable, commands / "split_check.py", "split", 
 substitute("compile-check", sys.executable, commands / "split_check.py", "compile", "kerf")
 substitute("nvptx-check", sys.executable, commands / "nvptx_check.py", "kerf")
 substitute("parts-check", sys.executable, commands / "parts_check.py", build / "libexec/kerf")
-substitute(
-    "portable-check", sys.executable, commands / "portable_check.py", build / "libexec/kerf"
-)
+substitute("portable-check", sys.executable, commands / "portable_check.py", build / "libexec/kerf")
 substitute("held", sys.executable, commands / "held_workers.py")
 if " " in f"{tests}{build}":
     # lit pastes its own paths unquoted.

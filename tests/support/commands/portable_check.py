@@ -34,7 +34,9 @@ from lib.portable import (
 
 
 def check(given, inputs, scratch):
-    program = PortableCheck(given.tools, Toolchain.find(given.toolchain), inputs, scratch, given.flag)
+    program = PortableCheck(
+        given.tools, Toolchain.find(given.toolchain), inputs, scratch, given.flag
+    )
     text = "".join(module.read_text() for module in inputs if module.suffix == ".ll")
     floors = {name: int(count) for name, count in re.findall(r"^; Floor: (\S+) (\d+)", text, re.M)}
     for mode in given.mode or MODES:
@@ -48,7 +50,9 @@ def check(given, inputs, scratch):
                 expect(len(changed) <= count / 10, f"{len(changed)} kernels differ: {changed[:3]}")
         except Mismatch as problem:
             raise Mismatch(f"with {mode}: {problem}") from None
-        print(f"{inputs[0].name}, {mode}: {pieces} pieces, {len(changed)} of {count} kernels differ")
+        print(
+            f"{inputs[0].name}, {mode}: {pieces} pieces, {len(changed)} of {count} kernels differ"
+        )
 
 
 def main():

@@ -8,7 +8,6 @@ from functools import cache
 from pathlib import Path
 
 from generators.hip_programs import generate_program
-
 from lib.checking import Mismatch, building_reference, demand, expect, run
 from lib.code_objects import CodeObject
 from lib.comparisons import CPU, LINK, compare_symbols
@@ -92,7 +91,9 @@ class PortableCheck:
         variables = {"KERF_ENGINE": "portable", "KERF_LLD": str(self.toolchain.lld)}
         variables |= {"KERF_NO_CACHE": "0", "KERF_CACHE_DIR": cache_folder().name}
         done = Compilation(command, self.scratch, KERF_BUCKET_SIZE=size, **variables)
-        demand("engine", json.loads((self.scratch / "stats.json").read_text())["engine"], "portable")
+        demand(
+            "engine", json.loads((self.scratch / "stats.json").read_text())["engine"], "portable"
+        )
         # Stand-ins that fail their check give right code, but would hide a fault in them.
         expect("copies of its callees" not in (done.fallback or ""), done.fallback)
         return done
