@@ -8,8 +8,15 @@ cpp_files() {
 
 clang_format() { cpp_files 'cpp|h|hip' | xargs -0 clang-format "$@"; }
 
+# Most of clang-tidy's time would go to LLVM's headers. Release 22 skips those, and without the
+# precompiled header a file has only the ones that it includes.
 clang_tidy() {
-  cpp_files cpp | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build_dir" 2>&1 |
+  local program=clang-tidy commands=$build_dir/lint
+  if conda_manager >/dev/null; then program=$(toolchain_folder conda-22)/clang-tidy; fi
+  mkdir -p "$commands"
+  sed -E 's/ -Xclang -include(-pch)? -Xclang (\\"[^"]*"|[^ ]+)//g' "$build_dir/compile_commands.json" \
+    >"$commands/compile_commands.json"
+  cpp_files cpp | xargs -0 -n 1 -P "$(nproc)" "$program" --quiet -p "$commands" 2>&1 |
     sed '/^[0-9]* warnings\? generated\.$/d'
 }
 
@@ -29,7 +36,7 @@ lint() {
     ruff check --quiet --fix-only
     ruff format --quiet
   fi
-  build all # clang-tidy reads the precompiled and generated headers.
+  build all # clang-tidy reads the generated headers.
 
   local check failed=()
   for check in 'clang_format --dry-run --Werror' 'ruff check' 'ruff format --check' mypy \

@@ -13,7 +13,7 @@ public:
   GroupBuild(llvm::MemoryBufferRef input, const BuildContext &context)
       : input(input), context(context) {}
 
-  Error cut(std::unique_ptr<Program> program) override;
+  Error cut(std::unique_ptr<Program> read) override;
   void schedule(std::optional<TaskId> origin, Done done) override;
   Expected<BuildResult> merge(const Visibilities &visibilities) override;
 

@@ -69,7 +69,7 @@ Error PartBuild::cut(std::unique_ptr<Program> program) {
     plan.parts.emplace_back();
 
   Layout layout = layOutParts(*program, target, ties, graph, plan, options);
-  for (auto [id, name] : to_vector(layout.promoted))
+  for (const auto &[id, name] : to_vector(layout.promoted))
     layout.promoteUntilMerged(index, id, name);
   if (Error error = checkLinkedPieces(index, layout))
     return error;

@@ -47,7 +47,7 @@ struct Member {
   }
 };
 
-/// This function calls those of `PieceLayout::enteredFirst`. The back end does not emit it.
+/// What calls the functions of `PieceLayout::enteredFirst` has a name that starts with this.
 constexpr llvm::StringLiteral orderFunctionName = "kerf.order";
 
 /// An object as a whole says these things, so only one piece of a merged object has them.

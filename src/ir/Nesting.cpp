@@ -2,6 +2,7 @@
 
 #include "support/Limits.h"
 
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 

@@ -3,6 +3,7 @@
 #include "link/LinkCommand.h"
 
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace kerf {
 

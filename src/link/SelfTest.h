@@ -18,9 +18,9 @@ constexpr llvm::StringLiteral testedProcessors[] = {"",        "gfx900", "gfx906
 inline bool isTestedProcessor(llvm::StringRef cpu) { return is_contained(testedProcessors, cpu); }
 
 /// Compiles a call, a cycle, an indirect call and LDS with the native engine and with the
-/// toolchain's lld, for the processor of `codegen`. Returns how the two differ, or
+/// toolchain's lld, for the processor that is `given`. Returns how the two differ, or
 /// nothing. The cache remembers the answer.
-std::string runSelfTest(const Toolchain &toolchain, const CodegenOptions &codegen,
+std::string runSelfTest(const Toolchain &toolchain, const CodegenOptions &given,
                         Services &services);
 
 } // namespace kerf

@@ -14,7 +14,7 @@ public:
   /// `inliningGroups` are the attribute groups that have `alwaysinline`.
   UseScanner(const TextModule &module, llvm::DenseSet<uint32_t> inliningGroups);
 
-  void scan(SymbolId id, Symbol &symbol);
+  void scan(SymbolId id, Symbol &scanned);
   /// Adds the symbols that `stretch` names to `symbols`.
   void addGlobals(llvm::StringRef stretch, Symbols &symbols) const;
 
@@ -23,8 +23,8 @@ private:
 
   void addMentions(llvm::StringRef stretch);
   void addNeighbours(llvm::StringRef stretch, Reason reason);
-  void scanConstants(Tokens tokens, bool isData);
-  void scanDirectCall(const Call &call, uint32_t callee);
+  void scanConstants(Tokens all, bool isData);
+  void scanDirectCall(const Call &call, uint32_t id);
   void scanIndirectCall(const Call &call);
   void scanReads(llvm::StringRef opcode, Tokens operands, bool mayRead);
   void scanInstruction(llvm::StringRef line);

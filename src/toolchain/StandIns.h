@@ -6,6 +6,8 @@
 #include "toolchain/Scaffolding.h"
 #include "toolchain/Toolchain.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace kerf {
 
 /// Returns why the module's callers cannot be compiled against stand-ins, or nothing.

@@ -4,6 +4,9 @@
 
 #include "support/Threads.h"
 
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Intrinsics.h"
+
 using namespace llvm;
 
 namespace kerf {

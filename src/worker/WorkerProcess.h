@@ -54,7 +54,7 @@ public:
 private:
   Error start();
   Expected<TaskResult> ask(const Record &request);
-  TaskResult runToolchain(const Record &request) const;
+  TaskResult runToolchain(const Record &record) const;
   TaskResult withoutQuote(TaskResult result) const;
 
   const WorkerSetup &setup;

@@ -2,6 +2,7 @@
 
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/EndianStream.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 

@@ -4,9 +4,9 @@
 usage: generated_portable.py TOOLS FOLDER FIRST-SEED COUNT [--features A,B] [--without A,B]
 
 Each seed is a HIP C++ program of hip_programs.py, with these features, and two modules of
-amdgpu_modules.py side by side. Both are linked in every mode of lib/portable.py. The toolchain is that of KERF_LLD, or else
-the one on PATH. Modules that another LLVM cannot read or link are left out. A seed that fails
-leaves its sources in FOLDER.
+amdgpu_modules.py side by side. Both are linked in every mode of lib/portable.py. The toolchain is
+that of KERF_LLD, or else the one on PATH. Modules that another LLVM cannot read or link are left
+out. A seed that fails leaves its sources in FOLDER.
 """
 
 import os

@@ -4,9 +4,9 @@
 usage: toolchain_check.py TOOLS FOLDER NAME=BIN[,NAME=BIN]...
 
 Each toolchain builds a HIP program through its own driver: with an archive, with -g, and with the
-new offload driver where that gives lld bitcode. kerf must choose the portable engine, print no note, and hit
-the cache the second time. Against the same build without kerf, exports must be equal, no kernel may
-lose occupancy or gain scratch or LDS, and nine in ten must have the same figures.
+new offload driver where that gives lld bitcode. kerf must choose the portable engine, print no
+note, and hit the cache the second time. Against the same build without kerf, exports must be equal,
+no kernel may lose occupancy or gain scratch or LDS, and nine in ten must have the same figures.
 
 Each toolchain's module is also split with --toolchain, and its own back end must give the parts'
 kernels the figures of the whole. That is all that can be tried with a toolchain that has no lld.
