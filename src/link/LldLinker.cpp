@@ -12,6 +12,7 @@
 #include "link/InputCheck.h"
 #include "link/Visibility.h"
 #include "support/Descriptors.h"
+#include "toolchain/PieceCompiler.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -157,6 +158,12 @@ Expected<ResolvedModule> LldLinker::resolve() {
 }
 
 void LldLinker::warn(StringRef warning) {
+  // Every piece says this anew.
+  if (warning.ends_with(unknownFeatureWarning)) {
+    if (!StringRef(outcome.result.err).contains(warning))
+      outcome.result.err += (warning + "\n").str();
+    return;
+  }
   outcome.result.err +=
       (sys::path::filename(options.lld.front()) + ": warning: " + warning + "\n").str();
 }

@@ -14,12 +14,15 @@ using namespace llvm;
 
 namespace kerf {
 
-/// A warning starts with lld's name, and may go on for several lines.
+/// A warning starts with lld's name, and may go on for several lines. Only that of an unknown
+/// feature, which an older compiler's functions may have, does not.
 static Expected<std::vector<std::string>> readWarnings(StringRef messages) {
   std::vector<std::string> warnings;
   for (StringRef line : split(messages, '\n')) {
     if (auto [tool, warning] = line.split(": warning: "); !warning.empty() && !tool.contains(' '))
       warnings.push_back(warning.str());
+    else if (line.ends_with(unknownFeatureWarning))
+      warnings.push_back(line.str());
     else if (!line.empty() && !warnings.empty())
       (warnings.back() += '\n') += line;
     else if (!line.empty())

@@ -54,10 +54,14 @@ public:
 
   Error probe();
 
+  /// A run that fails may have been short of something, so the answer is not to be remembered.
+  bool isInDoubt = false;
+
 private:
   Expected<std::string> compile(StringRef bitcode, LldOutput output, const std::string &passes);
   std::string readFigureSymbols(StringRef assembly);
-  std::string tryStandIn() const;
+  Expected<std::string> tryStandIn() const;
+  Expected<std::string> findObstacleToStandIns(StringRef bitcode);
 
   Toolchain &toolchain;
   const CodegenOptions &codegen;
@@ -101,21 +105,33 @@ std::string Prober::readFigureSymbols(StringRef assembly) {
 }
 
 /// Returns why a caller cannot be compiled against the summary of its callee, or nothing.
-std::string Prober::tryStandIn() const {
+Expected<std::string> Prober::tryStandIn() const {
   TaskRequest requests[] = {{.module = header + trialCallee.str(), .savingNothing = {"callee"}},
                             {.module = header + trialCaller.str()}};
   std::vector<Summary> summaries;
   for (TaskRequest &request : requests) {
     request.callees = summaries;
     Expected<TaskResult> result = compilePiece(toolchain, codegen, request);
-    std::string problem = !result                  ? toString(result.takeError())
-                          : !result->error.empty() ? result->error
-                                                   : result->needsWholeModule;
-    if (!problem.empty())
-      return "in a trial of stand-ins, " + StringRef(problem).split('\n').first.str();
+    if (!result)
+      return result.takeError();
+    if (!result->error.empty())
+      return makeError("lld failed");
+    if (!result->needsWholeModule.empty())
+      return "in a trial of stand-ins, " + result->needsWholeModule;
     summaries = result->summaries;
   }
   return "";
+}
+
+Expected<std::string> Prober::findObstacleToStandIns(StringRef bitcode) {
+  // The change to `emit-llvm` came before resource symbols.
+  Expected<std::string> assembly =
+      toolchain.emitsOptimizedModule ? compile(bitcode, LldOutput::Assembly, withoutOptimizer.str())
+                                     : std::string();
+  if (!assembly)
+    return assembly;
+  std::string obstacle = readFigureSymbols(*assembly);
+  return obstacle.empty() ? tryStandIn() : obstacle;
 }
 
 Error Prober::probe() {
@@ -130,13 +146,10 @@ Error Prober::probe() {
     return emitted.takeError();
   toolchain.emitsOptimizedModule = !StringRef(*emitted).contains("inlined");
 
-  // An lld that names its assembly otherwise is older than resource symbols.
-  std::string assembly =
-      expectedToOptional(compile(*bitcode, LldOutput::Assembly, withoutOptimizer.str()))
-          .value_or("");
-  toolchain.obstacleToStandIns = readFigureSymbols(assembly);
-  if (toolchain.obstacleToStandIns.empty())
-    toolchain.obstacleToStandIns = tryStandIn();
+  // The reason is part of every key, so it leaves out the error, which may name a temporary file.
+  std::optional<std::string> obstacle = expectedToOptional(findObstacleToStandIns(*bitcode));
+  isInDoubt = !obstacle;
+  toolchain.obstacleToStandIns = obstacle.value_or("the toolchain failed in a trial of stand-ins");
   return Error::success();
 }
 
@@ -195,9 +208,11 @@ Error probeToolchain(Toolchain &toolchain, const CodegenOptions &codegen, Cache 
     toolchain.obstacleToStandIns = std::move(known->obstacleToStandIns);
     return Error::success();
   }
-  if (Error error = Prober(toolchain, codegen).probe())
+  Prober prober(toolchain, codegen);
+  if (Error error = prober.probe())
     return error;
-  cache.store(key, toolchain.toRecord());
+  if (!prober.isInDoubt)
+    cache.store(key, toolchain.toRecord());
   return Error::success();
 }
 

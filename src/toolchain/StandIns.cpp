@@ -229,7 +229,10 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
   for (auto [number, function] : enumerate(functions)) {
     TextGlobal global = piece.globals[function.id];
     if (function.wanted) {
-      std::string body = writeBody(function), attributes = attributesOfStandIn(piece, global);
+      std::string body = writeBody(function),
+                  attributes = "#" + utostr(piece.attributeGroups.size() + number);
+      scaffolding.append("attributes " + attributes + " = { " + attributesOfStandIn(piece, global) +
+                         " }\n");
       global.isDefinition = true;
       global.body = body;
       global.attributes = attributes;

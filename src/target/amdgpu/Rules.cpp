@@ -106,10 +106,12 @@ public:
     for (SymbolId id : index.ids()) {
       const Symbol &symbol = index[id];
       append_range(uses[id].needs, symbol.calls);
+      // A function counts as such a target only in a module that takes its address.
       for (SymbolId used : symbol.addresses)
-        if (symbol.isAlias() || index[used].isVariable())
+        if (symbol.isAlias() || !index[used].isKernel())
           uses[id].needs.push_back(used);
-      if (symbol.callsUnknown || !symbol.hintedCalls.empty() || !symbol.looseCalls.empty())
+      if (symbol.callsUnknown || !symbol.hintedCalls.empty() || !symbol.looseCalls.empty() ||
+          index.callsUndefined(symbol))
         uses[id].needs.push_back(targets);
       if (symbol.isIndirectTarget())
         uses[targets].needs.push_back(id);

@@ -9,8 +9,8 @@ come from PATH. The modes are those of lib/portable.py, and by default all of th
 
 Both results must export the same symbols and have the same printf tables and constructors. No
 mutable variable may exist twice. No kernel may have more LDS or scratch, or room for fewer waves,
-and nine in ten must have the same figures. With --exact, the test is instead that none has less
-scratch or fewer vector registers, down to its `; Floor: KERNEL VGPRS` line if it has one. With
+and nine in ten must have the same figures. With --exact, the test is instead that none has less LDS
+or scratch, or fewer vector registers, down to its `; Floor: KERNEL VGPRS` line if it has one. With
 --pieces, at least N pieces must have code.
 
 With --each, each input is a program by itself, and those that the toolchain cannot link are left

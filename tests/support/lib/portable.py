@@ -11,7 +11,7 @@ from generators.hip_programs import generate_program
 from lib.checking import Mismatch, building_reference, demand, expect, run
 from lib.code_objects import CodeObject
 from lib.comparisons import CPU, LINK, compare_symbols
-from lib.kernels import demand_no_worse_figures, pair_kernels
+from lib.kernels import LDS, SCRATCH, demand_no_worse_figures, pair_kernels
 from lib.pieces import Compilation
 
 # With buckets of one instruction, even a test's few functions are a large group. An option that
@@ -61,7 +61,7 @@ def compare_results(expected, actual, texts, need_all_lds=()):
 def demand_enough_for_calls(expected, actual, floors):
     """Too little is worse than too much. Only an indirect call may count fewer registers."""
     for name, theirs, ours in pair_kernels(expected, actual):
-        for figure in ("private_segment_fixed_size", "uses_dynamic_stack"):
+        for figure in (LDS, SCRATCH, "uses_dynamic_stack"):
             demand(f"{name}: {figure}", ours.get(figure), theirs.get(figure))
         least = floors.get(name, int(theirs["vgpr_count"]))
         expect(int(ours["vgpr_count"]) >= least, f"{name} has {ours}, expected {theirs}")
