@@ -2,8 +2,8 @@
 
 #include "link/LinkCommand.h"
 
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace kerf {
 
