@@ -9,12 +9,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import link, portable, relink, split, sycl
+from . import compiler, link, portable, relink, split, sycl
 from .measure import Runner
 from .report import Section, render, render_targets
 
 CORES = 2
 BENCHMARKS: dict[str, Callable[[Runner], Section]] = {
+    "compile": compiler.before_the_compiler,
     "parts": split.parts,
     "kernel": split.by_kernel,
     "balance": split.balance,

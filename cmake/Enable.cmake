@@ -1,4 +1,4 @@
-# kerf_enable(TARGET): the device links of a HIP or SYCL target go through kerf.
+# kerf_enable(TARGET): the device code of a HIP or SYCL target is built through kerf.
 function(kerf_enable target)
   get_target_property(tools kerf::program KERF_TOOLS_FOLDER)
   add_dependencies(${target} kerf::program)
@@ -7,16 +7,18 @@ function(kerf_enable target)
     return()
   endif()
 
-  # Only this variable reaches the device link under both of clang's offload drivers. With
-  # -foffload-lto that link is part of a compilation.
-  set(setting "COMPILER_PATH=path_list_prepend:${tools}")
+  cmake_path(SET kerf NORMALIZE "${tools}/../../bin/kerf")
   foreach(language CXX HIP)
     get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
-    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
-                 "${CMAKE_COMMAND}" -E env --modify "${setting}" ${launcher})
+    # These launchers take the next word for the compiler, so kerf has to come before them.
+    if(launcher MATCHES "(ccache|distcc|icecc)$")
+      list(PREPEND launcher "${kerf}")
+    elseif(NOT launcher MATCHES "kerf$")
+      list(APPEND launcher "${kerf}")
+    endif()
+    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${launcher})
   endforeach()
   # HIP has no linker launcher of its own before CMake 4.1.
   get_property(launcher TARGET ${target} PROPERTY RULE_LAUNCH_LINK)
-  set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK
-               "\"${CMAKE_COMMAND}\" -E env --modify \"${setting}\" ${launcher}")
+  set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK "${launcher} \"${kerf}\"")
 endfunction()

@@ -46,7 +46,7 @@ run_toolchain_tests() {
   if have_cuda; then build_corpus cuda-cub; fi
   use_dpcpp
   use_igc
-  apt_install slurmctld slurmd slurm-client munge chromium chromium-driver graphviz
+  apt_install slurmctld slurmd slurm-client munge chromium chromium-driver graphviz hipcc
 
   local report=$build_dir/toolchains.xml toolchains status=0
   toolchains=$(toolchain_list "${quick_toolchains[@]}")

@@ -18,9 +18,18 @@ add_library(kerf-library STATIC
   compile/Misses.cpp
   compile/PartBuild.cpp
   compile/Pipeline.cpp
+  compile/StatsFile.cpp
   compile/TaskRunner.cpp
   compile/Timeline.cpp
   compile/UnitBuild.cpp
+  driver/BitcodeBackEnd.cpp
+  driver/DeviceFlags.cpp
+  driver/DeviceJob.cpp
+  driver/Glance.cpp
+  driver/JobRunner.cpp
+  driver/Jobs.cpp
+  driver/Messages.cpp
+  driver/SourceMap.cpp
   index/Assembly.cpp
   index/Completeness.cpp
   index/Constraints.cpp
@@ -52,8 +61,10 @@ add_library(kerf-library STATIC
   ir/Source.cpp
   ir/SymbolMap.cpp
   ir/Workspace.cpp
+  jobs/CommandSlots.cpp
   jobs/Jobserver.cpp
   jobs/Launcher.cpp
+  jobs/MachineSlots.cpp
   jobs/Memory.cpp
   jobs/TaskGraph.cpp
   link/CodeObject.cpp
@@ -80,6 +91,7 @@ add_library(kerf-library STATIC
   plan/Plan.cpp
   plan/Promotion.cpp
   plan/Search.cpp
+  plan/SourceBuckets.cpp
   plan/UnitLayout.cpp
   plan/Units.cpp
   process/Process.cpp
@@ -87,6 +99,7 @@ add_library(kerf-library STATIC
   process/RealTool.cpp
   process/Start.cpp
   process/Supervisor.cpp
+  report/BuildReport.cpp
   report/Formats.cpp
   report/LinkReport.cpp
   report/LlvmReports.cpp
@@ -159,14 +172,17 @@ add_library(kerf-library STATIC
   text/PieceNames.cpp
   text/PieceText.cpp
   text/PieceWriter.cpp
+  text/Placeholders.cpp
   text/TextGlobal.cpp
   text/TextIndexer.cpp
   text/TextModule.cpp
   text/TextProgram.cpp
   text/Tokens.cpp
   text/TypeSizes.cpp
+  text/Unoptimized.cpp
   text/Uses.cpp
   toolchain/CalleeFacts.cpp
+  toolchain/ClangJob.cpp
   toolchain/PieceCompiler.cpp
   toolchain/Probe.cpp
   toolchain/RemoveScaffolding.cpp
@@ -198,6 +214,7 @@ target_include_directories(kerf-library PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 add_executable(kerf
   tools/CacheCommand.cpp
   tools/CompileCommand.cpp
+  tools/Compiler.cpp
   tools/DoctorCommand.cpp
   tools/ImageTools.cpp
   tools/Lld.cpp

@@ -5,6 +5,11 @@
 #define __device__ __attribute__((device))
 #define __shared__ __attribute__((shared))
 
+struct dim3 {
+  unsigned x, y, z;
+};
+extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);
+
 constexpr int tileSize = 16;
 
 // Exported, so it must be defined once. LLVM's splitter therefore keeps all its callers together.

@@ -1,74 +1,64 @@
 #!/usr/bin/env bash
 # usage: run.sh OUTDIR
-# Splits noise.hip in four with kerf and with llvm-split, builds both, and compares them with the
-# unsplit program. kerf, clang, lld and the LLVM tools come from PATH; no GPU is needed.
+# Builds a small HIP project with and without kerf, edits a kernel, and builds it again. Then it
+# shows a split. kerf, clang, CMake, Ninja and the LLVM tools come from PATH; no GPU is needed.
 set -euo pipefail
 example=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 mkdir -p "${1:?usage: run.sh OUTDIR}"
 cd "$1"
-rm -rf unsplit kerf llvm-split
-mkdir unsplit llvm-split
-cp "$example/noise.hip" .
+rm -rf project alone with-kerf stats cache
+mkdir project
+cp "$example"/{CMakeLists.txt,*.hip} project
+export KERF_CACHE_DIR=$PWD/cache
 
 heading() { printf '\n== %s\n' "$1"; }
 
-show() {
-  echo "\$ $*"
-  "$@"
+# configure FOLDER [OPTION...]
+configure() {
+  echo "\$ cmake -B $*"
+  CXXFLAGS=--no-default-config cmake -G Ninja -S project -DCMAKE_CXX_COMPILER=clang++ -B "$@" >/dev/null
 }
 
-# build FOLDER: compiles each part in it, and links them into FOLDER/noise.hsaco.
-build() {
-  for part in "$1"/part-*; do
-    show llc -O3 -mcpu=gfx90a -relocation-model=pic -filetype=obj "$part" -o "${part%.bc}.o"
-  done
-  show ld.lld -shared --no-undefined "$1"/part-*.o -o "$1/noise.hsaco"
+# kernels FOLDER: the resources of each kernel that was built there.
+kernels() {
+  local object
+  for object in "$1"/CMakeFiles/textures.dir/*.o; do
+    llvm-objcopy --dump-section ".hip_fatbin=$1/bundle" "$object" "$1/rest.o"
+    clang-offload-bundler --unbundle --type=o --targets=hipv4-amdgcn-amd-amdhsa--gfx90a \
+      "--input=$1/bundle" "--output=$1/code"
+    llvm-readelf --notes "$1/code" | awk '
+      /^    \./ { field[$1] = $2 }
+      $1 == ".wavefront_size:" {
+        print field[".name:"], field[".vgpr_count:"], field[".sgpr_count:"],
+          field[".group_segment_fixed_size:"], field[".private_segment_fixed_size:"]
+      }'
+  done | sort
 }
 
-# resources FOLDER: a line for each kernel, from the metadata that the GPU's runtime reads.
-resources() {
-  llvm-readelf --notes "$1/noise.hsaco" | awk '
-    /^    \./ { field[$1] = $2 }
-    $1 == ".wavefront_size:" {
-      printf "%-8s %3d VGPRs %3d SGPRs %5d B LDS %3d B scratch\n", field[".name:"],
-        field[".vgpr_count:"], field[".sgpr_count:"], field[".group_segment_fixed_size:"],
-        field[".private_segment_fixed_size:"]
-    }' | sort
+# race: builds both folders, and compares the times and the kernels.
+race() {
+  local TIMEFORMAT=%1R alone served
+  alone=$({ time ninja -C alone >/dev/null; } 2>&1)
+  served=$({ time KERF_STATS=$PWD/stats/ ninja -C with-kerf >/dev/null; } 2>&1)
+  printf 'Without kerf %5s s\nWith kerf    %5s s\n' "$alone" "$served"
+  kernels alone >kernels.txt
+  kernels with-kerf | diff kernels.txt -
+  [[ -s kernels.txt ]]
+  echo "All $(wc -l <kernels.txt) kernels have the same registers, LDS and scratch."
 }
 
-# describe FOLDER: a line for each part, with its code size and its kernels.
-describe() {
-  local name=$1 object bytes kernels
-  for object in "$1"/part-*.o; do
-    bytes=$(llvm-size -A "$object" | awk '/^\.text/ { sum += $2 } END { print sum }')
-    kernels=$(llvm-nm --defined-only -j "$object" | sed -n 's/\.kd$//p' | xargs)
-    printf '%-11s %-7s %6d B  %s\n' "$name" "$(basename "$object" .o)" "$bytes" "$kernels"
-    name=
-  done
-}
+heading "Build a HIP project, without kerf and with it"
+configure alone
+configure with-kerf -DCMAKE_CXX_COMPILER_LAUNCHER=kerf
+race
 
-heading "Compile the example for an AMD GPU"
-show clang -x hip --offload-arch=gfx90a --offload-device-only -fgpu-rdc -nogpulib -nogpuinc \
-  -O3 -emit-llvm -c noise.hip -o noise.bc
-cp noise.bc unsplit/part-0.bc
-build unsplit >/dev/null
+heading "Edit one kernel, and build again"
+echo "\$ sed -i s/2.5f/3.5f/ stencils.hip"
+sed -i s/2.5f/3.5f/ project/stencils.hip
+race
 
-heading "Split it with kerf; compile and link the parts"
-show kerf split noise.bc --parts 4 -o kerf
-build kerf
+heading "Where kerf's two builds spent their time"
+echo "\$ kerf report stats"
+kerf report stats
 
-heading "The same with llvm-split"
-show llvm-split -mtriple=amdgcn-amd-amdhsa -j4 noise.bc -o llvm-split/part-
-build llvm-split
-
-heading "Each kernel's resources, from kerf's parts"
-resources kerf | tee kerf/resources.txt
-resources unsplit | diff - kerf/resources.txt
-[[ -s kerf/resources.txt ]]
-echo "All are the same as unsplit."
-
-heading "Code and kernels in each part (a parallel build waits for the largest)"
-describe unsplit
-describe llvm-split
-describe kerf
-printf '\nThe files are in %s\n' "$PWD"
+"$example/split.sh" split

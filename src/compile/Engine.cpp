@@ -30,7 +30,8 @@ static Expected<std::unique_ptr<Program>> readAsText(MemoryBufferRef input,
     return fileError(name, toString(text.takeError()));
   return TextProgram::read(
       name, std::move(*text), options.threads,
-      [clang = options.clang](StringRef piece) { return assembleModule(clang, piece); });
+      [clang = options.clang](StringRef piece) { return assembleModule(clang, piece); },
+      {options.isUnoptimized, options.isUnoptimized && options.internalizes});
 }
 
 Expected<std::unique_ptr<Program>> readProgram(MemoryBufferRef input, const ReadOptions &options) {

@@ -20,6 +20,8 @@ struct ReadOptions {
   Journal journal;
   /// That clang has printed the input already.
   bool isPrinted = false;
+  /// The input comes straight from a front end.
+  bool isUnoptimized = false;
 };
 
 /// Reads a module with either engine. `input` must outlive the result.

@@ -4,6 +4,7 @@
 #include "compile/UnitBuild.h"
 #include "plan/Buckets.h"
 #include "plan/GroupLayout.h"
+#include "plan/SourceBuckets.h"
 
 using namespace llvm;
 
@@ -12,19 +13,47 @@ namespace kerf {
 /// By default, so many buckets' instructions take about a second of code generation.
 constexpr uint64_t bucketsInLargeGroup = 4;
 
-Error GroupBuild::cut(std::unique_ptr<Program> read) {
-  program = std::move(read);
+/// A compile's group is worth cutting again only if it has several kernels that something ties. A
+/// bucket has merely grown.
+static bool gainsFromParts(const Index &index, const Group &group, const CompileOptions &options) {
+  return !options.job()->endsInBitcode && options.codegen.optimizerLevel > 0 &&
+         count_if(group.symbols, [&](SymbolId id) { return index[id].isKernel(); }) > 1 &&
+         none_of(group.ties, [](Tie tie) { return tie.reason == Reason::Bucket; });
+}
+
+void GroupBuild::formBuckets() {
   const Index &index = program->index();
   bool wantsWhole = context.options.optimization == Optimization::Whole;
   if (!wantsWhole && reasonToStayWhole.empty())
     reasonToStayWhole = context.options.codegen.optimizerLevel == 0
                             ? "at -O0 nothing may be removed"
                             : reasonForOneGroup(index, context.target);
-  grouping = formGroups(index, context.target, wantsWhole || !reasonToStayWhole.empty());
-  if (context.options.toolchain)
+  const ClangJob *job = context.options.job();
+  grouping =
+      formGroups(index, context.target, wantsWhole || !reasonToStayWhole.empty(),
+                 job ? GroupRules{true, job->endsInBitcode, job->internalizes()} : GroupRules());
+  if (job)
+    packUnoptimized(index, grouping, context.options.bucketSize, context.options.bucketsMayGrow);
+  else if (context.options.toolchain)
     packGroups(index, grouping, context.options.bucketSize);
+}
+
+Error GroupBuild::cut(std::unique_ptr<Program> read) {
+  program = std::move(read);
+  const Index &index = program->index();
+  formBuckets();
+  // A small source is not worth the second compiler that its variables would need.
+  isUncut = context.options.job() && grouping.groups.size() <= 1;
+  if (isUncut)
+    grouping.groups.resize(1);
   if (!grouping.groups.empty())
     largest = &*std::ranges::max_element(grouping.groups, {}, &Group::instructions);
+  if (isUncut) {
+    localNames.clear();
+    pieces = std::vector<Piece>(1);
+    pieces.front().extracted.module = program->bytes();
+    return Error::success();
+  }
 
   Expected<Layout> layout = layOutGroups(index, context.target, grouping);
   if (!layout)
@@ -40,6 +69,8 @@ Error GroupBuild::cut(std::unique_ptr<Program> read) {
 }
 
 bool GroupBuild::isLarge(const Group &group) const {
+  if (context.options.job() && !gainsFromParts(program->index(), group, context.options))
+    return false;
   // Unless objects are merged, units make local symbols external for good, and two groups may each
   // have one of the same name.
   return group.functions > 1 &&
@@ -86,16 +117,19 @@ Error GroupBuild::buildOptimized(Piece &piece, TaskId origin, const Done &done, 
 /// `done` is called once the piece has its objects.
 Task GroupBuild::makeTask(const Group &group, Piece &piece, Done done) {
   const Index &index = program->index();
-  Work work = isLarge(group) ? Work::Optimize : Work::OptimizeAndGenerate;
+  bool isBuiltAfter = isLarge(group);
+  // Pieces that end in bitcode are joined as text, which one piece can just as well give at once.
+  Work work = isBuiltAfter || (isUncut && grouping.rules.endsInBitcode) ? Work::Optimize
+                                                                        : Work::OptimizeAndGenerate;
   return {.record = context.describe(index, group, group.name(index)),
           .prepare =
               [&piece, work](TaskId) {
                 return TaskRequest{.module = std::move(piece.extracted.module), .work = work};
               },
           .accept =
-              [this, &piece, work, done = std::move(done)](TaskId self, TaskResult result) {
+              [this, &piece, isBuiltAfter, done = std::move(done)](TaskId self, TaskResult result) {
                 piece.result.warnings = std::move(result.warnings);
-                if (work == Work::Optimize) {
+                if (isBuiltAfter) {
                   piece.extracted.module = std::move(result.code);
                   return buildOptimized(piece, self, done);
                 }
@@ -120,6 +154,8 @@ void GroupBuild::schedule(std::optional<TaskId> origin, Done done) {
 }
 
 Error GroupBuild::scheduleVariables(TaskId origin) {
+  if (isUncut)
+    return whenDone(origin);
   StringSet<> demanded;
   for (const Piece &piece : pieces)
     for (const std::string &object : piece.result.objects)
@@ -166,11 +202,16 @@ Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
   BuildResult result;
   if (!reasonToStayWhole.empty())
     result.fallbacks.push_back("optimizing the module as one group, because " + reasonToStayWhole);
+  // A compile's warnings name their function, and each copy of that has them.
+  StringSet<> earlier;
   for (const Piece &piece : pieces) {
     append_range(result.fallbacks, piece.result.fallbacks);
     append_range(result.choices, piece.result.choices);
     for (const std::string &warning : piece.result.warnings)
-      result.warnings.push_back(piece.extracted.renaming.withProgramNames(warning));
+      if (!earlier.contains(warning))
+        result.warnings.push_back(piece.extracted.renaming.withProgramNames(warning));
+    if (context.options.job())
+      earlier.insert_range(piece.result.warnings);
   }
   if (Error error =
           context.backEnd.join(objects(), {localNames, visibilities}).moveInto(result.objects))

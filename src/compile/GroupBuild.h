@@ -27,6 +27,7 @@ private:
     std::vector<std::unique_ptr<Build>> builds;
   };
 
+  void formBuckets();
   bool isLarge(const Group &group) const;
   Task makeTask(const Group &group, Piece &piece, Done done);
   Error buildOptimized(Piece &piece, TaskId origin, const Done &done, bool inParts = false);
@@ -42,6 +43,8 @@ private:
   std::string reasonToStayWhole;
   Grouping grouping;
   const Group *largest = nullptr;
+  /// The one piece is the module as it was read, variables and all.
+  bool isUncut = false;
   llvm::StringMap<std::string> localNames;
   /// These run in step with the groups, and the last is for the variables.
   std::vector<Piece> pieces;

@@ -22,7 +22,7 @@ static std::string brief(StringRef bytes) { return utohexstr(xxh3_64bits(bytes))
 
 MissExplainer::MissExplainer(Cache &cache, const CompileOptions &options, StringRef tools)
     : cache(cache),
-      surroundings{brief(buildIdentity()), brief(pack(options.codegen.toRecord())), brief(tools)} {
+      surroundings{brief(buildIdentity()), brief(pack(options.steering())), brief(tools)} {
   topic.add(options.codegen.cpu);
   if (options.toolchain)
     topic.add("portable");

@@ -1,5 +1,5 @@
-// The one driver. Every link and every `kerf compile` goes through `runPipeline`, at the end of
-// this file.
+// The one driver. Every link, device job and `kerf compile` goes through `runPipeline`, at the end
+// of this file.
 
 #include "compile/Pipeline.h"
 
@@ -65,7 +65,9 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
                       .internalizes = optimizes && !module->isInternalized,
                       .clang = options.toolchain ? options.toolchain->clang : "",
                       .warn = [&](std::string_view warning) { linker.warn(warning); },
-                      .journal = services.journal};
+                      .journal = services.journal,
+                      .isPrinted = options.job() != nullptr,
+                      .isUnoptimized = options.job() != nullptr};
   std::unique_ptr<Program> program;
   if (Error error = readProgram(input, reading).moveInto(program))
     return error;
@@ -79,11 +81,12 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
   std::unique_ptr<Target> target = Target::create(program->index().triple);
   std::optional<TaskRunner> tasks(std::in_place, options, backEnd, services);
   BuildContext context{options, *target, backEnd, *tasks, [&](MemoryBufferRef sound) {
-                         return readProgram(sound,
-                                            {.threads = options.threads,
-                                             .internalizes = reading.internalizes && sound == input,
-                                             .clang = reading.clang,
-                                             .isPrinted = !(sound == input)});
+                         return readProgram(
+                             sound, {.threads = options.threads,
+                                     .internalizes = reading.internalizes && sound == input,
+                                     .clang = reading.clang,
+                                     .isPrinted = reading.isPrinted || !(sound == input),
+                                     .isUnoptimized = reading.isUnoptimized && sound == input});
                        }};
   std::unique_ptr<Build> build;
   if (optimizes)

@@ -16,8 +16,8 @@ struct ResolvedModule {
   Visibilities visibilities;
 };
 
-/// A linker supplies the two ends of the pipeline. The lld drop-in has one, and so has
-/// `kerf compile`.
+/// A linker supplies the two ends of the pipeline. The lld drop-in has one, and so have
+/// a compiler's device job and `kerf compile`.
 class Linker {
 public:
   virtual ~Linker() = default;

@@ -2,7 +2,7 @@
 
 #include "cache/Cache.h"
 #include "compile/Timeline.h"
-#include "jobs/Jobserver.h"
+#include "jobs/JobSlots.h"
 #include "jobs/Launcher.h"
 
 namespace kerf {
@@ -14,8 +14,8 @@ struct Services {
   Timeline &timeline;
   /// See `WorkerSetup::command`.
   std::vector<std::string> workerCommand;
-  /// The jobserver limits this machine's workers further. It may be null.
-  Jobserver *jobserver = nullptr;
+  /// The slots limit this machine's workers further. They may be null.
+  JobSlots *slots = nullptr;
   /// The launcher runs the tasks on other machines. It may be null.
   std::unique_ptr<Launcher> launcher;
   Journal journal;

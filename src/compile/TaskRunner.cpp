@@ -23,7 +23,7 @@ Task makeStep(SmallVector<uint32_t, 2> needs, std::function<Error(TaskId)> step)
 static PoolLimits limitsOf(const CompileOptions &options, const Services &services) {
   unsigned threads = threadCount(options.threads);
   return {services.launcher ? std::min(threads, threadCount(0)) : threads, options.memory,
-          services.jobserver};
+          services.slots};
 }
 
 TaskRunner::TaskRunner(const CompileOptions &options, const BackEnd &backEnd, Services &services)
@@ -37,7 +37,7 @@ TaskRunner::TaskRunner(const CompileOptions &options, const BackEnd &backEnd, Se
                         : ""),
       explainer(services.cache, options, toolsIdentity),
       graph(/*inBatches=*/services.launcher != nullptr) {
-  commonKey.add(buildIdentity()).addList(options.codegen.toRecord()).add(toolsIdentity);
+  commonKey.add(buildIdentity()).addList(options.steering()).add(toolsIdentity);
 }
 
 void TaskRunner::add(std::vector<Task> tasks, std::optional<TaskId> origin) {

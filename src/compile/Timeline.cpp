@@ -13,8 +13,71 @@ constexpr int statsFormatVersion = 1;
 static StringRef outcome(bool hit) { return hit ? "hit" : "miss"; }
 
 void Timeline::endPhase(StringRef name) {
-  double start = phases.empty() ? 0 : phases.back().start + phases.back().seconds;
-  phases.push_back({name.str(), start, now() - start});
+  double start = std::exchange(phaseStart, now());
+  phases.push_back({name.str(), start, phaseStart - start});
+}
+
+void Timeline::setArchitecture(StringRef name) {
+  for (Phase &phase : phases)
+    phase.architecture = name;
+  for (Task &task : tasks)
+    task.architecture = name;
+  architectures = {{name.str(), 0, now(), hit}};
+}
+
+void Timeline::absorb(Timeline part) {
+  double delay = part.startedAt - startedAt;
+  if (length && part.length)
+    length = std::max(*length, delay + *part.length);
+  if (!part.architectures.empty()) {
+    hit = part.hit && (hit || architectures.empty());
+    engine = part.engine;
+    command.reason.clear();
+  }
+  uint32_t earlierTasks = tasks.size();
+  unsigned earlierWorkers =
+      tasks.empty() ? 0 : std::ranges::max(tasks, {}, &Task::worker).worker + 1;
+  for (Task &task : part.tasks) {
+    task.worker += earlierWorkers;
+    for (uint32_t &needed : task.needs)
+      needed += earlierTasks;
+  }
+  auto append = [&](auto &own, auto &added) {
+    for (auto &item : added)
+      own.emplace_back(std::move(item)).start += delay;
+  };
+  append(phases, part.phases);
+  append(tasks, part.tasks);
+  append(architectures, part.architectures);
+  for (std::string &choice : part.choices)
+    if (!is_contained(choices, choice))
+      choices.push_back(std::move(choice));
+  if (!StringRef(fallback).contains(part.fallback))
+    fallback += (fallback.empty() ? "" : "; ") + part.fallback;
+}
+
+static json::Object withText(json::Object object, StringRef key, StringRef text) {
+  if (!text.empty())
+    object[key] = jsonText(text);
+  return object;
+}
+
+static json::Array architecturesToJson(const Timeline &timeline) {
+  json::Array list;
+  for (const Timeline::Architecture &architecture : timeline.architectures) {
+    auto count = [&](bool hit) {
+      return count_if(timeline.tasks, [&](const Timeline::Task &task) {
+        return task.architecture == architecture.name && task.hit == hit;
+      });
+    };
+    list.push_back(json::Object{{"name", jsonText(architecture.name)},
+                                {"start", architecture.start},
+                                {"seconds", architecture.seconds},
+                                {"cache", outcome(architecture.hit)},
+                                {"hits", count(true)},
+                                {"misses", count(false)}});
+  }
+  return list;
 }
 
 static json::Array tiesToJson(ArrayRef<NamedTie> ties) {
@@ -28,8 +91,10 @@ static json::Array tiesToJson(ArrayRef<NamedTie> ties) {
 json::Object Timeline::toJson() const {
   json::Array phaseList, unitList;
   for (const Phase &phase : phases)
-    phaseList.push_back(
-        json::Object{{"name", phase.name}, {"start", phase.start}, {"seconds", phase.seconds}});
+    phaseList.push_back(withText(json::Object{{"name", jsonText(phase.name)},
+                                              {"start", phase.start},
+                                              {"seconds", phase.seconds}},
+                                 "architecture", phase.architecture));
   for (const Task &unit : tasks) {
     json::Object row{{"name", jsonText(unit.name)},
                      {"functions", unit.functions},
@@ -46,7 +111,7 @@ json::Object Timeline::toJson() const {
       row["reason"] = jsonText(unit.reason);
     if (!unit.ties.empty())
       row["ties"] = tiesToJson(unit.ties);
-    unitList.push_back(std::move(row));
+    unitList.push_back(withText(std::move(row), "architecture", unit.architecture));
   }
   int64_t hits = std::ranges::count(tasks, true, &Task::hit);
   json::Object stats{{"version", statsFormatVersion},
@@ -55,6 +120,12 @@ json::Object Timeline::toJson() const {
                      {"engine", jsonText(engine)},
                      {"hits", hits},
                      {"misses", std::ssize(tasks) - hits},
+                     {"startedAt", startedAt},
+                     {"command", withText(json::Object{{"id", command.id},
+                                                       {"kind", command.kind},
+                                                       {"subject", jsonText(command.subject)}},
+                                          "reason", command.reason)},
+                     {"architectures", architecturesToJson(*this)},
                      {"phases", std::move(phaseList)},
                      {"units", std::move(unitList)}};
   if (!fallback.empty())
@@ -70,7 +141,7 @@ void Timeline::writeStats(raw_ostream &stream) const {
   stream << '\n';
 }
 
-// LLVM's `fromJSON` for vectors finds these three.
+// LLVM's `fromJSON` for vectors and fields finds these.
 static bool fromJSON(const json::Value &value, NamedTie &tie, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("first", tie.first) && fields.map("second", tie.second) &&
@@ -80,7 +151,25 @@ static bool fromJSON(const json::Value &value, NamedTie &tie, json::Path path) {
 static bool fromJSON(const json::Value &value, Timeline::Phase &phase, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("name", phase.name) && fields.map("start", phase.start) &&
-         fields.map("seconds", phase.seconds);
+         fields.map("seconds", phase.seconds) &&
+         fields.mapOptional("architecture", phase.architecture);
+}
+
+static bool fromJSON(const json::Value &value, Timeline::Architecture &architecture,
+                     json::Path path) {
+  json::ObjectMapper fields(value, path);
+  std::string cache;
+  bool isWhole = fields && fields.map("name", architecture.name) &&
+                 fields.map("start", architecture.start) &&
+                 fields.map("seconds", architecture.seconds) && fields.map("cache", cache);
+  architecture.hit = cache == outcome(true);
+  return isWhole;
+}
+
+static bool fromJSON(const json::Value &value, Timeline::Command &command, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("id", command.id) && fields.map("kind", command.kind) &&
+         fields.map("subject", command.subject) && fields.mapOptional("reason", command.reason);
 }
 
 static bool fromJSON(const json::Value &value, Timeline::Task &unit, json::Path path) {
@@ -95,7 +184,8 @@ static bool fromJSON(const json::Value &value, Timeline::Task &unit, json::Path 
       fields.map("callable", unit.isCallable) && fields.map("optimizes", unit.optimizes) &&
       fields.map("cache", cache) && fields.map("worker", worker) &&
       fields.map("start", unit.start) && fields.map("seconds", unit.seconds) &&
-      fields.mapOptional("reason", unit.reason) && fields.mapOptional("ties", unit.ties);
+      fields.mapOptional("reason", unit.reason) && fields.mapOptional("ties", unit.ties) &&
+      fields.mapOptional("architecture", unit.architecture);
   unit.needs.assign(needs.begin(), needs.end());
   unit.hit = cache == outcome(true);
   unit.worker = worker;
@@ -109,11 +199,14 @@ Expected<Timeline> Timeline::readStats(StringRef text) {
   json::Value stats = std::move(*object);
   json::Path::Root root("stats");
   json::ObjectMapper fields(stats, root);
-  Timeline timeline;
+  Timeline timeline{.startedAt = 0};
   std::string cache;
   if (!fields.map("seconds", timeline.length.emplace()) || !fields.map("cache", cache) ||
       !fields.map("phases", timeline.phases) || !fields.map("units", timeline.tasks) ||
       !fields.mapOptional("fallback", timeline.fallback) ||
+      !fields.mapOptional("startedAt", timeline.startedAt) ||
+      !fields.mapOptional("command", timeline.command) ||
+      !fields.mapOptional("architectures", timeline.architectures) ||
       !fields.mapOptional("engine", timeline.engine) ||
       !fields.mapOptional("choices", timeline.choices))
     return makeError("not the --stats of a link: " + toString(root.getError()));

@@ -11,12 +11,29 @@
 
 namespace kerf {
 
-/// Records where the time of one link went. Times are in seconds from its start.
+/// Records where the time of one link or compile went. Times are in seconds from its start.
 struct Timeline {
-  /// A phase is a step that has the link to itself.
+  /// A phase is a step that has its link or job to itself.
   struct Phase {
     std::string name;
     double start = 0, seconds = 0;
+    /// This is empty for a phase that serves no one architecture.
+    std::string architecture;
+  };
+
+  /// This is one device job, or one device link.
+  struct Architecture {
+    std::string name;
+    double start = 0, seconds = 0;
+    bool hit = false;
+  };
+
+  /// A command of a build may be the work of several processes.
+  struct Command {
+    /// The kind is "compile" or "link", and the subject is the output or else the source.
+    std::string id, kind, subject;
+    /// If kerf has run the command as it is, this says why.
+    std::string reason;
   };
 
   /// A task compiles a unit or a group. The stats file calls both kinds "units".
@@ -38,6 +55,7 @@ struct Timeline {
     double start = 0, seconds = 0;
     /// This is why it missed the cache.
     std::string reason;
+    std::string architecture;
   };
 
   double now() const {
@@ -46,6 +64,12 @@ struct Timeline {
 
   /// Ends a phase that began when the last one ended.
   void endPhase(llvm::StringRef name);
+  /// Leaves the time since the last phase out of the next.
+  void skipToNow() { phaseStart = now(); }
+  /// Says that all so far was for that architecture.
+  void setArchitecture(llvm::StringRef name);
+  /// Adds a part of the same command, which has started no earlier.
+  void absorb(Timeline part);
   /// Returns the line that tells the user of `fallback`, or nothing.
   std::string note() const { return fallback.empty() ? "" : "kerf: note: " + fallback + "\n"; }
 
@@ -57,6 +81,12 @@ struct Timeline {
   void writeTrace(llvm::raw_ostream &stream) const;
 
   std::chrono::steady_clock::time_point origin = std::chrono::steady_clock::now();
+  /// This is the same moment, in seconds since 1970.
+  double startedAt =
+      std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+  double phaseStart = 0;
+  Command command;
+  std::vector<Architecture> architectures;
   /// The whole result came from the cache, so there are no tasks.
   bool hit = false;
   /// This is "native" or "portable". Stats from before there were two engines lack it.

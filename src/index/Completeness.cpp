@@ -49,7 +49,9 @@ Error checkLinkedPieces(const Index &index, const Layout &layout, bool mayRepeat
       imported[id] = true;
     for (Member member : piece.members) {
       definitions[member.symbol] += member.form == Form::Definition;
-      if (member.form == Form::Repeat && !mayRepeatState && index[member.symbol].holdsState())
+      bool becomesOne = layout.linksRepeats && index[member.symbol].isLinkOnce();
+      if (member.form == Form::Repeat && !mayRepeatState && !becomesOne &&
+          index[member.symbol].holdsState())
         return fault(index[member.symbol], "is mutable, yet a piece has a copy of it");
     }
   }

@@ -50,6 +50,11 @@ struct Member {
 /// What calls the functions of `PieceLayout::enteredFirst` has a name that starts with this.
 constexpr llvm::StringLiteral orderFunctionName = "kerf.order";
 
+/// A local symbol of which several pieces have copies, and of which the linked IR is to have one,
+/// is promoted to a name with this start. AMDGPU's optimizer never makes a sanitizer's function
+/// local.
+constexpr llvm::StringLiteral linkedCopyPrefix = "__sanitizer_kerf.";
+
 /// An object as a whole says these things, so only one piece of a merged object has them.
 constexpr llvm::StringLiteral objectMetadata[] = {"llvm.ident", "llvm.commandline",
                                                   "llvm.linker.options", "llvm.dependent-libraries",
@@ -66,6 +71,9 @@ struct PieceLayout {
   std::vector<SymbolId> functionOrder;
   /// The back end's walk of the call graph is made to enter these functions first, in this order.
   std::vector<SymbolId> enteredFirst;
+  /// Other pieces call these local functions too. The inliner must not take the one call that it
+  /// sees of such a function for the last, which it would inline at any size.
+  std::vector<SymbolId> calledElsewhere;
   std::string assembly;
   /// The piece lacks this named metadata.
   llvm::SmallVector<llvm::StringRef, 1> omittedMetadata;
@@ -91,6 +99,9 @@ struct Layout {
   llvm::StringRef comdatSection;
   /// Each piece is sorted, so that its `Member::movable` symbols follow the others.
   bool sortsByFirstUse = false;
+  /// A `Form::Repeat` keeps its comdat, and is `linkonce_odr` if it is promoted, so that a linker
+  /// keeps one of the copies.
+  bool linksRepeats = false;
 
   /// Returns the name that the symbol has in the pieces, unless one renumbers it.
   llvm::StringRef nameOf(const Index &index, SymbolId symbol) const;

@@ -107,6 +107,13 @@ struct Symbol {
   bool mayUsePrintfBuffer = false;
   llvm::SmallVector<std::string, 0> assembly;
 
+  // These are worked out only for a module that is not yet optimized.
+  bool isAlwaysInline = false;
+  /// The inliner will most likely leave it a function of its own.
+  bool staysOutOfLine = false;
+  /// This estimates its instructions once its callees are inlined and its loops unrolled.
+  uint32_t inlinedSize = 0;
+
   /// The functions, aliases and ifuncs that it calls by name.
   Symbols calls;
   /// Those of `calls` that are marked as tail calls.
@@ -150,6 +157,8 @@ struct Symbol {
   bool isEntryPoint() const { return entry != EntryKind::None; }
   /// A callable function is one that other code can call, since it is not an entry point.
   bool isCallable() const { return hasBody() && !isEntryPoint(); }
+  /// The inliner may find it too large for its callers, though never for a last one.
+  bool mayStayOutOfLine() const { return isNoInline || (!isAlwaysInline && inlinedSize > 200); }
 
   bool isLocal() const { return linkage == Linkage::Internal || linkage == Linkage::Private; }
   bool isLinkOnce() const {

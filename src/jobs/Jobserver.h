@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/JobSlots.h"
 #include "support/Error.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -11,21 +12,19 @@ namespace kerf {
 
 /// A client of GNU make's jobserver: a pipe with a byte, or token, for each further job that the
 /// build may run. Every client may run one job without a token.
-class Jobserver {
+class Jobserver final : public JobSlots {
 public:
   /// Connects to the jobserver that MAKEFLAGS names, or returns null if it names none. If this
   /// process cannot reach it, the error says why, and what the user can do about it.
   static Expected<std::unique_ptr<Jobserver>> connect(llvm::StringRef makeFlags);
   Jobserver(const Jobserver &) = delete;
   Jobserver &operator=(const Jobserver &) = delete;
-  ~Jobserver();
+  ~Jobserver() override;
 
-  /// Takes a token if one is free, without waiting.
-  bool tryTake();
-  /// Returns one token to the build, if any is held.
-  void giveBack();
-  /// A descriptor that is readable when a token may be free. It is negative in a serial build.
-  int descriptor() const { return pipe; }
+  bool tryTake() override;
+  void giveBack() override;
+  /// The descriptor is negative in a serial build.
+  int descriptor() const override { return pipe; }
 
   /// Returns every token, including those that a process forked from this one has taken.
   void giveAllBack();

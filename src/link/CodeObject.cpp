@@ -5,6 +5,7 @@
 #include "compile/Pipeline.h"
 #include "process/Process.h"
 #include "support/Scratch.h"
+#include "target/Remarks.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -20,7 +21,9 @@ public:
       : input(input), backEnd(backEnd), options(options) {}
 
   Expected<ResolvedModule> resolve() override { return ResolvedModule{.contents = input}; }
-  void warn(StringRef warning) override { result.err += ("warning: " + warning + "\n").str(); }
+  void warn(StringRef warning) override {
+    result.err += ((warning.starts_with(remarkPrefix) ? "" : "warning: ") + warning + "\n").str();
+  }
   Error link(std::vector<std::string> objects) override;
 
   ToolResult result;

@@ -12,6 +12,7 @@
 #include "link/InputCheck.h"
 #include "link/Visibility.h"
 #include "support/Descriptors.h"
+#include "target/Remarks.h"
 #include "toolchain/PieceCompiler.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -158,6 +159,10 @@ Expected<ResolvedModule> LldLinker::resolve() {
 }
 
 void LldLinker::warn(StringRef warning) {
+  if (warning.consume_front(remarkPrefix)) {
+    outcome.result.out += (warning + "\n").str();
+    return;
+  }
   // Every piece says this anew.
   if (warning.ends_with(unknownFeatureWarning)) {
     if (!StringRef(outcome.result.err).contains(warning))
@@ -235,7 +240,7 @@ Error LldLinker::link(std::vector<std::string> compiled) {
     return run.takeError();
   if (run->status != 0)
     return explainFailure(run->err);
-  outcome.result.out = withUsersNames(std::move(run->out));
+  outcome.result.out += withUsersNames(std::move(run->out));
   if (Error error = readFile(scratch.path(outputName)).moveInto(outcome.result.output))
     return error;
   // The output records its name when a version script names versions and there is no -soname.

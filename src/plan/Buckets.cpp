@@ -80,13 +80,37 @@ std::vector<bool> findBucketStarts(ArrayRef<BucketItem> items, uint64_t size) {
   return starts;
 }
 
-void packGroups(const Index &index, Grouping &grouping, uint64_t size) {
+/// The bound is the item with the lowest hash in the middle half, or else the one after that half.
+void divideHeavyBuckets(ArrayRef<BucketItem> items, uint64_t most, std::vector<bool> &starts) {
+  for (size_t first = 0; first < items.size();) {
+    size_t end = first + 1;
+    uint64_t total = items[first].weight;
+    for (; end < items.size() && !starts[end]; ++end)
+      total += items[end].weight;
+    if (total <= most || end == first + 1) {
+      first = end;
+      continue;
+    }
+    std::pair<uint64_t, size_t> bound = {UINT64_MAX, end - 1};
+    uint64_t before = items[first].weight;
+    for (size_t item = first + 1; item < end; before += items[item++].weight)
+      if (before >= total / 4)
+        bound = std::min(bound,
+                         {before <= total - total / 4 ? xxh3_64bits(withoutNumber(items[item].name))
+                                                      : UINT64_MAX,
+                          item});
+    starts[bound.second] = true;
+  }
+}
+
+void packGroups(const Index &index, Grouping &grouping, uint64_t size, uint64_t most) {
   std::vector<Group> groups = std::exchange(grouping.groups, {});
   std::ranges::sort(groups, {}, [&](const Group &group) { return firstFunctionOf(index, group); });
   std::vector<BucketItem> items;
   for (const Group &group : groups)
     items.push_back({group.name(index), weightOf(group)});
   std::vector<bool> starts = findBucketStarts(items, size);
+  divideHeavyBuckets(items, most, starts);
   for (auto [group, isFirst] : zip_equal(groups, starts)) {
     if (isFirst)
       grouping.groups.push_back(std::move(group));

@@ -19,8 +19,11 @@ struct BucketItem {
 /// of it, so an edit or a new item moves no bound further away.
 std::vector<bool> findBucketStarts(llvm::ArrayRef<BucketItem> items, uint64_t size);
 
-/// Joins groups that are neighbours in the module.
-void packGroups(const Index &index, Grouping &grouping, uint64_t size);
+/// Divides each bucket that weighs more than `most`. A new bound depends only on its bucket.
+void divideHeavyBuckets(llvm::ArrayRef<BucketItem> items, uint64_t most, std::vector<bool> &starts);
+
+/// Joins groups that are neighbours in the module. No bucket of several weighs more than `most`.
+void packGroups(const Index &index, Grouping &grouping, uint64_t size, uint64_t most = UINT64_MAX);
 
 /// Joins units that can be compiled at the same time. Callees still come before their callers, and
 /// the callable functions before the units that need their maxima.

@@ -15,12 +15,15 @@ public:
   /// The piece defines the group's symbols, and the constants that are `demanded`.
   void add(const Group &group, ArrayRef<SymbolId> demanded = {});
   Symbols constantsOnDemand() const;
+  /// Is called once all pieces are added.
+  void finish();
 
   Layout layout;
 
 private:
   LayoutRules rules();
   void finish(Member &member) const;
+  void keepCopiesAlike();
 
   const Index &index;
   const Target &target;
@@ -38,6 +41,7 @@ GroupLayoutPolicy::GroupLayoutPolicy(const Index &index, const Target &target,
     : index(index), target(target), grouping(grouping), usedElsewhere(index.symbols.size()) {
   layout.comdatSection = target.comdatSection;
   layout.sortsByFirstUse = true;
+  layout.linksRepeats = grouping.rules.isUnoptimized;
   std::vector<const Group *> homes(index.symbols.size());
   for (const Group &group : concat<const Group>(grouping.groups, ArrayRef(grouping.variables)))
     for (SymbolId id : group.symbols)
@@ -45,7 +49,8 @@ GroupLayoutPolicy::GroupLayoutPolicy(const Index &index, const Target &target,
 
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
-    if (grouping.sharing[id] == Sharing::Dead)
+    // A front end's module has dead code, whose variables the whole module would still export.
+    if (grouping.sharing[id] == Sharing::Dead && !grouping.rules.isUnoptimized)
       continue;
     for (SymbolId used : symbol.references())
       if (homes[used] != homes[id] && index[used].isVariable())
@@ -54,6 +59,10 @@ GroupLayoutPolicy::GroupLayoutPolicy(const Index &index, const Target &target,
       ++comdatSizes[symbol.comdat];
     if (grouping.sharing[id] == Sharing::OnDemand)
       layout.promoteUntilMerged(index, id, symbol.name);
+    // Such a constant is copied only into pieces that are joined as IR, and has one address there.
+    if (grouping.sharing[id] == Sharing::Copied && symbol.isLocal() && symbol.isVariable() &&
+        symbol.isConstant && !symbol.hasUnnamedAddress)
+      layout.promoted[id] = linkedCopyPrefix.str() + symbol.name;
   }
 }
 
@@ -62,7 +71,7 @@ LayoutRules GroupLayoutPolicy::rules() {
     Sharing sharing = grouping.sharing[id];
     if (sharing == Sharing::OnDemand && isVariables)
       return Form::Definition;
-    if (sharing == Sharing::Copied)
+    if (isCopied(sharing))
       return Form::Repeat;
     bool showsValue = sharing == Sharing::KnownValue || sharing == Sharing::OnDemand;
     return showsValue ? Form::KnownValue : Form::Declaration;
@@ -78,15 +87,17 @@ void GroupLayoutPolicy::finish(Member &member) const {
   Sharing sharing = grouping.sharing[member.symbol];
   if (member.form == Form::Definition) {
     // The optimizer may drop an exported variable that it sees no use of.
-    member.escapes = usedElsewhere[member.symbol] || sharing == Sharing::OnDemand;
-    member.leavesComdat =
-        symbol.isLocal() && sharing != Sharing::OnDemand && comdatSizes.lookup(symbol.comdat) == 1;
+    member.escapes = grouping.rules.mayInternalize &&
+                     (usedElsewhere[member.symbol] || sharing == Sharing::OnDemand);
+    member.leavesComdat = !grouping.rules.isUnoptimized && symbol.isLocal() &&
+                          sharing != Sharing::OnDemand && comdatSizes.lookup(symbol.comdat) == 1;
   }
   member.renamable = target.mergesObjects && symbol.isLocal() && !symbol.namedInAssembly &&
                      !symbol.isEntryPoint() && !symbol.name.starts_with("llvm.") &&
-                     symbol.section.empty();
+                     symbol.section.empty() &&
+                     !(grouping.rules.endsInBitcode && layout.promoted.contains(member.symbol));
   // The order of a group's own functions bears on inlining, and on the registers of a cycle.
-  member.movable = symbol.isFunction() ? sharing == Sharing::Copied : member.renamable;
+  member.movable = member.form == Form::Repeat || (!symbol.isFunction() && member.renamable);
 }
 
 void GroupLayoutPolicy::add(const Group &group, ArrayRef<SymbolId> demanded) {
@@ -100,15 +111,40 @@ void GroupLayoutPolicy::add(const Group &group, ArrayRef<SymbolId> demanded) {
   if (!isVariables)
     append_range(start.omittedMetadata, objectMetadata);
 
-  PieceLayout &piece = layout.pieces.emplace_back(builder.complete(std::move(start), group.isMain));
-  for (Member &member : piece.members)
-    finish(member);
+  layout.pieces.push_back(builder.complete(std::move(start), group.isMain));
+}
+
+/// Sees to it that a large local function which several pieces copy is inlined no more readily than
+/// in the whole module. Pieces that are joined as IR also end with one copy of it, and of any LDS.
+void GroupLayoutPolicy::keepCopiesAlike() {
+  std::vector<unsigned> copies(index.symbols.size());
+  for (const PieceLayout &piece : layout.pieces)
+    for (Member member : piece.members)
+      copies[member.symbol] += member.form == Form::Repeat;
+  for (PieceLayout &piece : layout.pieces) {
+    for (Member member : piece.members) {
+      const Symbol &symbol = index[member.symbol];
+      if (copies[member.symbol] < 2 || !symbol.isLocal())
+        continue;
+      if (grouping.rules.endsInBitcode && (symbol.mayStayOutOfLine() || symbol.isWorkGroupMemory()))
+        layout.promoted[member.symbol] = linkedCopyPrefix.str() + symbol.name;
+      else if (symbol.mayStayOutOfLine() && !symbol.isNoInline)
+        piece.calledElsewhere.push_back(member.symbol);
+    }
+  }
+}
+
+void GroupLayoutPolicy::finish() {
+  if (grouping.rules.isUnoptimized)
+    keepCopiesAlike();
+  for (PieceLayout &piece : layout.pieces)
+    for (Member &member : piece.members)
+      finish(member);
 }
 
 Symbols GroupLayoutPolicy::constantsOnDemand() const {
-  Symbols constants(make_first_range(layout.promoted));
-  normalize(constants);
-  return constants;
+  return Symbols(make_filter_range(
+      index.ids(), [&](SymbolId id) { return grouping.sharing[id] == Sharing::OnDemand; }));
 }
 
 } // namespace
@@ -119,6 +155,7 @@ Expected<Layout> layOutGroups(const Index &index, const Target &target, const Gr
     policy.add(group);
   // Which constants will be demanded is not known yet, so the check sees them all defined.
   policy.add(grouping.variables, policy.constantsOnDemand());
+  policy.finish();
   if (Error error = checkLinkedPieces(index, policy.layout))
     return error;
   policy.layout.pieces.pop_back();
@@ -131,6 +168,7 @@ Layout layOutVariables(const Index &index, const Target &target, const Grouping 
   Symbols constants = policy.constantsOnDemand();
   erase_if(constants, [&](SymbolId id) { return !demanded.contains(index[id].unescapedName()); });
   policy.add(grouping.variables, constants);
+  policy.finish();
   return std::move(policy.layout);
 }
 

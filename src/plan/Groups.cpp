@@ -9,6 +9,9 @@
 //   kernel c -> @table (constant) <- kernel d  two groups; each sees the value
 //
 // A group's IR then has every fact that bears on its code, and is all that its key needs.
+//
+// Before the optimizer has run, all kernels share inline functions. There a function of any size is
+// copied, with the LDS and the constants that it uses, and only state ties kernels together.
 
 #include "plan/Groups.h"
 
@@ -27,9 +30,9 @@ constexpr uint64_t mostCopiedBytes = 256, mostKnownBytes = 64 << 10;
 
 class GroupPolicy {
 public:
-  GroupPolicy(const Index &index, const Target &target)
-      : index(index), target(target), main(assemblyOf(index)), live(main), pinned(main + 1),
-        tied(main + 1), sharing(main, Sharing::Dead) {}
+  GroupPolicy(const Index &index, const Target &target, GroupRules rules)
+      : index(index), target(target), rules(rules), main(assemblyOf(index)), live(main),
+        pinned(main + 1), tied(main + 1), sharing(main, Sharing::Dead) {}
 
   Grouping formOne();
   Grouping formMany();
@@ -38,14 +41,18 @@ private:
   void markLive();
   void addIndirectCalls(std::vector<Constraint> &constraints) const;
   void pin(ArrayRef<Constraint> constraints);
+  bool isCopiedBeforeOptimizing(SymbolId id) const;
   Sharing sharingOfVariable(SymbolId id) const;
+  bool isOpaque(const Symbol &symbol) const;
   void classify();
   void copySmallFunctions();
+  void copyHelpers();
   void tieUsers();
   Grouping collect();
 
   const Index &index;
   const Target &target;
+  GroupRules rules;
   /// This id stands for what the module has only once.
   SymbolId main;
   /// A pinned symbol has one definition, in the group that it is tied to.
@@ -94,10 +101,12 @@ void GroupPolicy::addIndirectCalls(std::vector<Constraint> &constraints) const {
   auto isConstructor = [](const ListEntry &entry) { return entry.kind == ListKind::Constructors; };
   if (all.symbols.size() == 1 && none_of(index.listEntries, isConstructor))
     return;
+  size_t callers = all.symbols.size();
   for (SymbolId id : index.ids())
     if (index[id].isCallable() && (index[id].escapes() || !index[id].isLocal()))
       all.symbols.push_back(id);
-  constraints.push_back(std::move(all));
+  if (all.symbols.size() > callers || !rules.isUnoptimized)
+    constraints.push_back(std::move(all));
 }
 
 void GroupPolicy::pin(ArrayRef<Constraint> constraints) {
@@ -116,8 +125,25 @@ void GroupPolicy::pin(ArrayRef<Constraint> constraints) {
       pinned[id] = true;
 }
 
+/// Each kernel has its own LDS anyway. The copies of any other variable become one again when the
+/// pieces are joined: by their linkage, or, if they are local and joined as IR, by their name.
+bool GroupPolicy::isCopiedBeforeOptimizing(SymbolId id) const {
+  const Symbol &variable = index[id];
+  if (pinned[id] || variable.name.empty() || !variable.references().empty())
+    return false;
+  uint64_t mostBytes = variable.isWorkGroupMemory() ? UINT64_MAX
+                       : variable.hasFinalValue()   ? mostKnownBytes
+                                                    : mostCopiedBytes;
+  return variable.bytes <= mostBytes &&
+         (variable.linkage == Linkage::LinkOnceOdr ||
+          (variable.isLocal() &&
+           (variable.isWorkGroupMemory() || (variable.hasFinalValue() && rules.endsInBitcode))));
+}
+
 Sharing GroupPolicy::sharingOfVariable(SymbolId id) const {
   const Symbol &variable = index[id];
+  if (rules.isUnoptimized && isCopiedBeforeOptimizing(id))
+    return Sharing::Copied;
   if (target.isPerPiece(variable) || variable.isWorkGroupMemory() ||
       (!variable.isLocal() && (variable.isDiscardableIfUnused() || variable.name.empty())))
     return Sharing::Tied;
@@ -136,13 +162,20 @@ Sharing GroupPolicy::sharingOfVariable(SymbolId id) const {
   return target.mergesObjects && !variable.name.empty() ? Sharing::OnDemand : Sharing::Tied;
 }
 
+/// The optimizer learns nothing from a function that the link may replace, such as HIP's
+/// `__assert_fail`, so only a back end needs to see it with its callers.
+bool GroupPolicy::isOpaque(const Symbol &symbol) const {
+  return rules.endsInBitcode && !rules.mayInternalize && symbol.isCallable() &&
+         symbol.linkage == Linkage::WeakAny && !symbol.name.empty();
+}
+
 void GroupPolicy::classify() {
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     if (!live[id])
       continue;
     // A table of kernels, such as clang makes of those that the host names, ties none of them.
-    if (!symbol.isDefinition ||
+    if (!symbol.isDefinition || isOpaque(symbol) ||
         (symbol.isEntryPoint() && !symbol.name.empty() && !symbol.isDiscardableIfUnused()))
       sharing[id] = Sharing::Declared;
     else
@@ -176,12 +209,31 @@ void GroupPolicy::copySmallFunctions() {
   }
 }
 
+/// A function is copied unless it must exist only once, or reaches something that must.
+void GroupPolicy::copyHelpers() {
+  Graph uses(index.symbols.size());
+  std::vector<bool> isSingle(uses.size());
+  for (SymbolId id : index.ids()) {
+    const Symbol &symbol = index[id];
+    if (sharing[id] != Sharing::Tied)
+      continue;
+    append_range(uses[id].needs, symbol.references());
+    isSingle[id] = !symbol.isCallable() || pinned[id] || symbol.escapes() || symbol.name.empty() ||
+                   symbol.linkage == Linkage::External ||
+                   any_of(symbol.calls, [&](SymbolId callee) { return index[callee].isKernel(); });
+  }
+  std::vector<bool> staysTied = findReaching(uses, isSingle);
+  for (SymbolId id : index.ids())
+    if (sharing[id] == Sharing::Tied && !staysTied[id])
+      sharing[id] = index[id].isDiscardableIfUnused() ? Sharing::Copied : Sharing::Repeated;
+}
+
 void GroupPolicy::tieUsers() {
   for (SymbolId id : index.ids()) {
     if (!live[id])
       continue;
     for (SymbolId callee : index[id].calls)
-      if (index[callee].isDefinition && sharing[callee] != Sharing::Copied)
+      if (index[callee].isDefinition && !isCopied(sharing[callee]) && !isOpaque(index[callee]))
         tied.add({id, callee, Reason::SharedCallee});
     for (SymbolId used : index[id].references())
       if (sharing[used] == Sharing::Tied)
@@ -201,7 +253,7 @@ Grouping GroupPolicy::collect() {
   for (Tie tie : tied.ties)
     candidates[sets[tie.first]].ties.push_back(tie);
 
-  Grouping grouping{.sharing = std::move(sharing)};
+  Grouping grouping{.rules = rules, .sharing = std::move(sharing)};
   for (Group &group : candidates) {
     if (group.functions) {
       grouping.groups.push_back(std::move(group));
@@ -231,11 +283,14 @@ Grouping GroupPolicy::formOne() {
 Grouping GroupPolicy::formMany() {
   markLive();
   std::vector<Constraint> constraints = target.findConstraints(index);
-  if (target.countsCallees)
+  if (target.countsCallees && !rules.endsInBitcode)
     addIndirectCalls(constraints);
   pin(constraints);
   classify();
-  copySmallFunctions();
+  if (rules.isUnoptimized)
+    copyHelpers();
+  else
+    copySmallFunctions();
   tieUsers();
   return collect();
 }
@@ -264,8 +319,8 @@ StringRef reasonForOneGroup(const Index &index, const Target &target) {
   return "";
 }
 
-Grouping formGroups(const Index &index, const Target &target, bool whole) {
-  GroupPolicy policy(index, target);
+Grouping formGroups(const Index &index, const Target &target, bool whole, GroupRules rules) {
+  GroupPolicy policy(index, target, rules);
   return whole ? policy.formOne() : policy.formMany();
 }
 

@@ -17,9 +17,25 @@ enum class Sharing : uint8_t {
   KnownValue,
   /// Each group that uses the symbol has a copy.
   Copied,
+  /// The symbol is a weak function. Its own group defines it, and each other user has a copy.
+  Repeated,
   /// The symbol is a local constant with one address. All groups see its value, and
   /// `Grouping::variables` defines it if one of them still needs that address once it is optimized.
   OnDemand,
+};
+
+inline bool isCopied(Sharing sharing) {
+  return sharing == Sharing::Copied || sharing == Sharing::Repeated;
+}
+
+/// Where a module stands, and where its pieces are going.
+struct GroupRules {
+  /// The module comes straight from a front end, so every kernel shares helpers with every other.
+  bool isUnoptimized = false;
+  /// The pieces are only optimized, and are then joined as IR.
+  bool endsInBitcode = false;
+  /// The optimizer may make an exported symbol local, and drop it if it sees no use.
+  bool mayInternalize = true;
 };
 
 /// A group is optimized in one go. Its symbols are ascending.
@@ -29,6 +45,7 @@ struct Group : TiedPiece {
 };
 
 struct Grouping {
+  GroupRules rules;
   /// This is indexed by symbol.
   std::vector<Sharing> sharing;
   /// Each of these has a function.
@@ -41,6 +58,6 @@ struct Grouping {
 llvm::StringRef reasonForOneGroup(const Index &index, const Target &target);
 
 /// With `whole`, there is at most one group, and nothing is left out as dead.
-Grouping formGroups(const Index &index, const Target &target, bool whole);
+Grouping formGroups(const Index &index, const Target &target, bool whole, GroupRules rules = {});
 
 } // namespace kerf

@@ -8,8 +8,10 @@
 
 #include <csignal>
 #include <cstring>
+#include <fcntl.h>
 #include <set>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -33,6 +35,43 @@ static std::vector<std::string> readLoaderLogs(const Scratch &scratch) {
   return {libraries.begin(), libraries.end()};
 }
 
+namespace {
+
+/// A pseudo-terminal that passes on bytes as they are.
+class Terminal {
+public:
+  Terminal() : reader(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) {
+    char name[64];
+    if (reader >= 0 && ::unlockpt(reader) == 0 && ::ptsname_r(reader, name, sizeof name) == 0)
+      writer = ::open(name, O_RDWR | O_NOCTTY | O_CLOEXEC);
+    if (termios mode{}; ::tcgetattr(writer, &mode) == 0) {
+      ::cfmakeraw(&mode);
+      ::tcsetattr(writer, TCSANOW, &mode);
+    }
+  }
+  Terminal(const Terminal &) = delete;
+  Terminal &operator=(const Terminal &) = delete;
+  ~Terminal() {
+    for (int end : {reader, writer})
+      if (end >= 0)
+        ::close(end);
+  }
+
+  /// Reads until all other processes have closed the terminal.
+  std::string readAll() {
+    ::close(std::exchange(writer, -1));
+    std::string text;
+    char buffer[4096];
+    for (ssize_t size = 0; (size = ::read(reader, buffer, sizeof buffer)) > 0;)
+      text.append(buffer, size);
+    return text;
+  }
+
+  int reader, writer = -1;
+};
+
+} // namespace
+
 bool RunningProgram::hasEnded() const {
   siginfo_t end{};
   return ::waitid(P_PID, process, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid != 0;
@@ -43,12 +82,18 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptio
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
   std::string out = scratch->path("out"), err = scratch->path("err");
-  std::vector<std::string> environment;
+  std::vector<std::string> environment = options.variables;
   if (options.listsLibraries)
-    environment = {"LD_DEBUG=files", "LD_DEBUG_OUTPUT=" + scratch->path("loader")};
+    environment.insert(environment.end(),
+                       {"LD_DEBUG=files", "LD_DEBUG_OUTPUT=" + scratch->path("loader")});
+  auto isGiven = [&](StringRef variable) {
+    return any_of(options.variables, [&](StringRef given) {
+      return given.split('=').first == variable.split('=').first;
+    });
+  };
   // The user's own LD_DEBUG would redirect that log, or mix one into the program's messages.
   for (char **variable = environ; *variable; ++variable)
-    if (!StringRef(*variable).starts_with("LD_DEBUG"))
+    if (!StringRef(*variable).starts_with("LD_DEBUG") && !isGiven(*variable))
       environment.emplace_back(*variable);
 
   StartOptions start{.in = "/dev/null",
@@ -56,23 +101,28 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptio
                      .err = err,
                      .folder = options.folder.str(),
                      .environment = environment};
+  std::optional<Terminal> terminal;
+  if (options.errorsGoToTerminal)
+    start.err = terminal.emplace().writer;
   pid_t process = 0;
   if (Error error = startProgram(command, start).moveInto(process))
     return fileError(command.front(), "cannot run: " + toString(std::move(error)));
 
+  std::string shown = terminal ? terminal->readAll() : "";
   if (Error error = options.meanwhile ? options.meanwhile({process, out}) : Error::success()) {
     ::kill(process, SIGKILL);
     waitFor(process);
     return error;
   }
-  ProcessResult result{.status = waitFor(process)};
+  ProcessResult result{.status = waitFor(process), .err = std::move(shown)};
   if (Error error = readFile(out).moveInto(result.out))
     return error;
-  if (Error error = readFile(err).moveInto(result.err))
+  if (Error error = terminal ? Error::success() : readFile(err).moveInto(result.err))
     return error;
   if (result.status < 0) {
     result.err += command.front() + ": " + ::strsignal(-result.status) + "\n";
     result.status = 1;
+    result.hasDied = true;
   }
   if (options.listsLibraries)
     result.libraries = readLoaderLogs(*scratch);

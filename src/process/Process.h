@@ -16,6 +16,8 @@ struct ProcessResult {
   /// The sorted paths of the programs and shared libraries that the program and its children
   /// loaded, at start or later. Empty unless `RunOptions::listsLibraries` is set.
   std::vector<std::string> libraries;
+  /// A signal killed the program.
+  bool hasDied = false;
 };
 
 /// A program that `runProgram` has started, and not yet waited for.
@@ -35,6 +37,11 @@ struct RunOptions {
   /// Whether to fill `ProcessResult::libraries`, on which a cached result depends. The dynamic
   /// loader must then write a log, which takes time.
   bool listsLibraries = true;
+  /// The program gets these variables, as NAME=VALUE, in place of any of the same names.
+  std::vector<std::string> variables;
+  /// Its standard error is a terminal, from which `ProcessResult::err` is read. `meanwhile` is then
+  /// called only once the program has closed that.
+  bool errorsGoToTerminal = false;
 };
 
 /// Runs `command`, whose first word is a path, with no input and no shell. Any thread may call it.

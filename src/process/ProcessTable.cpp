@@ -5,6 +5,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/xxhash.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,12 +17,20 @@ namespace kerf {
 namespace {
 
 /// The fields of /proc/PID/stat, numbered as in proc(5).
-enum class Field : uint8_t { Parent = 4, UserTime = 14, SystemTime = 15, ResidentPages = 24 };
+enum class Field : uint8_t {
+  Parent = 4,
+  UserTime = 14,
+  SystemTime = 15,
+  StartTime = 22,
+  ResidentPages = 24
+};
 
 class Status {
 public:
   explicit Status(const std::string &folder)
       : text(expectedToOptional(readFile(folder + "/stat")).value_or("")) {}
+
+  bool isClang() const { return StringRef(text).rsplit(')').first.contains("clang"); }
 
   /// Returns 0 once the process has gone.
   uint64_t operator[](Field field) const {
@@ -56,6 +66,20 @@ std::vector<pid_t> childProcesses() {
       children.push_back(process);
   });
   return children;
+}
+
+/// Without a kerf before it, a command is known by the outermost clang that has led to this
+/// process.
+std::string identifyCommand() {
+  if (std::optional<std::string> id = sys::Process::GetEnv(commandVariable))
+    return utohexstr(std::strtoull(id->c_str(), nullptr, 16));
+  auto statusOf = [](uint64_t process) { return Status("/proc/" + utostr(process)); };
+  uint64_t process = ::getpid();
+  while (statusOf(statusOf(process)[Field::Parent]).isClang())
+    process = statusOf(process)[Field::Parent];
+  std::string boot = expectedToOptional(readFile("/proc/sys/kernel/random/boot_id")).value_or("");
+  return utohexstr(
+      xxh3_64bits(boot + utostr(process) + " " + utostr(statusOf(process)[Field::StartTime])));
 }
 
 uint64_t residentBytes(pid_t process) {

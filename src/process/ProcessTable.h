@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <sys/types.h>
 #include <vector>
 
@@ -10,6 +11,13 @@ namespace kerf {
 
 /// This process's children, including those that have ended and are not yet waited for.
 std::vector<pid_t> childProcesses();
+
+/// A kerf that runs a compiler sets this to the command's id, for the kerfs that the compiler
+/// starts.
+constexpr char commandVariable[] = "KERF_COMMAND";
+
+/// Returns an id that all the processes of one compiler's command share, and no other command has.
+std::string identifyCommand();
 
 uint64_t residentBytes(pid_t process);
 

@@ -1,5 +1,7 @@
 #include "target/CodegenOptions.h"
 
+#include "target/Remarks.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -34,6 +36,8 @@ bool reportsOnCompilation(StringRef option) {
   static constexpr StringLiteral starts[] = {"print",  "debug-",     "dump",         "view-",
                                              "stats",  "time-",      "pass-remarks", "stop-",
                                              "start-", "opt-bisect", "help",         "version"};
+  if (option.ltrim('-') == resourceRemarksOption)
+    return false;
   StringRef name = option.ltrim('-').split('=').first;
   return any_of(starts, [&](StringRef start) { return name.starts_with(start); }) ||
          name.contains("-print") || name.contains("-dump");

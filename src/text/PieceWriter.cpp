@@ -14,7 +14,7 @@ using namespace llvm;
 
 namespace kerf {
 
-constexpr StringLiteral compilerUsedName = "llvm.compiler.used";
+constexpr StringLiteral compilerUsedName = "llvm.compiler.used", otherCallers = "@kerf.elsewhere";
 
 class PieceWriter::Piece {
 public:
@@ -46,7 +46,9 @@ private:
   void writeMember(const NamedMember &member);
   void writeList(TextGlobal list, ArrayRef<StringRef> entries);
   void writeLists();
+  void writeCall(SymbolId function);
   void writeOrderFunctions();
+  void writeOtherCallers();
   std::string writeNamedMetadata();
   std::string writeHeader() const;
 
@@ -161,11 +163,12 @@ TextGlobal PieceWriter::Piece::makeCopy(SymbolId id) {
 
 void PieceWriter::Piece::link(const NamedMember &member, TextGlobal &global) {
   const Symbol &symbol = index[member.symbol];
+  bool isLinkedRepeat = member.form == Form::Repeat && layout.linksRepeats;
   if (member.form == Form::KnownValue || member.form == Form::KnownSize)
     global.linkage = Linkage::AvailableExternally;
   if (layout.promoted.contains(member.symbol)) {
     if (member.isDefined() && symbol.isLocal())
-      global.linkage = Linkage::External;
+      global.linkage = isLinkedRepeat ? Linkage::LinkOnceOdr : Linkage::External;
     global.visibility = Visibility::Hidden;
   }
   if (member.isDefined() && symbol.isLinkOnce() && layout.weakened.contains(member.symbol))
@@ -173,7 +176,8 @@ void PieceWriter::Piece::link(const NamedMember &member, TextGlobal &global) {
   // What was local is still within the object.
   global.isDsoLocal |= symbol.isLocal() && !member.isDefined();
 
-  if (member.form != Form::Definition || (member.leavesComdat && options.forKeys))
+  if ((member.form != Form::Definition && !isLinkedRepeat) ||
+      (member.leavesComdat && options.forKeys))
     global.comdat.clear();
   if (global.comdat.empty())
     return;
@@ -212,14 +216,18 @@ void PieceWriter::Piece::writeList(TextGlobal list, ArrayRef<StringRef> entries)
   std::vector<std::string> values;
   for (StringRef entry : entries)
     text.copy(entry, values.emplace_back());
-  for (const NamedMember &member : members) {
-    if (!member.escapes || list.name != compilerUsedName)
-      continue;
-    StringRef space = module.globals[member.symbol].addressSpace;
+  auto keep = [&](const std::string &spelling, StringRef space) {
     std::string own = space.empty() ? "ptr" : "ptr " + space.str();
-    values.push_back(own == type ? own + " " + member.spelling
-                                 : type + " addrspacecast (" + own + " " + member.spelling +
-                                       " to " + type + ")");
+    values.push_back(own == type
+                         ? own + " " + spelling
+                         : type + " addrspacecast (" + own + " " + spelling + " to " + type + ")");
+  };
+  if (list.name == compilerUsedName) {
+    for (const NamedMember &member : members)
+      if (member.escapes)
+        keep(member.spelling, module.globals[member.symbol].addressSpace);
+    if (!contents.calledElsewhere.empty())
+      keep(otherCallers.str(), "");
   }
   if (values.empty())
     return;
@@ -246,17 +254,36 @@ void PieceWriter::Piece::writeLists() {
               {});
 }
 
+void PieceWriter::Piece::writeCall(SymbolId function) {
+  globals += "  ";
+  for (StringRef stretch : module.globals[function].callWithPoison(spellings[function].callee))
+    text.copy(stretch, globals);
+  globals += " noinline\n";
+}
+
 /// Up to LLVM 19 the back end crashes on a function that it is not to emit, so these are real ones.
 /// Each makes one call and saves nothing, and so needs no more registers than its callee.
 void PieceWriter::Piece::writeOrderFunctions() {
   for (auto [number, function] : enumerate(contents.enteredFirst)) {
     globals += ("define linkonce_odr hidden void @" + orderFunctionName + "." + Twine(number) +
-                "() naked nounwind {\n  ")
+                "() naked nounwind {\n")
                    .str();
-    for (StringRef stretch : module.globals[function].callWithPoison(spellings[function].callee))
-      text.copy(stretch, globals);
-    globals += " noinline\n  unreachable\n}\n";
+    writeCall(function);
+    globals += "  unreachable\n}\n";
   }
+}
+
+/// No pass changes this function, and the optimizer drops it once the inliner is done. The calls
+/// are in the order of the piece, on which a key depends.
+void PieceWriter::Piece::writeOtherCallers() {
+  if (contents.calledElsewhere.empty())
+    return;
+  globals += "define available_externally void " + otherCallers.str() +
+             "() convergent noinline optnone {\n";
+  for (const NamedMember &member : members)
+    if (binary_search(contents.calledElsewhere, member.symbol))
+      writeCall(member.symbol);
+  globals += "  ret void\n}\n";
 }
 
 std::string PieceWriter::Piece::writeNamedMetadata() {
@@ -310,6 +337,7 @@ Expected<std::string> PieceWriter::Piece::write() {
   writeOrderFunctions();
   for (const NamedMember &member : members)
     writeMember(member);
+  writeOtherCallers();
   writeLists();
   std::string namedMetadata = writeNamedMetadata();
   // A node can name a global, whose declaration can have nodes of its own.

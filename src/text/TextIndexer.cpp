@@ -3,6 +3,7 @@
 #include "support/Words.h"
 #include "text/DebugNodes.h"
 #include "text/TypeSizes.h"
+#include "text/Unoptimized.h"
 #include "text/Uses.h"
 
 using namespace llvm;
@@ -52,7 +53,7 @@ class TextIndexer {
 public:
   explicit TextIndexer(const TextModule &module) : module(module), sizes(module) {}
 
-  Expected<Index> build();
+  Expected<Index> build(TextIndexOptions options);
 
 private:
   void describeModule();
@@ -142,6 +143,7 @@ void TextIndexer::describeFunction(const TextGlobal &function, Symbol &symbol) c
   };
   symbol.attributes = group ? *group + 1 : 0;
   symbol.isNoInline = has("noinline");
+  symbol.isAlwaysInline = has("alwaysinline");
   symbol.isNoRecurse = has("norecurse");
   symbol.sanitizesAddresses = has("sanitize_address");
   symbol.isExact &= !function.isDefinition || !(has("nobuiltin") || has("noipa"));
@@ -212,7 +214,7 @@ Error TextIndexer::describeAliases() {
   return Error::success();
 }
 
-Expected<Index> TextIndexer::build() {
+Expected<Index> TextIndexer::build(TextIndexOptions options) {
   describeModule();
   DenseSet<uint32_t> inliningGroups;
   for (auto [number, group] : enumerate(groups))
@@ -239,13 +241,19 @@ Expected<Index> TextIndexer::build() {
   if (Error error = describeAliases())
     return error;
   addNamedMetadata(scanner);
+  if (options.isUnoptimized)
+    describeUnoptimized(module, index);
   completeIndex(index);
+  if (options.internalizes)
+    expectInternalizing(index);
   return std::move(index);
 }
 
 } // namespace
 
-Expected<Index> indexText(const TextModule &module) { return TextIndexer(module).build(); }
+Expected<Index> indexText(const TextModule &module, TextIndexOptions options) {
+  return TextIndexer(module).build(options);
+}
 
 std::vector<StringRef> entriesOf(const TextGlobal &list) {
   SmallVector<Token, 32> tokens = tokenize(list.value);

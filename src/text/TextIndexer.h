@@ -5,8 +5,15 @@
 
 namespace kerf {
 
+struct TextIndexOptions {
+  /// The module comes straight from a front end.
+  bool isUnoptimized = false;
+  /// The optimizer will make its functions local.
+  bool internalizes = false;
+};
+
 /// Describes a module's text as the native engine describes its IR. Fails on a cycle of aliases.
-Expected<Index> indexText(const TextModule &module);
+Expected<Index> indexText(const TextModule &module, TextIndexOptions options = {});
 
 /// Returns the text of each entry of a list such as `llvm.used`.
 std::vector<llvm::StringRef> entriesOf(const TextGlobal &list);

@@ -1,19 +1,19 @@
 #include "text/TextProgram.h"
 
 #include "support/Threads.h"
-#include "text/TextIndexer.h"
 
 using namespace llvm;
 
 namespace kerf {
 
 Expected<std::unique_ptr<TextProgram>> TextProgram::read(StringRef name, std::string text,
-                                                         unsigned threads, Assembler assembler) {
+                                                         unsigned threads, Assembler assembler,
+                                                         TextIndexOptions options) {
   std::unique_ptr<TextProgram> program(
       new TextProgram(name, std::move(text), threads, std::move(assembler)));
   Error error = TextModule::parse(program->text).moveInto(program->module);
   if (!error)
-    error = indexText(program->module).moveInto(program->symbolIndex);
+    error = indexText(program->module, options).moveInto(program->symbolIndex);
   if (error)
     return fileError(name, toString(std::move(error)));
   program->writer.emplace(program->module, program->symbolIndex);

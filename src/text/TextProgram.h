@@ -2,6 +2,7 @@
 
 #include "index/Program.h"
 #include "text/PieceWriter.h"
+#include "text/TextIndexer.h"
 
 namespace kerf {
 
@@ -13,7 +14,8 @@ public:
 
   /// Without an `assembler` all pieces are text. So are those that are cache keys.
   static Expected<std::unique_ptr<TextProgram>> read(llvm::StringRef name, std::string text,
-                                                     unsigned threads, Assembler assembler = {});
+                                                     unsigned threads, Assembler assembler = {},
+                                                     TextIndexOptions options = {});
 
   llvm::StringRef name() const override { return inputName; }
   llvm::StringRef bytes() const override { return text; }

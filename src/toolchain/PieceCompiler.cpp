@@ -5,7 +5,9 @@
 
 #include "toolchain/PieceCompiler.h"
 
+#include "target/Remarks.h"
 #include "text/TextIndexer.h"
+#include "toolchain/ClangJob.h"
 #include "toolchain/StandIns.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,12 +17,15 @@ using namespace llvm;
 namespace kerf {
 
 /// A warning starts with lld's name, and may go on for several lines. Only that of an unknown
-/// feature, which an older compiler's functions may have, does not.
+/// feature, which an older compiler's functions may have, does not. The remarks on one function are
+/// kept together likewise.
 static Expected<std::vector<std::string>> readWarnings(StringRef messages) {
   std::vector<std::string> warnings;
   for (StringRef line : split(messages, '\n')) {
     if (auto [tool, warning] = line.split(": warning: "); !warning.empty() && !tool.contains(' '))
       warnings.push_back(warning.str());
+    else if (line.contains(remarkHeading))
+      warnings.push_back((remarkPrefix + line).str());
     else if (line.ends_with(unknownFeatureWarning))
       warnings.push_back(line.str());
     else if (!line.empty() && !warnings.empty())
@@ -28,6 +33,10 @@ static Expected<std::vector<std::string>> readWarnings(StringRef messages) {
     else if (!line.empty())
       return makeError("lld has something to say that is no warning");
   }
+  // Up to LLVM 18 the back end remarks on every function, and so on the scaffolding.
+  erase_if(warnings, [](StringRef warning) {
+    return warning.split(remarkHeading).second.starts_with("kerf.");
+  });
   return warnings;
 }
 
@@ -50,6 +59,8 @@ static Expected<std::string> readOptimized(const Toolchain &toolchain, StringRef
 
 Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptions &codegen,
                                   const TaskRequest &request) {
+  if (toolchain.job)
+    return compileAsJob(toolchain, request);
   Expected<TextModule> piece = TextModule::parse(request.module);
   if (!piece)
     return piece.takeError();

@@ -67,12 +67,13 @@ std::string Scaffolding::writeOrder() const {
          "\" !kerf.order !{" + join(definitions, ", ") + "} {\n  ret void\n}\n";
 }
 
-std::string Scaffolding::finish() {
+std::string Scaffolding::finish(bool isForLld) {
   const char *firstGlobal = piece.text.end();
   for (const TextGlobal &global : piece.globals)
     firstGlobal = std::min(firstGlobal, global.text.begin());
   std::string text(piece.text.begin(), firstGlobal);
-  text += writeOrder();
+  if (isForLld)
+    text += writeOrder();
 
   std::ranges::sort(replacements, {}, [](const auto &entry) { return entry.first.begin(); });
   const char *copied = firstGlobal;

@@ -34,7 +34,7 @@ public:
   void makeLocalMeanwhile(TextGlobal global);
 
   /// Returns the piece's text with all the changes.
-  std::string finish();
+  std::string finish(bool isForLld = true);
   /// Takes the scaffolding out of the object that lld has made of that text.
   Error remove(std::string &object) const { return removeScaffolding(object, madeLocal); }
 

@@ -12,11 +12,13 @@ namespace kerf {
 
 Key Toolchain::key() const {
   Key key("toolchain");
-  key.addTool(clang).addTool(lld.front()).addEnvironment({"LLD_"});
+  key.addTool(clang);
+  if (!job)
+    key.addTool(lld.front()).addEnvironment({"LLD_"});
   for (const std::string &library : libraries)
     key.addInstalled(library);
-  // The keys of the programs stand for their paths.
-  return key.addList(ArrayRef(toRecord()).drop_front(3));
+  // The keys of the programs stand for their paths, and a job counts among the options.
+  return key.addList(ArrayRef(toRecord()).drop_front(3).drop_back(2));
 }
 
 Record Toolchain::toRecord() const {
@@ -29,16 +31,20 @@ Record Toolchain::toRecord() const {
           figures.externalPrefix,
           pack(figures.suffixes),
           pack(figures.maxima),
-          obstacleToStandIns};
+          obstacleToStandIns,
+          job ? pack(job->flags) : "",
+          job && job->endsInBitcode ? "1" : ""};
 }
 
 std::optional<Toolchain> Toolchain::fromRecord(Record record) {
   auto list = [&](size_t field) { return unpack(record[field]).value_or(Record()); };
-  if (record.size() != 10 || list(1).empty())
+  if (record.size() != 12 || list(1).empty() == list(10).empty())
     return std::nullopt;
   return Toolchain{.clang = record[0],
                    .lld = list(1),
                    .optimizerOptions = list(3),
+                   .job = list(10).empty() ? std::nullopt
+                                           : std::optional(ClangJob{list(10), !record[11].empty()}),
                    .libraries = list(2),
                    .emitsOptimizedModule = !record[4].empty(),
                    .figures = {record[5], record[6], list(7), list(8)},

@@ -1,5 +1,5 @@
-// The user's own clang and lld, as the portable engine runs them. clang only turns bitcode into
-// text and back. lld optimizes and generates code, as it would in the link.
+// The user's own clang and lld, as the portable engine runs them. In a link, clang only turns
+// bitcode into text and back, and lld optimizes and generates code. In a compile, clang does all.
 
 #pragma once
 
@@ -17,12 +17,23 @@ struct FigureSymbols {
   std::vector<std::string> suffixes, maxima;
 };
 
+/// What a compiler's device job does after its front end.
+struct ClangJob {
+  /// These are the job's flags for `clang -cc1`, less its input, its output and its action.
+  std::vector<std::string> flags;
+  bool endsInBitcode = false;
+
+  bool internalizes() const { return llvm::is_contained(flags, "-amdgpu-internalize-symbols"); }
+};
+
 struct Toolchain {
   std::string clang;
   /// These words start lld as an ELF linker.
   std::vector<std::string> lld;
   /// These are the link's options to lld's optimizer, beyond those in `CodegenOptions`.
   std::vector<std::string> optimizerOptions;
+  /// With a job, the module comes from that job's front end, and no lld is needed.
+  std::optional<ClangJob> job;
 
   // `probeToolchain` finds out the rest.
   /// These are the files that the two programs load.
@@ -33,7 +44,8 @@ struct Toolchain {
   /// This says why callers cannot be compiled against stand-ins, or is empty if they can.
   std::string obstacleToStandIns;
 
-  /// Returns a key that changes with any of the above, and with the contents of the files.
+  /// Returns a key that changes with any of the above but the job, and with the contents of the
+  /// files.
   Key key() const;
   Record toRecord() const;
   static std::optional<Toolchain> fromRecord(Record record);

@@ -2,6 +2,7 @@
 
 #include "ir/Source.h"
 #include "link/CodeObject.h"
+#include "process/ProcessTable.h"
 #include "process/RealTool.h"
 #include "tools/Settings.h"
 #include "tools/Tool.h"
@@ -143,7 +144,9 @@ Error runCompile(Tool &tool) {
   errs() << result->out << result->err;
   if (Error error = tool.output().write(flags.output, result->output))
     return error;
-  if (Error error = settings->writeReports(timeline, tool.output()))
+  timeline.command = {identifyCommand(), "compile", flags.output};
+  timeline.setArchitecture(flags.cpu);
+  if (Error error = settings->writeReports(timeline, tool))
     return error;
   return tool.output().commit();
 }

@@ -102,7 +102,8 @@ bool listHipCompilers(const Settings &settings, Services &services) {
       print(clang, title, choice.takeError(), "");
       continue;
     }
-    print(clang, title, Error::success(), "set COMPILER_PATH=\"$(kerf tools)\"");
+    print(clang, title, Error::success(),
+          "put kerf before it, or for links alone set COMPILER_PATH=\"$(kerf tools)\"");
     outs() << "    engine: " << nameOf(choice->engine())
            << (choice->toolchain ? ", because " + choice->reason : "") << '\n';
     if (choice->toolchain && !choice->toolchain->obstacleToStandIns.empty())

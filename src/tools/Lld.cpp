@@ -4,6 +4,7 @@
 
 #include "link/DeviceLink.h"
 #include "link/InputCheck.h"
+#include "process/ProcessTable.h"
 #include "process/RealTool.h"
 #include "process/Start.h"
 #include "tools/Settings.h"
@@ -35,7 +36,7 @@ Error writeOutcome(const LinkOutcome &outcome, const std::string &path, OutputFi
 
 /// The link is done by now, and a report about it is no reason to fail or repeat it.
 void writeReports(Tool &tool, const Settings &settings, const Timeline &timeline) {
-  Error error = settings.writeReports(timeline, tool.output());
+  Error error = settings.writeReports(timeline, tool);
   if (!error)
     error = tool.output().commit();
   if (error)
@@ -51,7 +52,7 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
                             settings.compileOptions()};
   // After an error lld does the link and says it in its own words, which is enough for most users.
   options.compile.quotesErrors = settings.explains;
-  options.compile.bucketSize = settings.bucketSize;
+  options.compile.bucketSize = settings.bucketSize.value_or(options.compile.bucketSize);
   Services services = settings.services(tool, command.output, cache, timeline);
   Expected<LinkOutcome> outcome = linkDeviceCode(command, inputs, options, services);
   cache.trim();
@@ -66,6 +67,7 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   errs() << outcome->result.err;
   if (outcome->status != 0)
     tool.exit(outcome->status);
+  timeline.setArchitecture(command.codegen.cpu);
   writeReports(tool, settings, timeline);
   return Error::success();
 }
@@ -77,6 +79,7 @@ Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
   if (!settings)
     return settings.takeError();
   const std::string &lld = realLink.front();
+  timeline.command = {identifyCommand(), "link", command.output};
   tool.beginWork(inputs.nameOfModule(command), [&](const Journal::Failure &failure) {
     if (!failure.ifUnreadable.empty() && !lldCanRead(asElfLinker(lld), command, inputs))
       tool.finish(makeError(failure.ifUnreadable));

@@ -1,11 +1,14 @@
-// One binary: it is a drop-in when run under that tool's name, and otherwise takes a command.
+// One binary: it is a drop-in when run under that tool's name, and otherwise takes a command or
+// a compiler.
 
+#include "driver/Glance.h"
 #include "process/RealTool.h"
 #include "tools/Tool.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 using namespace kerf;
@@ -30,7 +33,7 @@ Error printToolsFolder(Tool &tool) {
 constexpr Command commands[] = {
     {"split", runSplit, "Split a module into linkable parts or self-contained images"},
     {"compile", runCompile, "Turn an optimized module into a code object, in parallel and cached"},
-    {"report", runReport, "Show how a module splits, and where a link's time went"},
+    {"report", runReport, "Show how a module splits, and where a build's time went"},
     {"why", runWhy, "Print the references or the ties that put a symbol in each piece"},
     {"verify", runVerify, "Check that parts add up to their input"},
     {"doctor", runDoctor, "Show the toolchains here, and whether kerf can serve each"},
@@ -47,10 +50,41 @@ constexpr Command dropIns[] = {
 };
 
 void printUsage(raw_ostream &stream) {
-  stream << "usage: kerf COMMAND [ARGUMENT...]\n\n";
+  stream << "usage: kerf COMPILER [ARGUMENT...]\n"
+            "       kerf COMMAND [ARGUMENT...]\n\n"
+            "Before a compiler, kerf builds HIP device code in parallel, and caches it.\n\n";
   for (const Command &command : commands)
     stream << formatv("  {0,-9}{1}\n", command.name, command.purpose);
   stream << "\n'kerf COMMAND --help' describes one. 'kerf --version' prints the version.\n";
+}
+
+/// A name matches by its prefix, so that a link named llvm-split-22 works too.
+const Command *findDropIn(StringRef program) {
+  const Command *found = find_if(dropIns, [&](const Command &dropIn) {
+    return sys::path::filename(program).starts_with(dropIn.name);
+  });
+  return found == std::end(dropIns) ? nullptr : found;
+}
+
+/// kerf's own commands come before programs of the same names, such as `split`.
+bool namesCompiler(ArrayRef<const char *> arguments) {
+  StringRef first = arguments.empty() ? "" : arguments.front();
+  return !first.empty() && first != "worker" && first != "help" &&
+         none_of(commands, [&](const Command &command) { return command.name == first; }) &&
+         sys::findProgramByName(first);
+}
+
+/// LLVM's static constructors take longer than a command that is none of kerf's business may be
+/// kept waiting, so this runs before them. glibc gives such a function the arguments of `main`.
+__attribute__((constructor(101))) void passOnEarly(int argc, const char **argv) {
+#ifdef __GLIBC__
+  ArrayRef<const char *> arguments = ArrayRef(argv, argc).drop_front();
+  if (findDropIn(argv[0]) || !namesCompiler(arguments) || ::getenv("KERF_EXPLAIN") ||
+      ::getenv("KERF_STATS"))
+    return;
+  if (Glance glance = glanceAt(arguments); !glance.mayCompile)
+    std::ignore = runUnchanged(arguments, glance);
+#endif
 }
 
 Error runWithoutCommand(ArrayRef<const char *> arguments) {
@@ -64,7 +98,9 @@ Error runWithoutCommand(ArrayRef<const char *> arguments) {
     return Error::success();
   }
   printUsage(errs());
-  return makeError(arguments.empty() ? Twine("no command") : "unknown command '" + first + "'");
+  return makeError(arguments.empty()
+                       ? Twine("no command")
+                       : "unknown command '" + first + "', and no program of that name is on PATH");
 }
 
 } // namespace
@@ -72,12 +108,9 @@ Error runWithoutCommand(ArrayRef<const char *> arguments) {
 int main(int argc, const char **argv) {
   ArrayRef<const char *> arguments = ArrayRef(argv, argc).drop_front();
 
-  // A name matches by its prefix, so that a link named llvm-split-22 works too.
-  for (const Command &dropIn : dropIns) {
-    if (sys::path::filename(argv[0]).starts_with(dropIn.name)) {
-      Tool tool(dropIn.name.str(), argv[0], arguments);
-      tool.finish(dropIn.run(tool));
-    }
+  if (const Command *dropIn = findDropIn(argv[0])) {
+    Tool tool(dropIn->name.str(), argv[0], arguments);
+    tool.finish(dropIn->run(tool));
   }
   if (arguments.size() == 1 && StringRef(arguments.front()) == "worker") {
     InitLLVM crashReports(argc, argv);
@@ -94,5 +127,5 @@ int main(int argc, const char **argv) {
     }
   }
   Tool tool("kerf", argv[0], arguments);
-  tool.finish(runWithoutCommand(arguments));
+  tool.finish(namesCompiler(arguments) ? runCompiler(tool) : runWithoutCommand(arguments));
 }

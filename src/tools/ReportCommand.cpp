@@ -1,5 +1,6 @@
 // kerf report
 
+#include "report/BuildReport.h"
 #include "report/Formats.h"
 #include "report/LinkReport.h"
 #include "report/SplitReport.h"
@@ -7,6 +8,7 @@
 #include "tools/PlanFlags.h"
 #include "tools/Settings.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -15,18 +17,33 @@ namespace kerf {
 namespace {
 
 struct Flags {
-  cl::opt<std::string> input{cl::Positional, cl::desc("<input: bitcode, text, or - for stdin>")};
-  cl::opt<std::string> output{"o", cl::Required, cl::value_desc("file"),
+  cl::opt<std::string> input{
+      cl::Positional,
+      cl::desc("<input: bitcode, text, - for stdin, or a build's KERF_STATS folder>")};
+  cl::opt<std::string> output{"o", cl::value_desc("file"),
                               cl::desc("The report: a .html, .json or .dot file")};
   cl::opt<std::string> stats{"stats", cl::value_desc("file"),
                              cl::desc("Add the timeline of the link that wrote this")};
   PlanFlags plan{partsToExplain};
 
   std::string extension() const { return sys::path::extension(output).lower(); }
+  /// Returns the folder of a build's stats, or an empty string if the report is of something else.
+  std::string buildFolder() const {
+    for (const cl::opt<std::string> *path : {&input, &stats})
+      if (sys::fs::is_directory(*path))
+        return *path;
+    return "";
+  }
   bool wantsDot() const { return is_contained({".dot", ".gv"}, extension()); }
 };
 
 Error checkFlags(const Flags &flags) {
+  bool isOfBuild = !flags.buildFolder().empty();
+  if (isOfBuild && ((!flags.input.empty() && !flags.stats.empty()) || flags.wantsDot()))
+    return fileError(flags.buildFolder(),
+                     "the report of a build takes no other input, and is text, .html or .json");
+  if (flags.output.empty())
+    return isOfBuild ? Error::success() : makeError("give -o, with a .html, .json or .dot file");
   if (!flags.wantsDot() && !is_contained({".html", ".htm", ".json"}, flags.extension()))
     return fileError(flags.output, "the report's name must end in .html, .json or .dot");
   if (flags.wantsDot() && !flags.stats.empty())
@@ -44,6 +61,45 @@ Error addLink(const std::string &path, json::Object &report) {
     return timeline.takeError();
   report["link"] = describeLink(*timeline);
   report["ties"] = describeTies(timeline->tasks);
+  return Error::success();
+}
+
+Expected<std::vector<Timeline>> loadBuild(const std::string &folder) {
+  std::vector<std::string> files;
+  std::error_code code;
+  for (sys::fs::directory_iterator entry(folder, code), end; entry != end && !code;
+       entry.increment(code))
+    if (sys::path::extension(entry->path()) == ".json")
+      files.push_back(entry->path());
+  if (code || files.empty())
+    return fileError(folder, code ? "cannot read: " + code.message()
+                                  : "it has no stats; build with KERF_STATS set to this folder");
+  llvm::sort(files);
+  std::vector<Timeline> commands(files.size());
+  for (auto [file, command] : zip_equal(files, commands))
+    if (Error error = loadStats(file).moveInto(command))
+      return error;
+  return commands;
+}
+
+Error writeFile(Tool &tool, const Flags &flags, json::Object report) {
+  return tool.output().write(flags.output, [&](raw_ostream &stream) {
+    if (flags.extension() == ".json")
+      stream << json::Value(std::move(report)) << '\n';
+    else
+      writePage(std::move(report), stream);
+  });
+}
+
+Error writeBuildReport(Tool &tool, const Flags &flags) {
+  Expected<std::vector<Timeline>> commands = loadBuild(flags.buildFolder());
+  if (!commands)
+    return commands.takeError();
+  if (!flags.output.empty())
+    return writeFile(
+        tool, flags,
+        json::Object{{"version", reportFormatVersion}, {"build", describeBuild(*commands)}});
+  writeBuildSummary(*commands, outs());
   return Error::success();
 }
 
@@ -70,23 +126,18 @@ Error writeReport(Tool &tool, const Flags &flags) {
       report["split"] = describeSplit(*input, *split, flags.plan.mode(), flags.plan.parts());
     }
   }
-  return tool.output().write(flags.output, [&](raw_ostream &stream) {
-    if (flags.extension() == ".json")
-      stream << json::Value(std::move(report)) << '\n';
-    else
-      writePage(std::move(report), stream);
-  });
+  return writeFile(tool, flags, std::move(report));
 }
 
 } // namespace
 
 Error runReport(Tool &tool) {
   Flags flags;
-  tool.parseFlags("Shows how a module splits, and where a link's time went.\n");
+  tool.parseFlags("Shows how a module splits, and where a build's or a link's time went.\n");
   if (Error error = checkFlags(flags))
     return error;
   tool.beginWork(flags.input.empty() ? flags.stats : flags.input);
-  if (Error error = writeReport(tool, flags))
+  if (Error error = (flags.buildFolder().empty() ? writeReport : writeBuildReport)(tool, flags))
     return error;
   return tool.output().commit();
 }

@@ -1,5 +1,6 @@
 #include "tools/Settings.h"
 
+#include "compile/StatsFile.h"
 #include "ir/Source.h"
 #include "process/RealTool.h"
 #include "support/Demangle.h"
@@ -77,8 +78,8 @@ Expected<Settings> Settings::fromEnvironment() {
 
   constexpr uint64_t largestBucket = 1'000'000'000;
   if (std::string text = variable("KERF_BUCKET_SIZE");
-      !text.empty() && (!to_integer(text, settings.bucketSize, 10) || settings.bucketSize == 0 ||
-                        settings.bucketSize > largestBucket))
+      !text.empty() && (!to_integer(text, settings.bucketSize.emplace(), 10) ||
+                        *settings.bucketSize == 0 || *settings.bucketSize > largestBucket))
     return makeError("KERF_BUCKET_SIZE must be a number from 1 to " + Twine(largestBucket) +
                      ", not '" + text + "'");
 
@@ -115,12 +116,11 @@ static std::string folderBeside(StringRef output) {
   return isSpecial ? "" : sys::path::parent_path(output).str();
 }
 
-Services Settings::services(const Tool &tool, StringRef output, Cache &cache,
-                            Timeline &timeline) const {
+Services Settings::services(Tool &tool, StringRef output, Cache &cache, Timeline &timeline) const {
   Services services{.cache = cache,
                     .timeline = timeline,
                     .workerCommand = {ownPath(), "worker"},
-                    .jobserver = tool.jobserver(),
+                    .slots = tool.slots(/*sharesMachine=*/threads == 0),
                     .journal = tool.journal()};
   if (std::vector<std::string> words = splitWords(launcher); !words.empty())
     services.launcher = std::make_unique<Launcher>(
@@ -135,8 +135,11 @@ Services Settings::services(const Tool &tool, StringRef output, Cache &cache,
   return services;
 }
 
-static void explainMisses(const Timeline &timeline) {
+static void explainMisses(const Timeline &timeline, const Tool &tool) {
   constexpr StringLiteral prefix = "kerf: explain: ";
+  if (!tool.whyMachineIsNotShared().empty())
+    errs() << prefix << "not sharing the cores with other kerfs: " << tool.whyMachineIsNotShared()
+           << '\n';
   for (const std::string &choice : timeline.choices)
     errs() << prefix << choice << '\n';
   if (timeline.hit) {
@@ -149,22 +152,21 @@ static void explainMisses(const Timeline &timeline) {
       continue;
     ++misses;
     errs() << (prefix + (unit.optimizes ? "the group of " : "") + withReadableName(unit.name) +
-               ": " + unit.reason + "\n")
+               (timeline.architectures.size() > 1 ? " for " + unit.architecture : "") + ": " +
+               unit.reason + "\n")
                   .str();
   }
   errs() << prefix << misses << " of " << timeline.tasks.size() << " units missed the cache\n";
 }
 
-Error Settings::writeReports(const Timeline &timeline, OutputFiles &output) const {
+Error Settings::writeReports(const Timeline &timeline, Tool &tool) const {
   if (explains)
-    explainMisses(timeline);
-  if (!statsFile.empty())
+    explainMisses(timeline, tool);
+  if (!traceFile.empty())
     if (Error error =
-            output.write(statsFile, [&](raw_ostream &file) { timeline.writeStats(file); }))
+            tool.output().write(traceFile, [&](raw_ostream &file) { timeline.writeTrace(file); }))
       return error;
-  if (traceFile.empty())
-    return Error::success();
-  return output.write(traceFile, [&](raw_ostream &file) { timeline.writeTrace(file); });
+  return statsFile.empty() ? Error::success() : recordStats(statsFile, timeline, tool.journal());
 }
 
 } // namespace kerf

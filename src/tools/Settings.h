@@ -20,7 +20,7 @@ struct Settings {
   /// The user may have chosen these for the lld drop-in.
   std::optional<Engine> engine;
   std::optional<Optimization> linkOptimization;
-  uint64_t bucketSize = CompileOptions().bucketSize;
+  std::optional<uint64_t> bucketSize;
 
   static Expected<Settings> fromEnvironment();
 
@@ -33,11 +33,11 @@ struct Settings {
   }
   /// The services run this program as the worker, and show progress if standard error is a
   /// terminal.
-  Services services(const Tool &tool, llvm::StringRef output, Cache &cache,
-                    Timeline &timeline) const;
+  Services services(Tool &tool, llvm::StringRef output, Cache &cache, Timeline &timeline) const;
 
   /// Writes the stats and the trace, and prints the explanation, as far as they were asked for.
-  Error writeReports(const Timeline &timeline, OutputFiles &output) const;
+  /// The trace is left for the caller to commit.
+  Error writeReports(const Timeline &timeline, Tool &tool) const;
 };
 
 /// Takes bytes, or a number with K, M, G or T. An error speaks of `name`.

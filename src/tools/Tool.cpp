@@ -1,5 +1,6 @@
 #include "tools/Tool.h"
 
+#include "jobs/MachineSlots.h"
 #include "support/Threads.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -82,6 +83,17 @@ void Tool::endLike(const ChildEnded &end) const {
   if (!end.message.empty())
     WithColor::error(errs(), name) << end.message << '\n';
   ::_exit(end.status);
+}
+
+JobSlots *Tool::slots(bool sharesMachine) {
+  if (server || !sharesMachine)
+    return server.get();
+  if (!machine) {
+    bool hasSlot = sys::Process::GetEnv(slotVariable).has_value();
+    if (Error error = MachineSlots::join(threadCount(0), hasSlot).moveInto(machine.emplace()))
+      machineProblem = toString(std::move(error));
+  }
+  return machine->get();
 }
 
 void Tool::noteUnreachableJobserver() {

@@ -42,11 +42,15 @@ public:
   /// Leaves the work to the fallback that `beginWork` was given.
   [[noreturn]] void fallBack(const Journal::Failure &failure);
   const Journal &journal() const { return log; }
-  /// Returns the build's jobserver. It is null if there is none, or before `beginWork`.
-  Jobserver *jobserver() const { return server.get(); }
+  /// Returns the build's jobserver. Without one, a command that `sharesMachine` gets the slots
+  /// that this user's kerfs share, and any other gets null. The first call must come after
+  /// `beginWork`, and before any thread starts.
+  JobSlots *slots(bool sharesMachine);
   /// Prints a note, once, if the build has a jobserver that cannot be reached. Only a command that
   /// would have taken tokens calls it.
   void noteUnreachableJobserver();
+  /// Returns why the machine's slots could not be had, or nothing.
+  llvm::StringRef whyMachineIsNotShared() const { return machineProblem; }
   /// Returns how many threads may run, and takes their tokens. That is `wanted`, or one for each
   /// core if `wanted` is 0, but no more than the jobserver can spare now.
   unsigned claimThreads(unsigned wanted);
@@ -73,8 +77,11 @@ private:
   Journal log;
   Fallback fallback;
   std::unique_ptr<Jobserver> server;
+  /// This is set once the machine's slots were asked for.
+  std::optional<std::unique_ptr<JobSlots>> machine;
   /// This says why the build's jobserver cannot be reached. It is cleared once the user is told.
   std::string serverProblem;
+  std::string machineProblem;
   std::vector<std::string> variables;
 };
 
@@ -87,6 +94,8 @@ template <class T> T &keepUntilExit(T value) {
 
 void printVersion(llvm::raw_ostream &stream);
 
+/// Serves `kerf COMPILER ARGUMENT...`.
+Error runCompiler(Tool &tool);
 Error runSplit(Tool &tool);
 Error runCompile(Tool &tool);
 Error runReport(Tool &tool);

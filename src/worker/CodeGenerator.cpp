@@ -2,6 +2,7 @@
 
 #include "ir/Source.h"
 #include "ir/SymbolMap.h"
+#include "target/Remarks.h"
 #include "target/Target.h"
 #include "target/amdgpu/ModulePasses.h"
 #include "target/amdgpu/Summaries.h"
@@ -69,7 +70,9 @@ struct DiagnosticCollector : DiagnosticHandler {
     DiagnosticPrinterRawOStream printer(stream);
     diagnostic.print(printer);
     message = StringRef(message).rtrim();
-    if (diagnostic.getSeverity() != DS_Error)
+    if (diagnostic.getSeverity() == DS_Remark)
+      result.warnings.push_back(remarkPrefix.str() + message);
+    else if (diagnostic.getSeverity() != DS_Error)
       result.warnings.push_back(message);
     else if (result.error.empty())
       result.error = message;

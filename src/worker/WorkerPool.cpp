@@ -18,9 +18,9 @@ uint64_t estimateMemory(uint64_t instructions, uint64_t requestBytes) {
 }
 
 WorkerPool::WorkerPool(const WorkerSetup &setup, const PoolLimits &limits)
-    : setup(setup), jobserver(limits.jobserver), mostWorkers(std::max(limits.workers, 1U)),
+    : setup(setup), slots(limits.slots), mostWorkers(std::max(limits.workers, 1U)),
       budget(limits.memory ? limits.memory : availableMemory()),
-      changed(::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {}
+      sharesBudget(slots && !limits.memory), changed(::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {}
 
 WorkerPool::~WorkerPool() {
   while (!idle.empty())
@@ -31,17 +31,18 @@ WorkerPool::~WorkerPool() {
 
 void WorkerPool::wake() const { ::eventfd_write(changed, 1); }
 
-void WorkerPool::sleep(bool wantsToken) const {
-  pollfd events[] = {{changed, POLLIN, 0}, {wantsToken ? jobserver->descriptor() : -1, POLLIN, 0}};
-  ::poll(events, std::size(events), /*timeout=*/changed >= 0 ? -1 : 10);
+void WorkerPool::sleep(bool wantsSlot) const {
+  pollfd events[] = {{changed, POLLIN, 0}, {wantsSlot ? slots->descriptor() : -1, POLLIN, 0}};
+  bool isWoken = changed >= 0 && (!wantsSlot || slots->descriptor() >= 0);
+  ::poll(events, std::size(events), /*timeout=*/isWoken ? -1 : 20);
   eventfd_t ignored = 0;
   ::eventfd_read(changed, &ignored);
 }
 
 void WorkerPool::retireOne() {
   idle.pop_front();
-  if (jobserver)
-    jobserver->giveBack();
+  if (slots && idle.size() + busy.size() > 0)
+    slots->giveBack();
 }
 
 bool WorkerPool::fits(uint64_t memory) const {
@@ -51,7 +52,7 @@ bool WorkerPool::fits(uint64_t memory) const {
   for (const Workers *workers : {&busy, &idle})
     for (const Worker &worker : *workers)
       total += worker.memory;
-  return total <= budget;
+  return total <= budget / (sharesBudget ? slots->sharers() : 1);
 }
 
 std::optional<WorkerPool::Workers::iterator> WorkerPool::acquire(uint64_t memory) {
@@ -59,17 +60,18 @@ std::optional<WorkerPool::Workers::iterator> WorkerPool::acquire(uint64_t memory
   std::scoped_lock next(turn);
   std::unique_lock lock(mutex);
   while (!cancelled) {
-    while (!idle.empty() && !fits(memory))
+    while (!idle.empty() &&
+           (!fits(memory) || (slots && idle.size() + busy.size() > 1 && slots->areWanted())))
       retireOne();
     if (!idle.empty())
       break;
     bool hasRoom = busy.size() < mostWorkers && fits(memory);
-    if (hasRoom && (busy.empty() || !jobserver || jobserver->tryTake())) {
+    if (hasRoom && (busy.empty() || !slots || slots->tryTake())) {
       idle.emplace_back(setup);
       break;
     }
     lock.unlock();
-    sleep(/*wantsToken=*/hasRoom);
+    sleep(/*wantsSlot=*/hasRoom);
     lock.lock();
   }
   --waiting;
@@ -101,8 +103,7 @@ Error WorkerPool::run(uint64_t memory, function_ref<Error(WorkerProcess &)> job)
 
 void WorkerPool::rest() {
   std::scoped_lock lock(mutex);
-  while (jobserver && idle.size() > (cancelled ? 0 : waiting.load()) &&
-         idle.size() + busy.size() > 1)
+  while (slots && idle.size() > (cancelled ? 0 : waiting.load()) && idle.size() + busy.size() > 1)
     retireOne();
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "jobs/Jobserver.h"
+#include "jobs/JobSlots.h"
 #include "worker/WorkerProcess.h"
 
+#include <atomic>
 #include <list>
 #include <mutex>
 
@@ -15,12 +16,12 @@ struct PoolLimits {
   unsigned workers = 1;
   /// The workers may use this many bytes together. If it is 0, they may use what is available.
   uint64_t memory = 0;
-  /// The jobserver may be null.
-  Jobserver *jobserver = nullptr;
+  /// The slots may be null.
+  JobSlots *slots = nullptr;
 };
 
-/// The pool holds this machine's workers: no more than the threads, the jobserver and the memory
-/// budget allow, and always at least one. Each but the first holds a token for as long as it
+/// The pool holds this machine's workers: no more than the threads, the slots and the memory
+/// budget allow, and always at least one. Each but the first holds a slot for as long as it
 /// exists.
 class WorkerPool {
 public:
@@ -31,7 +32,7 @@ public:
 
   /// Waits until a job that needs `memory` may start, and runs it. Once cancelled, does nothing.
   Error run(uint64_t memory, llvm::function_ref<Error(WorkerProcess &)> job);
-  /// A thread that has run out of work calls this, to give back the tokens that no other is waiting
+  /// A thread that has run out of work calls this, to give back the slots that no other is waiting
   /// for.
   void rest();
   void cancel();
@@ -50,12 +51,14 @@ private:
   bool fits(uint64_t memory) const;
   void retireOne();
   void wake() const;
-  void sleep(bool wantsToken) const;
+  void sleep(bool wantsSlot) const;
 
   const WorkerSetup &setup;
-  Jobserver *jobserver;
+  JobSlots *slots;
   unsigned mostWorkers;
   uint64_t budget;
+  /// The budget is the machine's, and not one that the user gave this command.
+  bool sharesBudget;
   /// This descriptor is readable once a worker has come free. A condition variable cannot wait for
   /// a pipe as well.
   int changed;

@@ -1,6 +1,8 @@
 // libFuzzer's entry to the parsers that kerf itself has. An input's first line names one.
 // It must run in a folder of its own: some of them read files, and it writes a few for them.
 
+#include "driver/DeviceFlags.h"
+#include "driver/Messages.h"
 #include "index/LayoutBuilder.h"
 #include "ir/NativeProgram.h"
 #include "jobs/Jobserver.h"
@@ -94,7 +96,8 @@ void readStats(StringRef text) {
 
 /// Whatever is indexed is also cut, into a piece that defines all and one that declares all.
 void readText(StringRef text) {
-  auto program = expectedToOptional(TextProgram::read("text", text.str(), /*threads=*/1));
+  auto program = expectedToOptional(
+      TextProgram::read("text", text.str(), /*threads=*/1, {}, {.isUnoptimized = true}));
   if (!program)
     return;
   const Index &index = (*program)->index();
@@ -121,6 +124,21 @@ void readMasks(StringRef text) {
   takePrintedMasks(messages);
 }
 
+/// The same text serves as the driver's answer, and as the preprocessor's.
+void readDriver(StringRef text) {
+  Expected<DriverPlan> plan = readDriverPlan(text, "scratch");
+  if (!plan)
+    return consumeError(plan.takeError());
+  for (const Job &job : plan->jobs) {
+    if (!job.isForDevice() || !findObstacle(job).empty())
+      continue;
+    afterFrontEnd(withAction(job, {"-emit-llvm"}, "out"));
+    std::string printed = plan->err;
+    consumeError(addBackEndMessages(
+        printed, BackEndMessage{"kernel", "warning: <unknown>:0:0: words"}, job, text));
+  }
+}
+
 struct Parser {
   StringLiteral name;
   void (*read)(StringRef);
@@ -130,6 +148,7 @@ struct Parser {
 
 constexpr Parser parsers[] = {
     {"assembly", readAssembly},
+    {"driver", readDriver, true},
     {"image-call", readImageCall, true},
     {"link-command", readLinkCommand, true},
     {"link-input", readLinkInput, true},

@@ -18,9 +18,9 @@ if device_libs := lit_config.params.get("device-libs"):
         "clang++ --no-default-config --target=x86_64-linux-gnu -O3 --offload-arch=gfx90a "
         "--rocm-path=/usr -L/usr/lib/x86_64-linux-gnu -lamdhip64 -Qunused-arguments "
     )
-    config.substitutions.append(
-        ("%{hip}", hip + shlex.quote(f"--rocm-device-lib-path={device_libs}"))
-    )
+    libraries = shlex.quote(f"--rocm-device-lib-path={device_libs}")
+    config.substitutions.append(("%{hip}", hip + libraries))
+    config.substitutions.append(("%{hip-paths}", f"--rocm-path=/usr {libraries}"))
 
 # Each of --param toolchains=NAME=FOLDER,... is a feature, and %{NAME} is its folder.
 if toolchains := lit_config.params.get("toolchains"):

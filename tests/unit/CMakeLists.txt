@@ -5,7 +5,7 @@ add_executable(kerf-unit-tests
   ControlGroupsTest.cpp
   LibraryTest.cpp
   PlanTest.cpp
-  SyclTest.cpp
+  SlotsTest.cpp SyclTest.cpp
 )
 target_link_libraries(kerf-unit-tests PRIVATE kerf-library kerf-internal GTest::gtest_main)
 add_test(NAME unit COMMAND kerf-unit-tests)

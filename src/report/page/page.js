@@ -6,7 +6,7 @@
 
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => document.getElementById(id);
-const { split, link, ties } = JSON.parse(byId("report").textContent);
+const { split, link, ties, build } = JSON.parse(byId("report").textContent);
 
 /** @type {(value: number) => string} */
 const count = (value) => value.toLocaleString("en");
@@ -232,6 +232,31 @@ function showLink() {
   ], [...link.units].sort((a, b) => b.seconds - a.seconds), 12));
 }
 
+function showBuild() {
+  const work = sum(build.activities, (activity) => activity.seconds);
+  const time = numeric("Time", (row) => row.seconds, seconds);
+  const bar = (start, length, whole) => {
+    const own = element("span", "own");
+    own.style.marginLeft = `${(100 * start) / (whole || 1)}%`;
+    own.style.width = `${(100 * length) / (whole || 1)}%`;
+    return element("div", "bar", own);
+  };
+  addFigure("Build", seconds(build.seconds));
+  addFigure("Work", seconds(work));
+  addFigure("Commands", count(build.commands.length));
+  showSection("activities", table([
+    named("Activity", (row) => row.name),
+    { title: "Share", value: (row) => -row.seconds, show: (row) => bar(0, row.seconds, work) },
+    time,
+  ], build.activities, build.activities.length));
+  showSection("commands", table([
+    named("Command", (row) => row.subject),
+    named("Outcome", (row) => row.outcome),
+    { title: "When", value: (row) => row.start, show: (row) => bar(row.start, row.seconds, build.seconds) },
+    time,
+  ], build.commands, 30));
+}
+
 function showTies() {
   showSection("ties");
   if (!ties.length) showSection("ties", element("p", "", "Nothing does: each function is by itself."));
@@ -245,8 +270,9 @@ function showTies() {
       ], piece.bonds, 5));
 }
 
-byId("subject").textContent = split?.input ?? "link";
+byId("subject").textContent = split?.input ?? (build ? "build" : "link");
 document.title = `kerf: ${byId("subject").textContent}`;
 if (split) [showParts, showRankings, showSymbols].forEach((show) => show());
 if (link) showLink();
+if (build) showBuild();
 if (ties && link?.cache !== "hit") showTies();

@@ -22,7 +22,7 @@ add_subdirectory(../../../examples/library library)
 
 set(hip --no-default-config --target=x86_64-linux-gnu -O3 --offload-arch=gfx90a --rocm-path=/usr
         "--rocm-device-lib-path=${DEVICE_LIBS}" -Qunused-arguments)
-foreach(mode gpu-rdc offload-lto)
+foreach(mode gpu-rdc offload-lto no-gpu-rdc)
   add_executable(${mode} hip.cpp)
   target_compile_options(${mode} PRIVATE ${hip} -xhip -f${mode})
   target_link_options(${mode} PRIVATE ${hip} -f${mode} --hip-link -L/usr/lib/x86_64-linux-gnu)

@@ -1,0 +1,50 @@
+#include "compile/StatsFile.h"
+
+#include "support/OutputFiles.h"
+#include "support/Path.h"
+#include "support/Scratch.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace kerf {
+
+bool isStatsFolder(StringRef path) { return path.ends_with("/") || sys::fs::is_directory(path); }
+
+Error recordStats(StringRef path, Timeline timeline, const Journal &journal) {
+  timeline.length = timeline.now();
+  std::string file = path.str();
+  if (isStatsFolder(path)) {
+    if (std::error_code code = sys::fs::create_directories(path))
+      return make_error<WriteError>(path, code);
+    file = pathIn(path, timeline.command.id + ".json");
+  }
+  // The lock is on the folder, since the file is replaced. Closing the folder ends it.
+  int folder =
+      ::open(sys::path::parent_path(absolutePath(file)).str().c_str(), O_RDONLY | O_CLOEXEC);
+  ::flock(folder, LOCK_EX);
+  auto write = [&]() -> Error {
+    std::string text =
+        sys::fs::is_regular_file(file) ? expectedToOptional(readFile(file)).value_or("") : "";
+    if (std::optional<Timeline> earlier = expectedToOptional(Timeline::readStats(text));
+        earlier && earlier->command.id == timeline.command.id) {
+      if (earlier->startedAt < timeline.startedAt)
+        std::swap(*earlier, timeline);
+      timeline.absorb(std::move(*earlier));
+    }
+    OutputFiles output;
+    output.reportTo(journal);
+    if (Error error = output.write(file, [&](raw_ostream &stream) { timeline.writeStats(stream); }))
+      return error;
+    return output.commit();
+  };
+  Error error = write();
+  if (folder >= 0)
+    ::close(folder);
+  return error;
+}
+
+} // namespace kerf

@@ -1,0 +1,25 @@
+// A device job is run in two halves: its front end once, and the rest for each piece.
+
+#pragma once
+
+#include "driver/Jobs.h"
+#include "toolchain/Toolchain.h"
+
+namespace kerf {
+
+/// Returns why the job cannot be run in halves, or nothing.
+std::string findObstacle(const Job &job);
+
+/// Returns the job with `action` in place of its own, and with another output.
+Job withAction(Job job, llvm::ArrayRef<std::string> action, llvm::StringRef output);
+
+/// Returns the second half. Its flags are part of every key, so they lack all that only the front
+/// end reads.
+ClangJob afterFrontEnd(const Job &job);
+
+llvm::StringRef sourceOf(const Job &job);
+/// Returns the processor with its modes, as `--offload-arch` has it.
+std::string architectureOf(const Job &job);
+unsigned optimizationLevelOf(const Job &job);
+
+} // namespace kerf

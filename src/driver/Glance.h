@@ -1,0 +1,34 @@
+// Most commands of a build are no business of kerf's, and must not wait for it. So this much is
+// decided from the command line alone.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <string>
+
+namespace kerf {
+
+struct Glance {
+  /// The command may compile HIP device code, so its driver is to be asked for its jobs.
+  bool mayCompile = false;
+  /// The command may link device code, so its driver is to find kerf's lld.
+  bool mayLink = false;
+  /// The command has no source, and so is taken for a link of any kind.
+  bool onlyLinks = false;
+  /// The first word is ccache, which is to start kerf for what it does not have.
+  bool isCcache = false;
+  /// Unless the command may compile, this says why not.
+  std::string reason;
+  /// This is the value of `-o`, or else the last source.
+  std::string subject;
+};
+
+/// `command` starts with the compiler. This runs before static constructors do, and relies on none.
+Glance glanceAt(llvm::ArrayRef<const char *> command);
+
+/// Replaces this process with `command`, in the environment that `glance` calls for. Returns the
+/// system's error if that fails.
+std::error_code runUnchanged(llvm::ArrayRef<const char *> command, const Glance &glance);
+
+} // namespace kerf

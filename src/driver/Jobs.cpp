@@ -1,0 +1,128 @@
+// For `-###` clang prints a banner, its own warnings, and then each job on a line:
+//
+//    "/usr/bin/clang-19" "-cc1" "-triple" "amdgcn-amd-amdhsa" ... "-o" "/tmp/a-gfx90a-1f3.o"
+//
+// hipcc and amdclang++ pass the flag on, and so need no knowledge here.
+
+#include "driver/Jobs.h"
+
+#include "index/Index.h"
+#include "process/Process.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+constexpr StringLiteral bannerMarks[] = {"clang version ",
+                                         "Target: ",
+                                         "Thread model: ",
+                                         "InstalledDir: ",
+                                         "Build config: ",
+                                         "Configuration file: ",
+                                         "configuration file directory: ",
+                                         " (in-process)"};
+
+/// A word is in quotes, within which a backslash escapes. It may have a line break.
+std::vector<std::string> takeWords(StringRef &rest) {
+  std::vector<std::string> words;
+  while (rest.consume_front(" \"")) {
+    std::string &word = words.emplace_back();
+    for (; !rest.empty() && !rest.consume_front("\""); rest = rest.drop_front()) {
+      if (rest.size() > 1)
+        rest.consume_front("\\");
+      word += rest.front();
+    }
+  }
+  return words;
+}
+
+/// A job needs each earlier one that names a temporary file of its own first, and so writes it.
+Error findNeeds(std::vector<Job> &jobs, StringRef folder) {
+  StringMap<uint32_t> writers;
+  for (auto [number, job] : enumerate(jobs)) {
+    StringRef previous;
+    for (StringRef word : job.words) {
+      bool isOutput = previous == "-o" || word.starts_with("-output");
+      for (StringRef file : drop_begin(split(word, folder))) {
+        auto [writer, isNew] = writers.try_emplace(file.split(',').first, number);
+        // The old driver writes the source of a relocatable link's wrapper so.
+        if (isNew && !isOutput)
+          return make_error<Declined>("its driver writes a file that no job does");
+        if (writer->second != number && !is_contained(job.needs, writer->second))
+          job.needs.push_back(writer->second);
+      }
+      previous = word;
+    }
+  }
+  return Error::success();
+}
+
+} // namespace
+
+size_t Job::placeOfValue(StringRef flag) const {
+  size_t place = words.size() - 1;
+  while (place > 0 && words[place - 1] != flag)
+    --place;
+  return place;
+}
+
+StringRef Job::valueOf(StringRef flag) const {
+  size_t place = placeOfValue(flag);
+  return place ? StringRef(words[place]) : "";
+}
+
+StringRef Job::suffixOf(StringRef start) const {
+  for (StringRef word : reverse(words))
+    if (word.consume_front(start))
+      return word;
+  return "";
+}
+
+StringRef Job::output() const { return has("-o") ? valueOf("-o") : suffixOf("-output="); }
+
+bool Job::isForDevice() const {
+  return isClang() && has("-fcuda-is-device") && valueOf("-x").starts_with("hip") &&
+         readTriple(valueOf("-triple")).isAMDGCN() && valueOf("-target-cpu").starts_with("gfx");
+}
+
+Expected<DriverPlan> readDriverPlan(StringRef printed, StringRef folder) {
+  DriverPlan plan;
+  while (!printed.empty()) {
+    if (printed.starts_with(" \""))
+      plan.jobs.push_back({takeWords(printed)});
+    StringRef line;
+    std::tie(line, printed) = printed.split('\n');
+    if (line.contains("error: "))
+      return make_error<Declined>("its driver reports an error");
+    if (!line.empty() && none_of(bannerMarks, [&](StringRef mark) { return line.contains(mark); }))
+      (plan.err += line) += '\n';
+  }
+  if (Error error = findNeeds(plan.jobs, folder))
+    return error;
+  return plan;
+}
+
+Expected<DriverPlan> askDriver(ArrayRef<std::string> command, const Scratch &scratch,
+                               bool isOnTerminal) {
+  if (Job job{command}; job.isClang())
+    return DriverPlan{{std::move(job)}};
+  // Every word after `--` is a file.
+  std::vector<std::string> words = command;
+  words.insert(find(words, "--"), "-###");
+  Expected<ProcessResult> run = runProgram(words, {.listsLibraries = false,
+                                                   .variables = {"TMPDIR=" + scratch.folder()},
+                                                   .errorsGoToTerminal = isOnTerminal});
+  if (!run)
+    return run.takeError();
+  if (run->status != 0)
+    return make_error<Declined>("its driver reports an error");
+  Expected<DriverPlan> plan = readDriverPlan(run->err, scratch.folder());
+  if (plan)
+    plan->out = std::move(run->out);
+  return plan;
+}
+
+} // namespace kerf

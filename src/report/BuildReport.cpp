@@ -1,0 +1,124 @@
+#include "report/BuildReport.h"
+
+#include "support/Json.h"
+#include "support/Words.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+enum Activity : uint8_t { FrontEnds, BackEnds, Host, Linking, Cutting, Drivers, Unchanged };
+constexpr StringLiteral activityNames[] = {
+    "Device front ends",          "Device optimizer and back end", "Host side of HIP sources",
+    "Linking and bundling",       "Cutting and merging by kerf",   "Drivers",
+    "Compiles that ran unchanged"};
+using Times = std::array<double, std::size(activityNames)>;
+
+Activity activityOf(StringRef phase, const Timeline::Command &command) {
+  if (phase == "front end")
+    return FrontEnds;
+  if (phase == "optimize")
+    return BackEnds;
+  if (phase.starts_with("host"))
+    return Host;
+  if (phase == "driver")
+    return Drivers;
+  if (phase == "unchanged" && command.kind != "link")
+    return Unchanged;
+  return hasWord("probe read cut merge", phase) ? Cutting : Linking;
+}
+
+/// A program's phase may have device links within it, which have phases of their own.
+double ownSeconds(const Timeline::Phase &phase, const Timeline &timeline) {
+  double seconds = phase.seconds;
+  if (phase.architecture.empty() && activityOf(phase.name, timeline.command) != Host)
+    for (const Timeline::Architecture &link : timeline.architectures)
+      if (link.start >= phase.start && link.start + link.seconds <= phase.start + phase.seconds)
+        seconds -= link.seconds;
+  return std::max(seconds, 0.0);
+}
+
+/// The time of a phase in which units are compiled is counted by unit, since they run side by side.
+Times addUp(ArrayRef<Timeline> commands) {
+  Times times{};
+  for (const Timeline &timeline : commands) {
+    for (const Timeline::Phase &phase : timeline.phases)
+      if (phase.name != "compile")
+        times[activityOf(phase.name, timeline.command)] += ownSeconds(phase, timeline);
+    for (const Timeline::Task &task : timeline.tasks)
+      times[BackEnds] += task.seconds;
+  }
+  return times;
+}
+
+/// Returns when the first command started, and how long it was until the last ended.
+std::pair<double, double> spanOf(ArrayRef<Timeline> commands) {
+  double start = std::ranges::min(commands, {}, &Timeline::startedAt).startedAt, seconds = 0;
+  for (const Timeline &timeline : commands)
+    seconds = std::max(seconds, timeline.startedAt - start + *timeline.length);
+  return {start, seconds};
+}
+
+std::vector<const Timeline *> slowestFirst(ArrayRef<Timeline> commands) {
+  std::vector<const Timeline *> order;
+  append_range(order, make_pointer_range(commands));
+  std::ranges::stable_sort(order, std::greater(), &Timeline::length);
+  return order;
+}
+
+std::string outcomeOf(const Timeline &timeline) {
+  if (!timeline.command.reason.empty())
+    return "unchanged: " + timeline.command.reason;
+  std::string names =
+      join(map_range(timeline.architectures, std::mem_fn(&Timeline::Architecture::name)), ", ");
+  if (timeline.hit)
+    return names + ": all from the cache";
+  return formatv("{0}: {1} of {2} units compiled", names,
+                 std::ranges::count(timeline.tasks, false, &Timeline::Task::hit),
+                 timeline.tasks.size());
+}
+
+} // namespace
+
+json::Object describeBuild(ArrayRef<Timeline> commands) {
+  auto [start, seconds] = spanOf(commands);
+  json::Array activities, list;
+  for (auto [name, time] : zip_equal(activityNames, addUp(commands)))
+    activities.push_back(json::Object{{"name", name}, {"seconds", time}});
+  for (const Timeline *timeline : slowestFirst(commands))
+    list.push_back(json::Object{{"id", jsonText(timeline->command.id)},
+                                {"kind", jsonText(timeline->command.kind)},
+                                {"subject", jsonText(timeline->command.subject)},
+                                {"start", timeline->startedAt - start},
+                                {"seconds", *timeline->length},
+                                {"outcome", jsonText(outcomeOf(*timeline))}});
+  return json::Object{
+      {"seconds", seconds}, {"activities", std::move(activities)}, {"commands", std::move(list)}};
+}
+
+void writeBuildSummary(ArrayRef<Timeline> commands, raw_ostream &stream) {
+  Times times = addUp(commands);
+  double total = std::accumulate(times.begin(), times.end(), 0.0);
+  stream << formatv("{0} command{1} in {2:F1} s, with {3:F1} s of work:\n", commands.size(),
+                    commands.size() == 1 ? "" : "s", spanOf(commands).second, total);
+  for (auto [name, time] : zip_equal(activityNames, times))
+    if (time > 0)
+      stream << formatv("{0,9:F1} s {1,4:P0}  {2}\n", time, time / total, name);
+
+  constexpr size_t mostShown = 10;
+  stream << "\nThe slowest commands:\n";
+  std::vector<const Timeline *> order = slowestFirst(commands);
+  for (const Timeline *timeline : ArrayRef(order).take_front(mostShown)) {
+    stream << formatv("{0,9:F1} s  ", *timeline->length);
+    for (char byte : timeline->command.subject + " (" + outcomeOf(*timeline) + ")")
+      stream << (static_cast<unsigned char>(byte) < ' ' ? '?' : byte);
+    stream << '\n';
+  }
+}
+
+} // namespace kerf

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compile/Timeline.h"
+
+namespace kerf {
+
+/// Returns the report's `build`: where the time of all these commands went.
+llvm::json::Object describeBuild(llvm::ArrayRef<Timeline> commands);
+
+/// Writes the same for a terminal, with only the slowest commands.
+void writeBuildSummary(llvm::ArrayRef<Timeline> commands, llvm::raw_ostream &stream);
+
+} // namespace kerf

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "target/Task.h"
+#include "toolchain/Toolchain.h"
+
+namespace kerf {
+
+/// What clang's optimizer or back end said of a function. It is one of a result's warnings.
+struct BackEndMessage {
+  /// The function's name is empty if clang did not tell it.
+  std::string function;
+  /// This is the line that clang printed, such as "remark: a.hip:3:0: SGPRs: 8 [-Rpass-...]".
+  std::string line;
+
+  std::string toWarning() const { return "'" + function + "' " + line; }
+  static BackEndMessage fromWarning(llvm::StringRef warning);
+};
+
+/// Has the toolchain's `job` do for one piece what it would have done for its whole source. What
+/// clang refuses is the result's `error`.
+Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest &request);
+
+/// Links pieces of bitcode, and returns the text of the whole.
+Expected<std::string> linkAsJob(const Toolchain &toolchain, llvm::ArrayRef<llvm::StringRef> pieces);
+/// Returns the bitcode that the job would have written of an optimized module.
+Expected<std::string> assembleAsJob(const Toolchain &toolchain, llvm::StringRef text);
+
+} // namespace kerf

@@ -1,0 +1,47 @@
+#!/usr/bin/env python3
+"""Check that generated programs compile through `kerf COMPILER` as they do alone.
+
+usage: generated_driver.py CLANG FOLDER FIRST-SEED COUNT [--features A,B] [--without A,B]
+
+Each seed is a HIP C++ program of hip_programs.py. Its files are compiled to bitcode one by one, and
+to an object as one source, with a bucket for each kernel. A seed that fails leaves them in FOLDER.
+"""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from generators import hip_programs
+from lib.checking import check_seeds, run
+from lib.comparisons import LINK
+from lib.driver import build, build_through_kerf, check_command, compare_code
+
+FLAGS = "--no-default-config -x hip -std=c++17 -O3 -w -nogpuinc -nogpulib --offload-arch=gfx90a -c"
+FLAGS += " --offload-device-only --no-gpu-bundle-output --no-offload-new-driver"
+
+
+def check_seed(clang, seed, folder):
+    files = hip_programs.generate_program(seed)
+    sources = {name: text for name, text in files.items() if name.endswith(".hip")}
+    # The files' static functions and variables have the same names.
+    files["whole.hip"] = "".join(
+        re.sub(r"\blocal\b", f"local{number}", text) for number, text in enumerate(sources.values())
+    )
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    command = [Path(clang), *FLAGS.split()]
+    whole = [*command, (folder / "whole.hip").absolute()]
+    check_command(whole, (folder / "whole").absolute(), KERF_BUCKET_SIZE="1")
+
+    sides = {"expected": build, "actual": partial(build_through_kerf, KERF_BUCKET_SIZE="1")}
+    for side, compile_file in sides.items():
+        modules = [folder / f"{side}-{name}.bc" for name in sources]
+        for name, module in zip(sources, modules, strict=True):
+            built = compile_file([*command, "-fgpu-rdc", f"-cuid={name}", name], folder.absolute())
+            module.write_bytes(built.output)
+        run(Path(clang).with_name("ld.lld"), *LINK, *modules, "-o", folder / side)
+    compare_code(*(folder / side for side in sides))
+
+
+if __name__ == "__main__":
+    check_seeds(__doc__, check_seed, hip_programs.FEATURES)
