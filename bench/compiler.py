@@ -20,7 +20,7 @@ PASSED_ON = 200
 COLD, EDITED, HEADER = "cold", "one kernel edited", "a header edit that changes no kernel"
 METHOD = (
     "conda-forge's clang 19 at `-O3` for gfx90a, with no variable set but the cache's folder. Each "
-    "is the fastest of two rounds, or runs once under `--repeats 1`. The limit is the speed-up if "
+    "is the fastest of two rounds, or of five for `stencils.hip`. The limit is the speed-up if "
     "the device optimizer and back end took no time: it leaves the two front ends, side by side, "
     "and the host's own code generation. A cold cache knows the toolchain's fingerprint, as it "
     "does after any one compile.\n\n"
@@ -49,6 +49,7 @@ class Case:
     edits: dict[str, tuple[str, str, str]]
     speedups: dict[str, float]
     most_cpu: float | None = None
+    most_rounds: int = MOST_ROUNDS
 
 
 # The unit's one kernel that squares floats is the only user of this functor.
@@ -70,6 +71,7 @@ CASES = [
         ["-nogpuinc", "-nogpulib"],
         {EDITED: ("stencils.hip", "2.5f", "3.5f")},
         {COLD: 1.6, EDITED: 5},
+        most_rounds=5,
     ),
 ]
 
@@ -120,7 +122,7 @@ def add_row(section: Section, title: str, what: str, usage: Usage, *ratios: floa
 
 
 def race(runner: Runner, section: Section, case: Case, clang: Path) -> None:
-    rounds = [run_round(runner, case, clang) for _ in range(min(runner.repeats, MOST_ROUNDS))]
+    rounds = [run_round(runner, case, clang) for _ in range(min(runner.repeats, case.most_rounds))]
     best = {
         key: min((r[key] for r in rounds), key=lambda x: x[0].wall_seconds) for key in rounds[0]
     }

@@ -7,7 +7,9 @@
 static_inputs() {
   local name
   ninja -C "$build_dir" -t query bin/kerf | sed -n 's/^ *| \(\/.*\.[ao]\)$/\1/p'
-  for name in crt1.o crtbegin.o libgcc.a; do "$CXX" "-print-file-name=$name"; done
+  for name in crt1.o crtbegin.o libgcc.a libgcc_eh.a libstdc++.a; do
+    "$CXX" "-print-file-name=$name"
+  done
 }
 
 # make_package: writes $archive.

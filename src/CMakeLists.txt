@@ -259,6 +259,12 @@ target_link_options(kerf PRIVATE -Wl,--build-id=sha1)
 if(KERF_STATIC_LLVM)
   # Relocating LLVM's tables at each start would take longer than a small split.
   target_link_options(kerf PRIVATE -no-pie -Wl,--gc-sections)
+  # Loading the C++ library is half of what a command waits when kerf only passes it on.
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX "-static-libstdc++;-static-libgcc" KERF_HAS_STATIC_RUNTIME)
+  if(KERF_HAS_STATIC_RUNTIME)
+    target_link_options(kerf PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
 endif()
 
 set(drop_ins "${PROJECT_BINARY_DIR}/libexec/kerf")

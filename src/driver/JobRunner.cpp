@@ -26,7 +26,6 @@
 #include <csignal>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
@@ -138,11 +137,14 @@ bool JobRunner::awaitNeeds(uint32_t number) {
 /// clang then removes what it has written.
 Error JobRunner::watch(uint32_t number, const RunningProgram &program,
                        function_ref<bool()> isOver) const {
-  constexpr auto tick = 4ms;
-  for (auto patience = 1000ms; !program.hasEnded(); std::this_thread::sleep_for(tick)) {
+  constexpr auto tick = 20ms;
+  for (auto patience = 1000ms; !program.hasEnded(); program.waitUpTo(tick)) {
     if (!isDropped(number) && isOver())
       break;
-    if (isDropped(number) && (::kill(program.process, SIGTERM), patience -= tick) <= 0ms)
+    if (!isDropped(number))
+      continue;
+    ::kill(program.process, SIGTERM);
+    if ((patience -= tick) <= 0ms)
       return makeError("a job does not end");
   }
   return Error::success();

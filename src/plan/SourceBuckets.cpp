@@ -17,7 +17,7 @@ namespace {
 
 // Costs are in instructions after inlining. One takes about a tenth of a millisecond.
 /// Without code generation an instruction costs half, and a bucket is read and written more often.
-constexpr uint64_t startOfObject = 500, startOfBitcode = 2000;
+constexpr uint64_t startOfObject = 900, startOfBitcode = 2500;
 /// So many of a helper's instructions, as the front end wrote them, cost as much as one.
 constexpr uint64_t simplifiedPerInstruction = 8;
 constexpr uint64_t mostAddedPercent = 20;

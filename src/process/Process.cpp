@@ -9,7 +9,9 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <poll.h>
 #include <set>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -75,6 +77,13 @@ public:
 bool RunningProgram::hasEnded() const {
   siginfo_t end{};
   return ::waitid(P_PID, process, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid != 0;
+}
+
+void RunningProgram::waitUpTo(std::chrono::milliseconds time) const {
+  pollfd end{static_cast<int>(::syscall(SYS_pidfd_open, process, 0)), POLLIN, 0};
+  ::poll(&end, 1, static_cast<int>(time.count()));
+  if (end.fd >= 0)
+    ::close(end.fd);
 }
 
 Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptions &options) {

@@ -4,6 +4,7 @@
 
 #include "process/Start.h"
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct RunningProgram {
   std::string outputPath;
 
   bool hasEnded() const;
+  /// Returns after that time, or as soon as the program ends.
+  void waitUpTo(std::chrono::milliseconds time) const;
 };
 
 struct RunOptions {

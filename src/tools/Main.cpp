@@ -76,7 +76,7 @@ bool namesCompiler(ArrayRef<const char *> arguments) {
 
 /// LLVM's static constructors take longer than a command that is none of kerf's business may be
 /// kept waiting, so this runs before them. glibc gives such a function the arguments of `main`.
-__attribute__((constructor(101))) void passOnEarly(int argc, const char **argv) {
+[[gnu::constructor(102)]] void passOnEarly(int argc, const char **argv) {
 #ifdef __GLIBC__
   ArrayRef<const char *> arguments = ArrayRef(argv, argc).drop_front();
   if (findDropIn(argv[0]) || !namesCompiler(arguments) || ::getenv("KERF_EXPLAIN") ||
