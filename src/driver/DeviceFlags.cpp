@@ -6,6 +6,8 @@
 #include "support/Descriptors.h"
 #include "support/Words.h"
 
+#include "llvm/Support/FileSystem.h"
+
 using namespace llvm;
 
 namespace kerf {
@@ -49,17 +51,22 @@ std::string findObstacle(const Job &job) {
   if (count_if(job.words, [](StringRef word) { return hasWord(actions, word); }) != 1 ||
       job.output().empty() || placeOfSource(job) >= job.words.size())
     return "its device job makes neither an object nor bitcode";
-  if (!canBeReadTwice(sourceOf(job)))
+  if (!hasContents(sourceOf(job)) || !canBeReadTwice(sourceOf(job)))
     return "its source is not a file";
+  // The jobs run in kerf's own folder.
+  if (StringRef folder = job.suffixOf("-fdebug-compilation-dir=");
+      sys::fs::is_directory(folder) && !sys::fs::equivalent(folder, "."))
+    return "its driver may run in another folder";
   StringRef previous;
   for (StringRef word : job.words) {
     bool isForLlvm = std::exchange(previous, word) == "-mllvm";
     if (isForLlvm ? reportsOnCompilation(word) || word.contains("pass-remarks")
                   : word != resourceRemarks && startsWithAny(word, sideOutputStarts))
       return "kerf cannot keep what '" + word.str() + "' writes";
-    if (isForLlvm ? word.starts_with("@") || hasContents(word.split('=').second) ||
-                        word.contains("amdgpu-internalize-symbols=")
-                  : startsWithAny(word, wholeModuleStarts))
+    if (isForLlvm
+            ? word.starts_with("@") || hasContents(word) || hasContents(word.split('=').second) ||
+                  word.contains("amdgpu-internalize-symbols=")
+            : startsWithAny(word, wholeModuleStarts))
       return "'" + word.str() + "' needs the whole module, or a file that no key has";
   }
   return "";

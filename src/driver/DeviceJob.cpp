@@ -121,13 +121,13 @@ Expected<ProcessResult> runDeviceJob(const Job &job, JobStarter start, CompileOp
   toolchain = {.clang = absolutePath(job.words.front()),
                .job = afterFrontEnd(job),
                .obstacleToStandIns = "only a link compiles against stand-ins"};
-  // Only keys need to know the compiler's libraries, and the cache remembers them.
-  if (services.cache.isEnabled() || services.launcher) {
-    Expected<Banner> banner = askVersion({toolchain.clang}, services.cache);
-    if (!banner)
-      return banner.takeError();
-    toolchain.libraries = std::move(banner->libraries);
-  }
+  Expected<Banner> banner = askVersion({toolchain.clang}, services.cache);
+  if (!banner)
+    return banner.takeError();
+  if (banner->major() < oldestLlvm)
+    return make_error<Declined>("its compiler is '" + banner->title() + "', and kerf needs clang " +
+                                Twine(oldestLlvm) + " or later");
+  toolchain.libraries = std::move(banner->libraries);
   options.optimization = Optimization::Groups;
   options.codegen = {.cpu = job.valueOf("-target-cpu").str(),
                      .optimizerLevel = optimizationLevelOf(job)};

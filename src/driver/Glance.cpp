@@ -21,6 +21,7 @@ constexpr StringLiteral noDeviceObject =
 constexpr StringLiteral sideOutputStarts =
     "-MJ -save-temps --save-temps -save-stats --save-stats -gen-cdb- -gen-reproducer -fproc-stat- "
     "-print- --print- -ccc-print-";
+constexpr StringLiteral wrappers = "env cmake sccache distcc icecc";
 constexpr StringLiteral sourceExtensions = ".hip .hipi .cu .c .cc .cpp .cxx .C .c++";
 
 /// A distribution's ccache also stands under the compilers' names.
@@ -88,7 +89,14 @@ Glance glanceAt(ArrayRef<const char *> command) {
     refuse("it has no source to compile");
   if (glance.subject.empty())
     glance.subject = lastSource;
-  glance.isCcache = isHip && isCcache(command.front());
+  // kerf would run the jobs itself, and so leave out what these programs add.
+  if (StringRef program = sys::path::filename(command.front()); hasWord(wrappers, program))
+    refuse("'" + program + "' is no compiler");
+  auto namesCcache = [](StringRef word) { return sys::path::filename(word) == "ccache"; };
+  glance.isCcache =
+      isHip &&
+      (isCcache(command.front()) ||
+       (hasWord(wrappers, sys::path::filename(command.front())) && any_of(command, namesCcache)));
   if (glance.isCcache)
     glance.reason = "ccache will start kerf for what it does not have";
   glance.mayCompile = glance.reason.empty();

@@ -16,7 +16,7 @@ struct Glance {
   bool mayLink = false;
   /// The command has no source, and so is taken for a link of any kind.
   bool onlyLinks = false;
-  /// The first word is ccache, which is to start kerf for what it does not have.
+  /// The command starts ccache, which is to start kerf for what it does not have.
   bool isCcache = false;
   /// Unless the command may compile, this says why not.
   std::string reason;

@@ -13,6 +13,7 @@
 #include "driver/DeviceFlags.h"
 #include "jobs/CommandSlots.h"
 #include "process/RealTool.h"
+#include "support/Descriptors.h"
 #include "support/OutputFiles.h"
 #include "support/Path.h"
 #include "support/Threads.h"
@@ -108,7 +109,7 @@ private:
   Expected<ProcessResult> runDevice(uint32_t number, const Job &job);
   Expected<ProcessResult> runOther(uint32_t number, Job job);
   Error runJob(uint32_t number);
-  void noteOutput(const Job &job) const;
+  void noteOutput(StringRef path) const;
   std::string dependencyFileOf(uint32_t number) const {
     return options.scratch.path("dependencies." + utostr(number));
   }
@@ -208,6 +209,9 @@ Expected<ProcessResult> JobRunner::runDevice(uint32_t number, const Job &job) {
   Cache cache(options.cache);
   Services services = options.makeServices(cache, states[number].timeline);
   services.slots = &slots;
+  // Committing a file tells the journal that all the command's outputs are whole.
+  if (job.output().starts_with(options.scratch.folder()))
+    services.journal = {};
   Expected<ProcessResult> result = runDeviceJob(
       job, [&](const Job &half) { return start(number, half); }, options.compile, services);
   cache.trim();
@@ -216,20 +220,20 @@ Expected<ProcessResult> JobRunner::runDevice(uint32_t number, const Job &job) {
 }
 
 /// The supervisor removes the file if the command fails or is interrupted.
-void JobRunner::noteOutput(const Job &job) const {
+void JobRunner::noteOutput(StringRef path) const {
   sys::fs::file_status status;
-  if (sys::fs::status(job.output(), status, /*follow=*/false) || sys::fs::is_regular_file(status))
-    options.journal.addOutput(job.output());
+  if (sys::fs::status(path, status, /*follow=*/false) || sys::fs::is_regular_file(status))
+    options.journal.addOutput(path);
 }
 
 Expected<ProcessResult> JobRunner::runOther(uint32_t number, Job job) {
   // clang renames its output into place, and the other programs write theirs as they go.
   if (!job.isClang())
-    noteOutput(job);
+    noteOutput(job.output());
   Expected<ProcessResult> result =
       embeddedFileOf(job).empty() ? start(number, job) : runHost(number, job);
   if (result && result->status == 0 && job.isClang())
-    noteOutput(job);
+    noteOutput(job.output());
   states[number].timeline.endPhase(nameOf(job));
   return result;
 }
@@ -295,6 +299,9 @@ Expected<ProcessResult> JobRunner::run(Timeline &timeline) {
       return makeError(nameOf(job) + " has failed");
     if (Error error = keepDependencies(number))
       return error;
+    // A compiler that fails removes its old output.
+    if (result.status != 0)
+      noteOutput(job.output());
     whole.status = result.status;
     whole.out += result.out;
     whole.err += result.err;
@@ -309,6 +316,8 @@ Expected<ProcessResult> runJobs(const DriverPlan &plan, const JobRunnerOptions &
                                 Timeline &timeline) {
   if (none_of(plan.jobs, std::mem_fn(&Job::isForDevice)))
     return make_error<Declined>("its driver has no job for an AMD GPU");
+  if (any_of(plan.jobs, [](const Job &job) { return descriptorNamedBy(job.output()); }))
+    return make_error<Declined>("it writes to a stream");
   for (const Job &job : plan.jobs)
     if (std::string obstacle = job.isForDevice() ? findObstacle(job) : ""; !obstacle.empty())
       return make_error<Declined>(obstacle);

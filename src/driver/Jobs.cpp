@@ -47,7 +47,7 @@ Error findNeeds(std::vector<Job> &jobs, StringRef folder) {
     for (StringRef word : job.words) {
       bool isOutput = previous == "-o" || word.starts_with("-output");
       for (StringRef file : drop_begin(split(word, folder))) {
-        auto [writer, isNew] = writers.try_emplace(file.split(',').first, number);
+        auto [writer, isNew] = writers.try_emplace(file.split(",triple=").first.rtrim(','), number);
         // The old driver writes the source of a relocatable link's wrapper so.
         if (isNew && !isOutput)
           return make_error<Declined>("its driver writes a file that no job does");
@@ -109,9 +109,11 @@ Expected<DriverPlan> askDriver(ArrayRef<std::string> command, const Scratch &scr
                                bool isOnTerminal) {
   if (Job job{command}; job.isClang())
     return DriverPlan{{std::move(job)}};
-  // Every word after `--` is a file.
+  // Further on, an option that lacks its value would take the flag for that.
   std::vector<std::string> words = command;
-  words.insert(find(words, "--"), "-###");
+  words.insert(
+      find_if(words, [](StringRef word) { return word.starts_with("-") || word.starts_with("@"); }),
+      "-###");
   Expected<ProcessResult> run = runProgram(words, {.listsLibraries = false,
                                                    .variables = {"TMPDIR=" + scratch.folder()},
                                                    .errorsGoToTerminal = isOnTerminal});

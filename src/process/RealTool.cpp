@@ -86,6 +86,11 @@ Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variab
   std::string linked = folders.empty() ? "" : realPath(beside + "/llvm-foreach");
   if (StringRef home = sys::path::parent_path(linked); !home.empty() && home != beside)
     folders = {beside, home, sys::path::parent_path(home)};
+  // A driver would have looked in these folders before its own.
+  std::string driversPath = sys::Process::GetEnv("COMPILER_PATH").value_or("");
+  SmallVector<StringRef> first;
+  SplitString(driversPath, first, ":");
+  folders.insert(folders.begin(), first.begin(), first.end());
   SplitString(searchPath, folders, ":");
   if (!lastResort.empty())
     folders.push_back(lastResort);

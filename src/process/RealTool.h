@@ -15,8 +15,9 @@ std::string ownPath();
 Expected<std::string> findToolsFolder();
 
 /// Returns the program that the environment variable `variable` names. If that is unset, it looks
-/// for `names` beside the compiler that started this process, in the folder above that, on PATH,
-/// and in `lastResort`. The result is never kerf, nor a program that has led back to kerf.
+/// for `names` on COMPILER_PATH, beside the compiler that started this process, in the folder above
+/// that, on PATH, and in `lastResort`. The result is never kerf, nor a program that has led back to
+/// kerf.
 Expected<std::string> locateRealTool(llvm::ArrayRef<llvm::StringRef> names,
                                      llvm::StringRef variable, llvm::StringRef lastResort = "");
 /// Like `locateRealTool`, for a program that is to be run. It records the program in the

@@ -6,6 +6,7 @@ usage: driver_check.py FOLDER SOURCE NAME=BIN[,NAME=BIN]... MODE... [-- FLAG...]
 Each toolchain compiles the source in each mode, which MODES lists. Messages, dependency files and
 exports must be equal, warm bytes must equal cold, no kernel may lose occupancy or gain scratch or
 LDS, and 95 in 100 must have the same figures. Without lld, only the device job is tried.
+With ANY_FIGURES set, all may differ within those bounds.
 """
 
 import os
@@ -36,7 +37,8 @@ def check_mode(clang, source, mode, flags, folder):
     buckets, kernels, changed = check_command(command, folder)
     if os.environ.get("KERF_BUCKET_SIZE") == "1" and mode != "O0":
         expect(buckets >= 4, f"there are only {buckets} buckets")
-    expect(len(changed) <= kernels / 20, f"{len(changed)} of {kernels} differ: {changed[:3]}")
+    most = kernels if "ANY_FIGURES" in os.environ else kernels / 20
+    expect(len(changed) <= most, f"{len(changed)} of {kernels} differ: {changed[:3]}")
     return f"{buckets} buckets, {len(changed)} of {kernels} kernels differ"
 
 
