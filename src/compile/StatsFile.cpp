@@ -35,6 +35,9 @@ Error recordStats(StringRef path, Timeline timeline, const Journal &journal) {
         std::swap(*earlier, timeline);
       timeline.absorb(std::move(*earlier));
     }
+    // A link with no device code must not replace the one file that a compile has written.
+    if (file == path && timeline.command.kind == "link" && timeline.architectures.empty())
+      return Error::success();
     OutputFiles output;
     output.reportTo(journal);
     if (Error error = output.write(file, [&](raw_ostream &stream) { timeline.writeStats(stream); }))
