@@ -33,6 +33,22 @@ void forEachAfter(StringRef text, StringRef mark, size_t room, function_ref<void
 
 std::string folderField(StringRef folder) { return "directory: " + spellString(folder); }
 
+/// Up to LLVM 18, clang lists what the host uses in the order of its own pointers, which differs
+/// from run to run. The list only keeps its entries alive.
+void sortUsedByHost(std::string &text) {
+  StringRef line =
+      StringRef(text).split("\n@__clang_gpu_used_external = ").second.split('\n').first;
+  SmallVector<Token, 32> tokens = tokenize(line);
+  if (tokens.empty() || tokens.back().text != "]")
+    return;
+  Tokens list = inside(lastItem(tokens));
+  std::vector<StringRef> entries;
+  append_range(entries, map_range(splitAtCommas(list), textOf));
+  llvm::sort(entries);
+  if (StringRef old = textOf(list); !old.empty())
+    text.replace(old.data() - text.data(), old.size(), join(entries, ", "));
+}
+
 } // namespace
 
 /// A placeholder depends on the file's name, since a line table tells files apart by both.
@@ -69,6 +85,7 @@ Placeholders Placeholders::insert(std::string &text, const Whereabouts &whereabo
   if (!whereabouts.folder.empty())
     replaceAll(text, folderField(made.folder.second), folderField(made.folder.first));
   made.replaceChecksums(text);
+  sortUsedByHost(text);
   return made;
 }
 

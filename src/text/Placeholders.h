@@ -21,7 +21,8 @@ struct Whereabouts {
 
 class Placeholders {
 public:
-  /// Replaces in `text` the unit's id, the compiler's folder and the source files' checksums.
+  /// Replaces in `text` the unit's id, the compiler's folder and the source files' checksums. It
+  /// also sorts the one list whose order is left to chance.
   static Placeholders insert(std::string &text, const Whereabouts &whereabouts);
 
   void restoreInText(std::string &text) const;
