@@ -27,15 +27,21 @@ template <int Radius, int Seed> __device__ inline float smooth(const float *in, 
     out[at] = scale * smooth<number % 4 + 1, number>(in, at, pitch);                               \
   }
 #define TEN(tens)                                                                                  \
-  STENCIL(tens##0, 2)                                                                              \
-  STENCIL(tens##1, 2) STENCIL(tens##2, 2) STENCIL(tens##3, 2) STENCIL(tens##4, 2)                  \
-      STENCIL(tens##5, 2) STENCIL(tens##6, 2) STENCIL(tens##7, 2) STENCIL(tens##8, 2)              \
-          STENCIL(tens##9, 2)
+  STENCIL(tens##0, 2);                                                                             \
+  STENCIL(tens##1, 2);                                                                             \
+  STENCIL(tens##2, 2);                                                                             \
+  STENCIL(tens##3, 2);                                                                             \
+  STENCIL(tens##4, 2);                                                                             \
+  STENCIL(tens##5, 2);                                                                             \
+  STENCIL(tens##6, 2);                                                                             \
+  STENCIL(tens##7, 2);                                                                             \
+  STENCIL(tens##8, 2);                                                                             \
+  STENCIL(tens##9, 2)
 
-TEN(1)
-TEN(2)
-TEN(3)
-STENCIL(99, 2.5f)
-TEN(4)
-TEN(5)
-TEN(6)
+TEN(1);
+TEN(2);
+TEN(3);
+STENCIL(99, 2.5f);
+TEN(4);
+TEN(5);
+TEN(6);
