@@ -4,7 +4,7 @@
 corpus_dir=$dev_home/corpus
 dpcpp_dir=$dev_home/dpcpp
 igc_dir=$dev_home/igc/ocloc-libs
-corpus_modules=(hip-prim hip-calls hip-debug cuda-cub sycl-2k sycl-200-g sycl-2k-g)
+corpus_modules=(hip-prim hip-calls hip-debug hip-app hip-app-g cuda-cub sycl-2k sycl-200-g sycl-2k-g)
 
 have_cuda() { have ptxas && have nvlink; }
 
@@ -54,13 +54,15 @@ build_corpus() {
     # The toolchain, the folder in bench/corpus, and further arguments of its build.sh.
     case $module in
     hip-prim | hip-calls | hip-debug) recipe=(hip gpu) ;;
+    hip-app | hip-app-g) recipe=(hip app) ;;
     cuda-cub) recipe=(cuda gpu) ;;
     sycl-2k) recipe=(dpcpp sycl-large 8 25) ;;
     sycl-200-g) recipe=(dpcpp sycl-large 4 5 -g) ;;
     sycl-2k-g) recipe=(dpcpp sycl-large 8 25 -g) ;;
     *) die "unknown module '$module': use ${corpus_modules[*]}" ;;
     esac
-    key="${recipe[*]} $(cksum "bench/corpus/${recipe[1]}"/* | LC_ALL=C sort | cksum)"
+    key="${recipe[*]} $(find "bench/corpus/${recipe[1]}" -type f -exec cksum {} + |
+      LC_ALL=C sort | cksum)"
     [[ -f $corpus_dir/$module.bc ]] || rm -f "$corpus_dir/$module.stamp"
     once "$corpus_dir/$module.stamp" "$key" build_module "$module" "${recipe[@]}"
   done
