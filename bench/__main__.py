@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import compiler, link, portable, relink, split, sycl
+from . import compiler, link, portable, relink, shapes, split, sycl
 from .measure import Runner
 from .report import Section, render, render_targets
 
@@ -22,6 +22,7 @@ BENCHMARKS: dict[str, Callable[[Runner], Section]] = {
     "growth": split.growth,
     "scale": split.scale,
     "link": link.device_link,
+    "shapes": shapes.odd_links,
     "portable": portable.other_toolchain,
     "sycl": sycl.post_link,
     "relink": relink.ahead_of_time,

@@ -4,39 +4,66 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from .measure import Command, Runner, Usage
 from .modules import assemble, corpus, edit_first_kernel, function, function_table
 from .report import Section, Target, usage_cells
-from .simulate import LLC, Stats, kerf_seconds, lld_seconds
+from .simulate import LLC, Stats, kerf_seconds, largest_partition_seconds
 
 # Those of bench/corpus/gpu/build.sh.
 LINK_FLAGS = (
     "-m elf64_amdgpu --no-undefined -shared -plugin-opt=mcpu=gfx90a -plugin-opt=O3 --lto-CGO3"
 )
+INTERNALIZE = "-plugin-opt=-amdgpu-internalize-symbols"
 PARTITIONS = (1, 2, 8)
 EDIT = '  call void asm sideeffect "s_nop 1", ""()\n'
 COLD, EDITED, UNCHANGED = "cold", "one kernel edited", "unchanged"
-GROUPS_COLD, GROUPS_EDITED = f"by groups, {COLD}", f"by groups, {EDITED}"
-SECOND = "by groups, a second program"
-LLD_SECOND = "lld, the second program"
+SECOND, LLD_SECOND = "a second program", "lld, the second program"
+# These map the edits of bench/corpus/app/build.sh to their archives.
+SOURCE_EDITS = {"a line changed": "line", "a new kernel": "kernel", "a lambda put first": "lambda"}
 SIMULATED_WORKERS = (16, 64)
 TABLE_FUNCTIONS = 300
 METHOD = (
-    "The drop-in beside `ld.lld`, on the bitcode that the driver would give them. The edit adds an "
-    "instruction to one kernel. By groups is `KERF_OPTIMIZE=groups`. The second program links the "
-    "same files and a kernel of its own, and lld links it at its best count of partitions. Each "
-    "link is the fastest of four rounds on `hip-calls`, and of two on `hip-prim`; llc runs once. "
-    "CPU time includes kerf's workers and its runs of lld; peak memory is the largest "
-    "process's.\n\n"
-    "Simulated rows are critical paths, not runs. kerf's is its measured serial phases, plus its "
-    "measured unit times scheduled on that many workers, callees first. lld's is the measured time "
-    "of its optimizer, plus that of `llc` on the largest part that its splitter makes at that "
-    "count; the time to split and to link is left out."
+    "The drop-in, with no variable set, beside `ld.lld`, on the bitcode that the driver would give "
+    "them. `hip-app` is edited in its source, and its second program links the same library. In "
+    "the other modules the edit adds an instruction to one kernel, and the second program has a "
+    "kernel of its own. lld links the second program at its best count of partitions. Each link is "
+    "the fastest of a few rounds; llc runs once. CPU time includes kerf's workers and its runs of "
+    "lld; peak memory is the largest process's.\n\n"
+    "Simulated rows are not runs. kerf's is its measured serial phases, plus its measured task "
+    "times scheduled on that many workers, or, for the critical path, on as many as it can use. "
+    "lld's is the measured time of its optimizer, plus that of `llc` on the largest part that its "
+    "splitter makes at that count; the time to split and to link is left out."
 )
+
+Inputs = dict[str, Command]
+"""The inputs of each link, in the order in which kerf's cache sees them."""
+
+
+def edit_bitcode(runner: Runner, folder: Path) -> Inputs:
+    source, *others = sorted(folder.glob("*.bc"))
+    plain, edited = runner.scratch / "plain.bc", runner.scratch / "edited.bc"
+    # Both go through text, so that the edit is the only difference.
+    edit_first_kernel(source, plain, "")
+    edit_first_kernel(source, edited, EDIT)
+    own = assemble([function("kernelOfItsOwn")], runner.scratch / "own.bc")
+    return {
+        COLD: [plain, *others],
+        EDITED: [edited, *others],
+        UNCHANGED: [edited, *others],
+        SECOND: [own, plain, *others],
+    }
+
+
+def edit_source(_: Runner, folder: Path) -> Inputs:
+    def inputs(program: str, library: str) -> Command:
+        return [folder / f"{program}.bc", "--whole-archive", folder / f"{library}.a"]
+
+    edits = {state: inputs("blast", library) for state, library in SOURCE_EDITS.items()}
+    return {COLD: inputs("blast", "mesh"), **edits, SECOND: inputs("shear", "mesh")}
 
 
 @dataclass(frozen=True)
@@ -44,22 +71,25 @@ class Case:
     module: str
     flags: str
     rounds: int
+    make_inputs: Callable[[Runner, Path], Inputs]
     speedups: dict[str, float]
     """Wanted over lld at its best."""
+    critical_path: float
+    """The same for the critical path of a cold link."""
 
 
+APP_SPEEDUPS = {COLD: 1.1, **dict.fromkeys(SOURCE_EDITS, 10.0), SECOND: 8}
 CASES = [
-    Case(
-        "hip-calls",
-        "",
-        4,
-        {COLD: 1.3, EDITED: 3, UNCHANGED: 30, GROUPS_COLD: 1.2, GROUPS_EDITED: 3, SECOND: 8},
-    ),
+    Case("hip-app", INTERNALIZE, 3, edit_source, APP_SPEEDUPS, 6),
+    Case("hip-app-g", INTERNALIZE, 3, edit_source, APP_SPEEDUPS, 6),
+    Case("hip-calls", "", 3, edit_bitcode, {COLD: 1.3, EDITED: 6, UNCHANGED: 30, SECOND: 8}, 6),
     Case(
         "hip-prim",
-        "-plugin-opt=-amdgpu-internalize-symbols",
+        INTERNALIZE,
         2,
-        {COLD: 0.95, EDITED: 2, UNCHANGED: 30, GROUPS_COLD: 1.1, GROUPS_EDITED: 10, SECOND: 8},
+        edit_bitcode,
+        {COLD: 1.2, EDITED: 15, UNCHANGED: 30, SECOND: 8},
+        10,
     ),
 ]
 
@@ -86,47 +116,40 @@ def link_with_kerf(runner: Runner, arguments: Command, state: str) -> Link:
     tools = Path(subprocess.check_output(["kerf", "tools"], text=True).rstrip("\n"))
     cache, report = runner.scratch / "cache", runner.scratch / "stats.json"
     report.unlink(missing_ok=True)
-    if state in (COLD, GROUPS_COLD):
-        shutil.rmtree(cache, ignore_errors=True)
-    mode = "whole" if state in (COLD, EDITED, UNCHANGED) else "groups"
-    settings = ["KERF_NO_CACHE=0", f"KERF_CACHE_DIR={cache}", f"KERF_STATS={report}"]
-    usage = runner.once(["env", *settings, f"KERF_OPTIMIZE={mode}", tools / "ld.lld", *arguments])
+    if state == COLD:
+        # A user's cache knows the toolchain's fingerprint from the first link on.
+        for entry in cache.glob("v1/llvmcache-*"):
+            entry.unlink()
+    settings = ["-uKERF_OPTIMIZE", "KERF_NO_CACHE=0", f"KERF_CACHE_DIR={cache}"]
+    usage = runner.once(["env", *settings, f"KERF_STATS={report}", tools / "ld.lld", *arguments])
     stats: Stats = json.loads(report.read_text()) if report.exists() else {}
     if stats.get("cache") != (outcome := "hit" if state == UNCHANGED else "miss"):
         sys.exit(f"bench: kerf did not serve the link as a {outcome}")
     return Link(usage, stats)
 
 
-def run_round(runner: Runner, case: Case, module: Path) -> dict[int | str, Link]:
+def run_round(runner: Runner, commands: Inputs) -> dict[int | str, Link]:
     """lld's links by their partitions, and kerf's by their state."""
-    source, *others = sorted(module.with_suffix(".inputs").glob("*.bc"))
-    plain, edited = runner.scratch / "plain.bc", runner.scratch / "edited.bc"
-    # Both go through text, so that the edit is the only difference.
-    edit_first_kernel(source, plain, "")
-    edit_first_kernel(source, edited, EDIT)
-    own = assemble([function("kernelOfItsOwn")], runner.scratch / "own.bc")
-    flags = f"{LINK_FLAGS} {case.flags} -o out".split()
-    before: Command = [*flags, plain, *others]
-    after: Command = [*flags, edited, *others]
-    second: Command = [own, *before]
-
-    links: dict[int | str, Link] = {n: link_with_lld(runner, before, n) for n in PARTITIONS}
+    links: dict[int | str, Link] = {n: link_with_lld(runner, commands[COLD], n) for n in PARTITIONS}
     best = min(PARTITIONS, key=lambda count: links[count].usage.wall_seconds)
-    links[LLD_SECOND] = link_with_lld(runner, second, best)
-    for state, arguments in [
-        (COLD, before),
-        (EDITED, after),
-        (UNCHANGED, after),
-        (GROUPS_COLD, before),
-        (GROUPS_EDITED, after),
-        (SECOND, second),
-    ]:
+    links[LLD_SECOND] = link_with_lld(runner, commands[SECOND], best)
+    for state, arguments in commands.items():
         links[state] = link_with_kerf(runner, arguments, state)
     return links
 
 
 def race(runner: Runner, section: Section, case: Case, module: Path) -> None:
-    rounds = [run_round(runner, case, module) for _ in range(case.rounds)]
+    def aim(what: str, speedup: float, wanted: float) -> None:
+        label = f"{case.module}, {what}: speed over lld's best"
+        section.targets.append(Target(label, speedup, "at least", wanted))
+
+    def simulated(what: str, seconds: float) -> None:
+        section.rows.append(["", f"{what} (simulated)", f"{seconds:.2f} s", "", ""])
+
+    flags = f"{LINK_FLAGS} {case.flags} -o out".split()
+    inputs = case.make_inputs(runner, module.with_suffix(".inputs"))
+    commands: Inputs = {state: [*flags, *files] for state, files in inputs.items()}
+    rounds = [run_round(runner, commands) for _ in range(case.rounds)]
     links = {key: fastest(each[key] for each in rounds) for key in rounds[0]}
     for count in PARTITIONS:
         what = f"lld, `--lto-partitions={count}`"
@@ -137,23 +160,23 @@ def race(runner: Runner, section: Section, case: Case, module: Path) -> None:
     for state, wanted in case.speedups.items():
         usage, stats = links[state].usage, links[state].stats
         units = len(stats["units"])
-        compiled = f" ({stats['misses']} of {units} units compiled)" if units else ""
+        compiled = f" ({stats['misses']} of {units} tasks run)" if units else ""
         add_row(section, "", f"kerf, {state}{compiled}", usage)
         peer = links[LLD_SECOND] if state == SECOND else best
-        label = f"{case.module}, {state}: speed over lld's best"
-        speedup = peer.usage.wall_seconds / usage.wall_seconds
-        section.targets.append(Target(label, speedup, "at least", wanted))
+        aim(state, peer.usage.wall_seconds / usage.wall_seconds, wanted)
     label = f"{case.module}, cold: CPU time over unsplit lld's"
     cpu = links[COLD].usage.cpu_seconds / links[1].usage.cpu_seconds
-    section.targets.append(Target(label, cpu, "at most", 1.25))
+    section.targets.append(Target(label, cpu, "at most", 1.2))
 
+    cold = links[COLD].stats
+    optimizer = runner.once(["ld.lld", *commands[COLD], "--lto-emit-llvm"]).wall_seconds
     for workers in SIMULATED_WORKERS:
-        for tool, seconds in [
-            ("lld", lld_seconds(runner, module, links[COLD].stats, workers)),
-            ("kerf", kerf_seconds(links[COLD].stats, workers)),
-        ]:
-            what = f"{tool}, {workers} workers (simulated)"
-            section.rows.append(["", what, f"{seconds:.2f} s", "", ""])
+        part = largest_partition_seconds(runner, module, workers)
+        simulated(f"lld, {workers} workers", optimizer + part)
+        simulated(f"kerf, {workers} workers", kerf_seconds(cold, workers))
+    path = kerf_seconds(cold, len(cold["units"]))
+    simulated("kerf's critical path", path)
+    aim("critical path", best.usage.wall_seconds / path, case.critical_path)
 
 
 def race_llc(runner: Runner, section: Section, count: int) -> None:

@@ -62,7 +62,3 @@ def largest_partition_seconds(runner: Runner, module: Path, count: int) -> float
 def kerf_seconds(stats: Stats, workers: int) -> float:
     serial = float(stats["seconds"]) - phase_seconds(stats, "compile")
     return serial + schedule(stats["units"], dependencies(stats["units"]), workers)
-
-
-def lld_seconds(runner: Runner, module: Path, stats: Stats, workers: int) -> float:
-    return phase_seconds(stats, "optimize") + largest_partition_seconds(runner, module, workers)

@@ -10,11 +10,14 @@ target_compile_options(kerf-internal INTERFACE
 
 add_library(kerf-library STATIC
   cache/Cache.cpp
+  cache/Eviction.cpp
   cache/Fingerprint.cpp
+  cache/Folder.cpp
   cache/Key.cpp
   compile/Build.cpp
   compile/Engine.cpp
   compile/GroupBuild.cpp
+  compile/GroupCalls.cpp
   compile/Misses.cpp
   compile/PartBuild.cpp
   compile/Pipeline.cpp
@@ -43,6 +46,7 @@ add_library(kerf-library STATIC
   index/Reason.cpp
   index/ShownVariables.cpp
   ir/Body.cpp
+  ir/CallArguments.cpp
   ir/Canonical.cpp
   ir/CodeSize.cpp
   ir/Extract.cpp
@@ -58,6 +62,7 @@ add_library(kerf-library STATIC
   ir/Readers.cpp
   ir/Reads.cpp
   ir/References.cpp
+  ir/SharedTypes.cpp
   ir/Source.cpp
   ir/SymbolMap.cpp
   ir/Workspace.cpp
@@ -85,12 +90,14 @@ add_library(kerf-library STATIC
   plan/GroupLayout.cpp
   plan/Groups.cpp
   plan/Images.cpp
+  plan/LinkGroups.cpp
   plan/PartTies.cpp
   plan/Parts.cpp
   plan/Placement.cpp
   plan/Plan.cpp
   plan/Promotion.cpp
   plan/Search.cpp
+  plan/SharedCallees.cpp
   plan/SourceBuckets.cpp
   plan/UnitLayout.cpp
   plan/Units.cpp
@@ -173,6 +180,7 @@ add_library(kerf-library STATIC
   text/PieceText.cpp
   text/PieceWriter.cpp
   text/Placeholders.cpp
+  text/SharedTypeNodes.cpp
   text/TextGlobal.cpp
   text/TextIndexer.cpp
   text/TextModule.cpp
@@ -188,12 +196,15 @@ add_library(kerf-library STATIC
   toolchain/RemoveScaffolding.cpp
   toolchain/Scaffolding.cpp
   toolchain/StandIns.cpp
+  toolchain/TextAspects.cpp
   toolchain/Toolchain.cpp
   verify/Digest.cpp
   verify/Verifier.cpp
+  worker/Aspects.cpp
   worker/Batch.cpp
   worker/Channel.cpp
   worker/CodeGenerator.cpp
+  worker/GroupBorder.cpp
   worker/Optimizer.cpp
   worker/WorkerLoop.cpp
   worker/WorkerPool.cpp

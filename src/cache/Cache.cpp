@@ -4,21 +4,19 @@
 //
 // An entry is written under another name and renamed, so a reader never sees half of one. Nothing
 // is locked or synced: after a crash the hash reveals a damaged entry, which is then written again.
-// The prefix "llvmcache-" is the one that llvm::pruneCache looks for.
 //
 // FOLDER/v1/fingerprints has entries of the same form. They map the identities of a tool's files on
 // one machine to a hash of those files' contents.
 
 #include "cache/Cache.h"
 
+#include "cache/Eviction.h"
+
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 using namespace llvm;
@@ -26,46 +24,14 @@ namespace fs = llvm::sys::fs;
 
 namespace kerf {
 
-constexpr StringLiteral header = "kerf-cache 1\n", prefix = "llvmcache-",
-                        fingerprints = "/fingerprints";
+constexpr StringLiteral header = "kerf-cache 1\n", fingerprints = "/fingerprints";
 
 static std::string checksum(StringRef digest, StringRef payload) {
   return Key(digest).add(payload).digest();
 }
 
-/// Checks `ulimit -f` beforehand, because a write past that limit raises a signal instead of
-/// returning an error.
-static bool mayWrite(uint64_t size) {
-  rlimit limit{};
-  return ::getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
-}
-
-/// If the parent folder is setgid and group-writable, lets its Unix group read and write `path`,
-/// whatever the umask. Other users have to write to an entry to mark it as used.
-static void shareWithGroup(const std::string &path) {
-  fs::perms forGroup = fs::set_gid_on_exe | fs::group_write;
-  ErrorOr<fs::perms> parent = fs::getPermissions(sys::path::parent_path(path));
-  fs::file_status own;
-  if (parent && (*parent & forGroup) == forGroup && !fs::status(path, own))
-    std::ignore = fs::setPermissions(
-        path, own.permissions() |
-                  (fs::is_directory(own) ? fs::group_all : fs::group_read | fs::group_write));
-}
-
-static bool createFolder(const std::string &folder) {
-  if (fs::is_directory(folder))
-    return true;
-  if (StringRef parent = sys::path::parent_path(folder);
-      !parent.empty() && !createFolder(parent.str()))
-    return false;
-  if (fs::create_directory(folder, /*IgnoreExisting=*/true, fs::all_all))
-    return false;
-  shareWithGroup(folder);
-  return true;
-}
-
 static std::string pathOf(StringRef folder, StringRef digest) {
-  return (folder + "/" + prefix + digest).str();
+  return (folder + "/" + entryPrefix + digest).str();
 }
 
 static std::optional<Record> readEntry(StringRef folder, StringRef digest) {
@@ -84,11 +50,12 @@ static std::optional<Record> readEntry(StringRef folder, StringRef digest) {
   return unpack(payload);
 }
 
-/// Returns the size of the packed record, or 0 if the entry's file could not be created.
+/// Returns the size of the entry, or 0 if the entry's file could not be created.
 static uint64_t writeEntry(const std::string &folder, StringRef digest, const Record &record,
                            const Journal &journal) {
   std::string payload = pack(record);
-  if (!createFolder(folder) || !mayWrite(header.size() + digest.size() + payload.size()))
+  uint64_t size = header.size() + digest.size() + payload.size();
+  if (!createFolder(folder) || !mayWrite(size))
     return 0;
   // The temporary file has the entries' prefix too, so one that a killed writer leaves behind is
   // evicted in its turn.
@@ -106,40 +73,7 @@ static uint64_t writeEntry(const std::string &folder, StringRef digest, const Re
   if (stream.has_error() || fs::rename(temporary, pathOf(folder, digest)))
     std::ignore = fs::remove(temporary);
   stream.clear_error();
-  return payload.size();
-}
-
-/// Returns the file that llvm::pruneCache touches whenever it runs.
-static std::string stampOf(const std::string &folder) { return folder + "/llvmcache.timestamp"; }
-
-static void evict(const std::string &folder, uint64_t bytes, uint64_t entries) {
-  CachePruningPolicy policy;
-  policy.Interval = std::chrono::seconds(0);
-  policy.Expiration = std::chrono::seconds(0);
-  policy.MaxSizePercentageOfAvailableSpace = 0;
-  policy.MaxSizeFiles = entries;
-  policy.MaxSizeBytes = bytes;
-  pruneCache(folder, policy);
-  shareWithGroup(stampOf(folder));
-}
-
-/// kerf checks the interval itself. With CachePruningPolicy::Interval, a stamp from a clock that is
-/// ahead would stop all eviction.
-static bool wasJustTrimmed(const std::string &folder) {
-  using namespace std::chrono;
-  fs::file_status stamp;
-  return !fs::status(stampOf(folder), stamp) &&
-         abs(system_clock::now() - stamp.getLastModificationTime()) < 30s;
-}
-
-static std::vector<std::string> listEntries(const std::string &folder) {
-  std::vector<std::string> paths;
-  std::error_code code;
-  for (fs::directory_iterator entry(folder, code), end; entry != end && !code;
-       entry.increment(code))
-    if (sys::path::filename(entry->path()).starts_with(prefix))
-      paths.push_back(entry->path());
-  return paths;
+  return size;
 }
 
 Cache::Cache(const CacheOptions &options)
@@ -154,9 +88,8 @@ std::string Cache::fingerprintOf(ArrayRef<std::string> paths) const {
   if (std::optional<Record> record = readEntry(known, identity); record && record->size() == 1)
     return record->front();
   std::string contents = fingerprint(paths);
-  if (localIdentity(paths) == identity && writeEntry(known, identity, {contents}, journal) &&
-      !wasJustTrimmed(known))
-    evict(known, /*bytes=*/0, mostRemembered);
+  if (localIdentity(paths) == identity && writeEntry(known, identity, {contents}, journal))
+    keepFewerThan(known, mostRemembered);
   return contents;
 }
 
@@ -171,32 +104,23 @@ std::optional<Record> Cache::load(const Key &key) const {
 void Cache::store(const Key &key, const Record &record) {
   if (!isEnabled())
     return;
-  if (std::string digest = digestOf(key); key.isCurrent())
-    bytesStored += writeEntry(folder, digest, record, journal);
+  if (std::string digest = digestOf(key); key.isCurrent()) {
+    uint64_t size = writeEntry(folder, digest, record, journal);
+    bytesStored += size;
+    entriesStored += size > 0;
+  }
 }
 
 void Cache::trim() {
-  uint64_t stored = bytesStored.exchange(0);
-  if (!isEnabled() || stored == 0)
-    return;
-  // Eviction lists the whole folder, and a SYCL link stores one small entry from each of many
-  // processes. So a small store evicts only if no process has just done so.
-  if (stored >= sizeLimit / 1000 || !wasJustTrimmed(folder))
-    evict(folder, std::max<uint64_t>(sizeLimit, 1), /*entries=*/0);
+  Usage stored{entriesStored.exchange(0), bytesStored.exchange(0)};
+  if (isEnabled() && stored.entries > 0)
+    keepWithin(folder, sizeLimit, stored, journal);
 }
 
-Cache::Usage Cache::usage() const {
-  Usage usage;
-  for (const std::string &path : listEntries(folder)) {
-    if (uint64_t size = 0; !fs::file_size(path, size)) {
-      ++usage.entries;
-      usage.bytes += size;
-    }
-  }
-  return usage;
-}
+Usage Cache::usage() const { return measure(folder); }
 
 Error Cache::clear() {
+  forgetUsage(folder);
   for (const std::string &place : {folder, (folder + fingerprints).str()})
     for (const std::string &path : listEntries(place))
       if (std::error_code code = fs::remove(path))

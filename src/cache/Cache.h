@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cache/Folder.h"
 #include "cache/Key.h"
 #include "support/Journal.h"
 #include "support/Record.h"
@@ -38,9 +39,6 @@ public:
   /// If anything was stored, evicts the least recently used entries until the limit is met.
   void trim();
 
-  struct Usage {
-    uint64_t entries = 0, bytes = 0;
-  };
   Usage usage() const;
   /// Removes kerf's entries, and nothing else in the folder.
   Error clear();
@@ -49,8 +47,14 @@ private:
   std::string folder;
   uint64_t sizeLimit;
   Journal journal;
-  std::atomic<uint64_t> bytesStored = 0;
+  std::atomic<uint64_t> entriesStored = 0, bytesStored = 0;
 };
+
+/// Returns false for a result that is nearly all data, which takes longer to hash and to store than
+/// to make again.
+inline bool isWorthStoring(uint64_t bytes, uint64_t instructions) {
+  return bytes <= (uint64_t{16} << 20) + 1000 * instructions;
+}
 
 /// The result of a successful run of another program, or of a whole link.
 struct ToolResult {

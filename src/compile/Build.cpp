@@ -24,13 +24,14 @@ Timeline::Task BuildContext::describe(const Index &index, const TiedPiece &piece
           .ties = options.recordsTies ? nameTies(index, piece) : std::vector<NamedTie>()};
 }
 
-Expected<std::vector<ExtractedPiece>> extractForKeys(Program &program, const Layout &layout) {
+Expected<std::vector<ExtractedPiece>> extractForKeys(Program &program, const Layout &layout,
+                                                     bool forMerging) {
   std::vector<ExtractedPiece> pieces(layout.pieces.size());
   auto keep = [&](size_t number, StringRef module, Renaming renaming) {
     pieces[number] = {module.str(), std::move(renaming)};
     return Error::success();
   };
-  if (Error error = program.extract(layout, {.forKeys = true}, keep))
+  if (Error error = program.extract(layout, {.forKeys = true, .forMerging = forMerging}, keep))
     return error;
   return pieces;
 }

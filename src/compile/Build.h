@@ -35,6 +35,9 @@ struct BuildResult {
   std::vector<std::string> fallbacks;
   /// These go to `Timeline::choices`.
   std::vector<std::string> choices;
+  /// A build of units also tells of its functions, for the callers in other groups.
+  std::vector<Summary> summaries;
+  Maxima maxima = {};
 };
 
 class Build {
@@ -57,7 +60,8 @@ struct ExtractedPiece {
   Renaming renaming;
 };
 
-/// Extracts the pieces in the form that cache keys need.
-Expected<std::vector<ExtractedPiece>> extractForKeys(Program &program, const Layout &layout);
+/// Extracts the pieces in the form that cache keys need. See `ExtractOptions::forMerging`.
+Expected<std::vector<ExtractedPiece>> extractForKeys(Program &program, const Layout &layout,
+                                                     bool forMerging);
 
 } // namespace kerf

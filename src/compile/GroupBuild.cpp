@@ -2,8 +2,9 @@
 
 #include "compile/PartBuild.h"
 #include "compile/UnitBuild.h"
-#include "plan/Buckets.h"
 #include "plan/GroupLayout.h"
+#include "plan/LinkGroups.h"
+#include "plan/SharedCallees.h"
 #include "plan/SourceBuckets.h"
 
 using namespace llvm;
@@ -12,13 +13,26 @@ namespace kerf {
 
 /// By default, so many buckets' instructions take about a second of code generation.
 constexpr uint64_t bucketsInLargeGroup = 4;
+/// The native engine starts no programs to cut a group again, so half that size is enough.
+constexpr uint64_t bucketsInLargeNativeGroup = 2;
+
+static SmallVector<uint32_t> callersFirst(const Grouping &grouping) {
+  SmallVector<uint32_t> order = to_vector(seq<uint32_t>(grouping.groups.size()));
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](uint32_t number) { return grouping.groups[number].stage; });
+  return order;
+}
+
+static bool isBucket(const Group &group) {
+  return any_of(group.ties, [](Tie tie) { return tie.reason == Reason::Bucket; });
+}
 
 /// A compile's group is worth cutting again only if it has several kernels that something ties. A
 /// bucket has merely grown.
 static bool gainsFromParts(const Index &index, const Group &group, const CompileOptions &options) {
   return !options.job()->endsInBitcode && options.codegen.optimizerLevel > 0 &&
          count_if(group.symbols, [&](SymbolId id) { return index[id].isKernel(); }) > 1 &&
-         none_of(group.ties, [](Tie tie) { return tie.reason == Reason::Bucket; });
+         !isBucket(group);
 }
 
 void GroupBuild::formBuckets() {
@@ -29,13 +43,33 @@ void GroupBuild::formBuckets() {
                             ? "at -O0 nothing may be removed"
                             : reasonForOneGroup(index, context.target);
   const ClangJob *job = context.options.job();
-  grouping =
-      formGroups(index, context.target, wantsWhole || !reasonToStayWhole.empty(),
-                 job ? GroupRules{true, job->endsInBitcode, job->internalizes()} : GroupRules());
-  if (job)
+  bool isWhole = wantsWhole || !reasonToStayWhole.empty();
+  if (job) {
+    grouping =
+        formGroups(index, context.target, isWhole, {true, job->endsInBitcode, job->internalizes()});
     packUnoptimized(index, grouping, context.options.bucketSize, context.options.bucketsMayGrow);
-  else if (context.options.toolchain)
-    packGroups(index, grouping, context.options.bucketSize);
+  } else if (isWhole) {
+    grouping = formGroups(index, context.target, /*whole=*/true);
+  } else {
+    grouping =
+        formLinkGroups(*program, context.target,
+                       {.bucketSize = context.options.bucketSize,
+                        .isPortable = context.options.toolchain.has_value(),
+                        .internalizesFunctions = context.options.codegen.internalizesFunctions(),
+                        .mayUntie = reasonToStayTied.empty()});
+  }
+}
+
+void GroupBuild::connectPieces() {
+  for (uint32_t number : callersFirst(grouping)) {
+    pieces[number].needsLeft = calls->needsOf(number).size();
+    for (uint32_t needed : calls->needsOf(number)) {
+      pieces[needed].followers.push_back(number);
+      pieces[needed].workAfter =
+          std::max(pieces[needed].workAfter,
+                   pieces[number].workAfter + grouping.groups[number].instructions);
+    }
+  }
 }
 
 Error GroupBuild::cut(std::unique_ptr<Program> read) {
@@ -49,6 +83,7 @@ Error GroupBuild::cut(std::unique_ptr<Program> read) {
   if (!grouping.groups.empty())
     largest = &*std::ranges::max_element(grouping.groups, {}, &Group::instructions);
   if (isUncut) {
+    calls.reset();
     localNames.clear();
     pieces = std::vector<Piece>(1);
     pieces.front().extracted.module = program->bytes();
@@ -58,27 +93,38 @@ Error GroupBuild::cut(std::unique_ptr<Program> read) {
   Expected<Layout> layout = layOutGroups(index, context.target, grouping);
   if (!layout)
     return layout.takeError();
-  Expected<std::vector<ExtractedPiece>> extracted = extractForKeys(*program, *layout);
+  Expected<std::vector<ExtractedPiece>> extracted =
+      extractForKeys(*program, *layout, /*forMerging=*/!grouping.rules.endsInBitcode);
   if (!extracted)
     return extracted.takeError();
+  calls.emplace(index, context.target, grouping, *layout, *extracted);
   localNames = std::move(layout->localNames);
   pieces = std::vector<Piece>(extracted->size() + 1);
   for (auto [own, piece] : zip_first(*extracted, pieces))
     piece.extracted = std::move(own);
+  connectPieces();
   return Error::success();
+}
+
+const Group &GroupBuild::groupOf(uint32_t number) const {
+  return number < grouping.groups.size() ? grouping.groups[number] : grouping.variables;
 }
 
 bool GroupBuild::isLarge(const Group &group) const {
   if (context.options.job() && !gainsFromParts(program->index(), group, context.options))
     return false;
+  // A bucket that has grown for the sake of its copies is not worth cutting again.
+  if (grouping.rules.untying == Untying::ByCopying && isBucket(group))
+    return false;
+  uint64_t buckets = context.options.toolchain ? bucketsInLargeGroup : bucketsInLargeNativeGroup;
   // Unless objects are merged, units make local symbols external for good, and two groups may each
   // have one of the same name.
-  return group.functions > 1 &&
-         group.instructions >= bucketsInLargeGroup * context.options.bucketSize &&
+  return group.functions > 1 && group.instructions >= buckets * context.options.bucketSize &&
          (context.target.mergesObjects || &group == largest);
 }
 
-Error GroupBuild::buildOptimized(Piece &piece, TaskId origin, const Done &done, bool inParts) {
+Error GroupBuild::buildOptimized(uint32_t number, TaskId origin, bool inParts) {
+  Piece &piece = pieces[number];
   MemoryBufferRef module(piece.extracted.module, input.getBufferIdentifier());
   Expected<std::unique_ptr<Program>> optimized = context.read(module);
   if (!optimized)
@@ -90,87 +136,178 @@ Error GroupBuild::buildOptimized(Piece &piece, TaskId origin, const Done &done, 
     piece.result.choices.push_back(copying.str() + reason);
   UnitBuild::Retry retry;
   if (context.options.toolchain)
-    retry = [this, &piece, done, copying](TaskId self, const std::string &failure) {
+    retry = [this, &piece, number, copying](TaskId self, const std::string &failure) {
       piece.result.fallbacks.push_back(copying.str() + failure);
-      return buildOptimized(piece, self, done, /*inParts=*/true);
+      return buildOptimized(number, self, /*inParts=*/true);
     };
-  if (inParts || !reason.empty())
+  else if (!calls->isAlone(number))
+    retry = [this, number](TaskId self, const std::string &failure) {
+      return complete(number, self, failure);
+    };
+  if (inParts || !reason.empty()) {
     piece.builds.push_back(std::make_unique<PartBuild>(context));
-  else
-    piece.builds.push_back(std::make_unique<UnitBuild>(module, context, std::move(retry)));
+  } else {
+    auto units = std::make_unique<UnitBuild>(module, context, std::move(retry));
+    if (!context.options.toolchain)
+      units->finishOptimizing(calls->describe(number));
+    piece.builds.push_back(std::move(units));
+  }
 
   Build &build = *piece.builds.back();
   if (Error error = build.cut(std::move(*optimized)))
     return error;
-  build.schedule(origin, [&piece, &build, done](TaskId self) -> Error {
+  build.schedule(origin, [this, &piece, &build, number](TaskId self) -> Error {
     Expected<BuildResult> result = build.merge({});
     if (!result)
       return result.takeError();
-    piece.result.objects = std::move(result->objects);
-    append_range(piece.result.warnings, result->warnings);
-    append_range(piece.result.fallbacks, result->fallbacks);
-    return done(self);
+    result->warnings.insert(result->warnings.begin(), piece.result.warnings.begin(),
+                            piece.result.warnings.end());
+    append_range(result->fallbacks, piece.result.fallbacks);
+    result->choices = std::move(piece.result.choices);
+    piece.result = std::move(*result);
+    return complete(number, self, "");
   });
   return Error::success();
 }
 
-/// `done` is called once the piece has its objects.
-Task GroupBuild::makeTask(const Group &group, Piece &piece, Done done) {
+Error GroupBuild::accept(uint32_t number, TaskId self, TaskResult result) {
+  Piece &piece = pieces[number];
+  piece.result.warnings = std::move(result.warnings);
+  if (number < grouping.groups.size() && calls)
+    calls->recordAttributes(number, result.attributes);
+  if (isLarge(groupOf(number))) {
+    piece.extracted.module = std::move(result.code);
+    return buildOptimized(number, self);
+  }
+  piece.result.objects.push_back(std::move(result.code));
+  piece.result.summaries = std::move(result.summaries);
+  piece.result.maxima = result.maxima;
+  return complete(number, self, piece.extracted.renaming.withProgramNames(result.needsWholeModule));
+}
+
+Task GroupBuild::makeTask(uint32_t number) {
   const Index &index = program->index();
-  bool isBuiltAfter = isLarge(group);
+  const Group &group = groupOf(number);
+  Piece &piece = pieces[number];
+  Task task{.workAfter = piece.workAfter, .renaming = &piece.extracted.renaming};
+  TaskRequest request;
+  if (number < grouping.groups.size() && calls) {
+    for (uint32_t needed : calls->needsOf(number)) {
+      task.after.push_back(pieces[needed].lastTask);
+      piece.isLost |= pieces[needed].isLost;
+    }
+    if (piece.isLost)
+      return makeStep({}, [this, number](TaskId self) { return complete(number, self, ""); });
+    request = calls->describe(number);
+  }
+
+  request.work = Work::OptimizeAndGenerate;
   // Pieces that end in bitcode are joined as text, which one piece can just as well give at once.
-  Work work = isBuiltAfter || (isUncut && grouping.rules.endsInBitcode) ? Work::Optimize
-                                                                        : Work::OptimizeAndGenerate;
-  return {.record = context.describe(index, group, group.name(index)),
-          .prepare =
-              [&piece, work](TaskId) {
-                return TaskRequest{.module = std::move(piece.extracted.module), .work = work};
-              },
-          .accept =
-              [this, &piece, isBuiltAfter, done = std::move(done)](TaskId self, TaskResult result) {
-                piece.result.warnings = std::move(result.warnings);
-                if (isBuiltAfter) {
-                  piece.extracted.module = std::move(result.code);
-                  return buildOptimized(piece, self, done);
-                }
-                piece.result.objects.push_back(std::move(result.code));
-                return done(self);
-              }};
+  if (isLarge(group) || (isUncut && grouping.rules.endsInBitcode)) {
+    request.work = context.options.toolchain ? Work::Optimize : Work::StartOptimizing;
+    request.callees.clear();
+    request.maxima.reset();
+    // Its code is generated by later tasks.
+    task.workAfter += group.instructions;
+  }
+  request.module = std::move(piece.extracted.module);
+  task.record = context.describe(index, group, group.name(index));
+  task.prepare = [request = std::move(request)](TaskId) mutable { return std::move(request); };
+  task.accept = [this, number](TaskId self, TaskResult result) {
+    return accept(number, self, std::move(result));
+  };
+  return task;
+}
+
+/// Is called once the piece has its objects, or has failed to get them.
+Error GroupBuild::complete(uint32_t number, TaskId self, StringRef failure) {
+  if (number == grouping.groups.size())
+    return finish(self);
+  Piece &piece = pieces[number];
+  piece.lastTask = self;
+  piece.failure = failure;
+  if (calls && !piece.isLost && failure.empty() &&
+      !calls->recordSummaries(number, piece.result.summaries, piece.result.maxima))
+    piece.failure = "the back end left no summary of a shared callee";
+  piece.isLost |= !piece.failure.empty();
+
+  std::vector<Task> tasks;
+  for (uint32_t follower : piece.followers)
+    if (--pieces[follower].needsLeft == 0)
+      tasks.push_back(makeTask(follower));
+  if (!tasks.empty())
+    context.tasks.add(std::move(tasks), self);
+  // The variables come last, since only the groups' objects tell which constants are still needed.
+  return --groupsLeft == 0 ? scheduleVariables(self) : Error::success();
 }
 
 void GroupBuild::schedule(std::optional<TaskId> origin, Done done) {
   whenDone = std::move(done);
-  // The variables come last, since only the groups' objects tell which constants are still needed.
-  auto countDown = [this](TaskId self) {
-    return --groupsLeft == 0 ? scheduleVariables(self) : Error::success();
-  };
+  groupsLeft = grouping.groups.size();
   std::vector<Task> tasks;
-  for (auto [group, piece] : zip_first(grouping.groups, pieces))
-    tasks.push_back(makeTask(group, piece, countDown));
+  for (auto [number, group] : enumerate(grouping.groups)) {
+    if (pieces[number].needsLeft == 0)
+      tasks.push_back(makeTask(number));
+    else
+      context.tasks.expect(group.functions);
+  }
   if (tasks.empty())
-    tasks.push_back(makeStep({}, countDown));
-  groupsLeft = tasks.size();
+    tasks.push_back(makeStep({}, [this](TaskId self) { return scheduleVariables(self); }));
   context.tasks.add(std::move(tasks), origin);
+}
+
+/// Drops the groups of shared callees that were inlined or optimized away in all their callers.
+/// Returns the symbols that the other groups need.
+StringSet<> GroupBuild::dropUnusedGroups() {
+  const Index &index = program->index();
+  StringSet<> demanded;
+  auto isNeeded = [&](SymbolId id) {
+    const Symbol &symbol = index[id];
+    return endsLocal(index, grouping, id)
+               ? demanded.contains(symbol.unescapedName())
+               : !symbol.isDiscardableIfUnused() || !symbol.listedIn.empty();
+  };
+  for (uint32_t number : callersFirst(grouping)) {
+    const Group &group = grouping.groups[number];
+    Piece &piece = pieces[number];
+    if (group.stage != Group::lastStage && !group.isMain && none_of(group.symbols, isNeeded))
+      piece.result = {};
+    for (const std::string &object : piece.result.objects)
+      for (const std::string &name : context.backEnd.undefinedSymbols(object))
+        demanded.insert(piece.extracted.renaming.programName(name));
+  }
+  return demanded;
 }
 
 Error GroupBuild::scheduleVariables(TaskId origin) {
   if (isUncut)
     return whenDone(origin);
-  StringSet<> demanded;
-  for (const Piece &piece : pieces)
-    for (const std::string &object : piece.result.objects)
-      for (const std::string &name : context.backEnd.undefinedSymbols(object))
-        demanded.insert(piece.extracted.renaming.programName(name));
+  for (const Piece &piece : pieces) {
+    if (!piece.failure.empty()) {
+      reasonToStayTied = piece.failure;
+      return startAgain(origin);
+    }
+  }
   Expected<std::vector<ExtractedPiece>> extracted = extractForKeys(
-      *program, layOutVariables(program->index(), context.target, grouping, demanded));
+      *program, layOutVariables(program->index(), context.target, grouping, dropUnusedGroups()),
+      /*forMerging=*/!grouping.rules.endsInBitcode);
   if (!extracted)
     return extracted.takeError();
   pieces.back().extracted = std::move(extracted->front());
 
   std::vector<Task> tasks;
-  tasks.push_back(
-      makeTask(grouping.variables, pieces.back(), [this](TaskId self) { return finish(self); }));
+  tasks.push_back(makeTask(grouping.groups.size()));
   context.tasks.add(std::move(tasks), origin);
+  return Error::success();
+}
+
+Error GroupBuild::startAgain(TaskId self) {
+  // The task in hand may belong to a piece's own build.
+  spent.push_back(std::move(pieces));
+  Expected<std::unique_ptr<Program>> again = context.read(input);
+  if (Error error = again ? cut(std::move(*again)) : again.takeError())
+    return error;
+  schedule(self, whenDone);
   return Error::success();
 }
 
@@ -180,11 +317,7 @@ Error GroupBuild::finish(TaskId self) {
   if (conflict.empty())
     return whenDone(self);
   reasonToStayWhole = conflict;
-  Expected<std::unique_ptr<Program>> again = context.read(input);
-  if (Error error = again ? cut(std::move(*again)) : again.takeError())
-    return error;
-  schedule(self, whenDone);
-  return Error::success();
+  return startAgain(self);
 }
 
 std::vector<PieceObject> GroupBuild::objects() const {
@@ -202,7 +335,10 @@ Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
   BuildResult result;
   if (!reasonToStayWhole.empty())
     result.fallbacks.push_back("optimizing the module as one group, because " + reasonToStayWhole);
-  // A compile's warnings name their function, and each copy of that has them.
+  else if (!reasonToStayTied.empty())
+    result.fallbacks.push_back("optimizing shared callees with their callers, because " +
+                               reasonToStayTied);
+  // Warnings name their function, and each copy of that has them.
   StringSet<> earlier;
   for (const Piece &piece : pieces) {
     append_range(result.fallbacks, piece.result.fallbacks);
@@ -210,7 +346,7 @@ Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
     for (const std::string &warning : piece.result.warnings)
       if (!earlier.contains(warning))
         result.warnings.push_back(piece.extracted.renaming.withProgramNames(warning));
-    if (context.options.job())
+    if (context.options.toolchain)
       earlier.insert_range(piece.result.warnings);
   }
   if (Error error =

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "compile/Build.h"
-#include "plan/Groups.h"
+#include "compile/GroupCalls.h"
 
 namespace kerf {
 
 /// Optimizes a linked module group by group. A worker takes a small group all the way to an object.
 /// A large group it only optimizes, and the result gets a build of its own in the same task graph.
+/// A group joins that graph once the groups of its shared callees are done.
 class GroupBuild final : public Build {
 public:
   /// `input` must outlive the build, which reads it again if it has to be optimized whole.
@@ -25,12 +25,28 @@ private:
     BuildResult result;
     /// A large group has these. The last is the one that counts, and any before it has given up.
     std::vector<std::unique_ptr<Build>> builds;
+
+    std::vector<uint32_t> followers;
+    std::atomic<size_t> needsLeft = 0;
+    /// This counts the instructions of the longest chain of groups that wait for this one.
+    uint64_t workAfter = 0;
+    /// This task has completed the piece.
+    TaskId lastTask = 0;
+    /// Its callers cannot be compiled, since it or one of its needs has a `failure`.
+    bool isLost = false;
+    std::string failure;
   };
 
   void formBuckets();
+  const Group &groupOf(uint32_t number) const;
   bool isLarge(const Group &group) const;
-  Task makeTask(const Group &group, Piece &piece, Done done);
-  Error buildOptimized(Piece &piece, TaskId origin, const Done &done, bool inParts = false);
+  void connectPieces();
+  Task makeTask(uint32_t number);
+  Error accept(uint32_t number, TaskId self, TaskResult result);
+  Error buildOptimized(uint32_t number, TaskId origin, bool inParts = false);
+  Error complete(uint32_t number, TaskId self, llvm::StringRef failure);
+  llvm::StringSet<> dropUnusedGroups();
+  Error startAgain(TaskId self);
   Error scheduleVariables(TaskId origin);
   Error finish(TaskId self);
   std::vector<PieceObject> objects() const;
@@ -41,13 +57,18 @@ private:
   std::unique_ptr<Program> program;
   /// If the module is one group against the user's wish, this says why.
   std::string reasonToStayWhole;
+  /// If shared callees tie their callers after all, this says why.
+  std::string reasonToStayTied;
   Grouping grouping;
+  std::optional<GroupCalls> calls;
   const Group *largest = nullptr;
   /// The one piece is the module as it was read, variables and all.
   bool isUncut = false;
   llvm::StringMap<std::string> localNames;
   /// These run in step with the groups, and the last is for the variables.
   std::vector<Piece> pieces;
+  /// These are the pieces of attempts that have been given up.
+  std::vector<std::vector<Piece>> spent;
   std::atomic<size_t> groupsLeft = 0;
   Done whenDone;
 };

@@ -5,18 +5,23 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
+#include <map>
+
 using namespace llvm;
 
 namespace kerf {
 
-/// These say for each field of a note what it means that it differs. After those fields, a note has
-/// pairs of a callee and its summary.
+/// These say for each field of a note what it means that it differs. Then a note has a field for
+/// each of the `aspectNames`, and three for each callee: its name, its summary and its attributes.
 constexpr StringLiteral changes[] = {"another build of kerf or LLVM compiled it last",
                                      "the options changed",
                                      "the toolchain's programs changed",
                                      "its IR changed",
                                      "the way that it is called, or calls, changed",
                                      "the most registers that an indirect call may need changed"};
+constexpr StringLiteral aspectNames[] = {"instructions", "attributes", "debug lines", "a constant"};
+constexpr size_t moduleField = 3, firstAspect = std::size(changes),
+                 firstCallee = firstAspect + std::size(aspectNames), calleeFields = 3;
 
 static std::string brief(StringRef bytes) { return utohexstr(xxh3_64bits(bytes)); }
 
@@ -28,46 +33,82 @@ MissExplainer::MissExplainer(Cache &cache, const CompileOptions &options, String
     topic.add("portable");
 }
 
-static std::string compare(const Record &before, const Record &now) {
-  constexpr size_t fixed = std::size(changes);
-  if (before.size() < fixed)
-    return "it is new to this cache, for this processor";
-  SmallVector<std::string> reasons;
-  for (auto [change, old, current] : zip_first(changes, before, now))
-    if (old != current)
-      reasons.emplace_back(change);
-
-  StringMap<StringRef> summaries;
-  for (size_t field = fixed; field + 1 < before.size(); field += 2)
-    summaries[before[field]] = before[field + 1];
+static std::string compareAspects(const Record &before, const Record &now) {
   SmallVector<StringRef> changed;
-  for (size_t field = fixed; field + 1 < now.size(); field += 2)
-    if (auto old = summaries.find(now[field]);
-        old != summaries.end() && old->second != now[field + 1])
-      changed.push_back(now[field]);
-  if (!changed.empty())
-    reasons.push_back(
-        "the registers or stack of its callee " + withReadableName(changed.front()) +
-        (changed.size() > 1 ? " and of " + utostr(changed.size() - 1) + " more" : "") + " changed");
-  return reasons.empty()
-             ? "its entry was evicted or damaged, or its last compilation did not finish"
-             : join(reasons, "; ");
+  for (auto [number, name] : enumerate(aspectNames))
+    if (before[firstAspect + number] != now[firstAspect + number])
+      changed.push_back(name);
+  return changed.empty() ? " (types, declarations or other metadata)"
+                         : " (" + join(changed, ", ") + ")";
 }
 
-std::string MissExplainer::explain(StringRef name, const TaskRequest &request,
-                                   const Renaming *renaming) const {
-  if (!cache.isEnabled())
-    return "the cache is off";
-  Record note = surroundings;
-  note.insert(note.end(), {brief(request.module),
-                           brief(pack({pack(request.aliases), pack(request.savingNothing)})),
-                           request.maxima ? join(map_range(*request.maxima, itostr), " ") : ""});
-  for (const Summary &callee : request.callees)
-    note.insert(note.end(), {renaming->programName(callee.function).str(), brief(callee.contents)});
+/// Names the callees that both notes have, and whose field at `offset` differs.
+static std::string compareCallees(const Record &before, const Record &now, size_t offset) {
+  StringMap<StringRef> known;
+  for (size_t field = firstCallee; field + calleeFields <= before.size(); field += calleeFields)
+    known[before[field]] = before[field + offset];
+  SmallVector<StringRef> changed;
+  for (size_t field = firstCallee; field + calleeFields <= now.size(); field += calleeFields)
+    if (auto old = known.find(now[field]); old != known.end() && old->second != now[field + offset])
+      changed.push_back(now[field]);
+  if (changed.empty())
+    return "";
+  return "its callee " + withReadableName(changed.front()) +
+         (changed.size() > 1 ? " and of " + utostr(changed.size() - 1) + " more" : "");
+}
 
-  Key key = Key(topic).add(name).add(utostr(to_underlying(request.work)));
-  std::string reason = compare(cache.load(key).value_or(Record()), note);
-  cache.store(key, note);
+static std::string compare(const Record &before, const Record &now) {
+  if (before.empty())
+    return "it is new to this cache, for this processor";
+  // Another build's note may have other fields.
+  if (before.front() != now.front() || before.size() < firstCallee)
+    return changes[0].str();
+  SmallVector<std::string> reasons;
+  for (auto [field, change] : enumerate(changes))
+    if (before[field] != now[field])
+      reasons.push_back(change.str() + (field == moduleField ? compareAspects(before, now) : ""));
+  if (std::string callees = compareCallees(before, now, 1); !callees.empty())
+    reasons.push_back("the registers or stack of " + callees + " changed");
+  if (std::string callees = compareCallees(before, now, 2); !callees.empty())
+    reasons.push_back("the attributes of " + callees + " changed");
+  return reasons.empty() ? "its entry was evicted or damaged, or was too large to be worth storing"
+                         : join(reasons, "; ");
+}
+
+MissExplainer::Note MissExplainer::describe(const TaskRequest &request,
+                                            const Renaming *renaming) const {
+  if (!cache.isEnabled())
+    return {};
+  TaskRequest calls{.aliases = request.aliases,
+                    .savingNothing = request.savingNothing,
+                    .sharedCallees = request.sharedCallees};
+  Record fields = surroundings;
+  fields.insert(fields.end(),
+                {brief(request.module), brief(pack(calls.toRecord())),
+                 request.maxima ? join(map_range(*request.maxima, itostr), " ") : ""});
+  fields.resize(firstCallee);
+
+  std::map<StringRef, std::pair<StringRef, StringRef>> callees;
+  for (const Summary &callee : request.callees)
+    callees[callee.function].first = callee.contents;
+  for (const Summary &callee : request.calleeAttributes)
+    callees[callee.function].second = callee.contents;
+  for (const auto &[name, known] : callees)
+    fields.insert(fields.end(),
+                  {renaming->programName(name).str(), brief(known.first), brief(known.second)});
+  return {request.work, std::move(fields)};
+}
+
+std::string MissExplainer::explain(StringRef name, Note note, const Aspects &aspects) const {
+  if (note.fields.empty())
+    return "the cache is off";
+  size_t field = firstAspect;
+  for (uint64_t hash :
+       {aspects.instructions, aspects.attributes, aspects.debugLines, aspects.constants})
+    note.fields[field++] = utohexstr(hash);
+  Key key = Key(topic).add(name).add(utostr(to_underlying(note.work)));
+  std::string reason = compare(cache.load(key).value_or(Record()), note.fields);
+  cache.store(key, note.fields);
   return reason;
 }
 

@@ -13,10 +13,14 @@ class MissExplainer {
 public:
   MissExplainer(Cache &cache, const CompileOptions &options, llvm::StringRef tools);
 
-  /// Compares with the last task of that name, and replaces its note. Any thread may call this.
+  struct Note {
+    Work work = Work::Generate;
+    Record fields;
+  };
   /// `renaming` may be null if the request has no callees.
-  std::string explain(llvm::StringRef name, const TaskRequest &request,
-                      const Renaming *renaming) const;
+  Note describe(const TaskRequest &request, const Renaming *renaming) const;
+  /// Compares with the last task of that name, and replaces its note. Any thread may call this.
+  std::string explain(llvm::StringRef name, Note note, const Aspects &aspects) const;
 
 private:
   Cache &cache;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/LinkGroups.h"
 #include "toolchain/Toolchain.h"
 
 namespace kerf {
@@ -16,9 +17,9 @@ struct CompileOptions {
   Optimization optimization = Optimization::None;
   /// With a toolchain the portable engine does the work, and `optimization` may not be `None`.
   std::optional<Toolchain> toolchain;
-  /// The portable engine packs about this many instructions into a bucket. With the default, the
-  /// programs that it starts for each take about a tenth of its time.
-  uint64_t bucketSize = 5000;
+  /// The portable engine packs about this many instructions into a bucket. In either engine, a
+  /// group of this size is untied.
+  uint64_t bucketSize = linkBucketSize;
   /// A compile's buckets are made larger if their copies of shared functions would cost too much.
   bool bucketsMayGrow = true;
   /// If this is 0, every core is used.

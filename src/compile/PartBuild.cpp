@@ -73,7 +73,8 @@ Error PartBuild::cut(std::unique_ptr<Program> program) {
     layout.promoteUntilMerged(index, id, name);
   if (Error error = checkLinkedPieces(index, layout))
     return error;
-  Expected<std::vector<ExtractedPiece>> extracted = extractForKeys(*program, layout);
+  Expected<std::vector<ExtractedPiece>> extracted =
+      extractForKeys(*program, layout, /*forMerging=*/false);
   if (!extracted)
     return extracted.takeError();
 

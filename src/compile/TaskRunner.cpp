@@ -45,13 +45,13 @@ void TaskRunner::add(std::vector<Task> tasks, std::optional<TaskId> origin) {
   TaskId first = states.size();
   std::vector<TaskGraph::Node> nodes;
   for (Task &task : tasks) {
-    nodes.push_back({task.needs, task.record ? task.record->instructions : 0});
+    nodes.push_back({task.needs, task.record ? task.record->instructions : 0, task.workAfter});
     requests += task.record.has_value();
     State &state = states.emplace_back(State{std::move(task)});
     for (uint32_t needed : state.task.needs)
-      state.after.push_back(first + needed);
-    if (origin && state.after.empty())
-      state.after.push_back(*origin);
+      state.task.after.push_back(first + needed);
+    if (origin && state.task.after.empty())
+      state.task.after.push_back(*origin);
   }
   graph.add(nodes);
 }
@@ -74,8 +74,12 @@ static Error blame(const Timeline::Task &record, const std::string &problem) {
 Error TaskRunner::deliver(TaskId task, TaskResult result) {
   State &state = stateOf(task);
   double start = services.timeline.now();
-  if (!state.request.empty())
-    services.cache.store(keyOf(std::exchange(state.request, {})), result.toRecord());
+  if (Record request = std::exchange(state.request, {}); !request.empty()) {
+    Timeline::Task &record = *state.task.record;
+    record.reason = explainer.explain(record.name, std::move(state.note), result.aspects);
+    if (isWorthStoring(result.code.size(), record.instructions))
+      services.cache.store(keyOf(request), TaskResult(result).toRecord());
+  }
   Error error = state.task.accept(task, std::move(result));
   state.task.record->seconds += services.timeline.now() - start;
 
@@ -106,7 +110,7 @@ Expected<bool> TaskRunner::lookUp(TaskId task, unsigned thread) {
   record.start = start;
   record.seconds = services.timeline.now() - start;
   if (!result) {
-    record.reason = explainer.explain(record.name, *request, state.task.renaming);
+    state.note = explainer.describe(*request, state.task.renaming);
     state.request = std::move(fields);
     return false;
   }
@@ -207,7 +211,7 @@ void TaskRunner::recordTasks() {
   auto endOf = [&](uint32_t place) { return records[place].start + records[place].seconds; };
   for (State &state : states) {
     std::vector<uint32_t> needs;
-    for (TaskId earlier : state.after)
+    for (TaskId earlier : state.task.after)
       if (places[earlier])
         needs.push_back(*places[earlier]);
     if (state.task.record) {
@@ -223,7 +227,7 @@ void TaskRunner::recordTasks() {
 
 Error TaskRunner::run() {
   // A piece with several functions may yet be cut into a task for each.
-  uint64_t mostTasks = 0;
+  uint64_t mostTasks = expected;
   for (const State &state : states)
     if (state.task.record)
       mostTasks += std::max<uint64_t>(state.task.record->functions, 1);

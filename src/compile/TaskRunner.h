@@ -13,6 +13,10 @@ namespace kerf {
 struct Task {
   /// These are the places of earlier tasks of the same call to `TaskRunner::add`.
   llvm::SmallVector<uint32_t, 2> needs;
+  /// The task was added only once these were done. The runner adds its needs, or its origin.
+  llvm::SmallVector<TaskId, 2> after;
+  /// Tasks with a chain of this many instructions will be added once this one is done.
+  uint64_t workAfter = 0;
   /// A task without a record asks nothing of a worker, and only takes a step in kerf's own process.
   std::optional<Timeline::Task> record;
   /// Explanations call the request's callees by the names that this gives. It may be null.
@@ -34,6 +38,8 @@ public:
 
   /// May be called before `run`, and from a running task, which is then the `origin`.
   void add(std::vector<Task> tasks, std::optional<TaskId> origin = std::nullopt);
+  /// Says before `run` that up to so many more tasks will be added, which may need more threads.
+  void expect(uint64_t tasks) { expected += tasks; }
   /// Runs all tasks, and adds their records to the timeline.
   Error run();
   /// Has a worker of this machine answer one request at once, and caches nothing.
@@ -42,10 +48,9 @@ public:
 private:
   struct State {
     Task task;
-    /// The task waited for these, either by its needs or because they added it.
-    llvm::SmallVector<TaskId, 2> after;
-    /// The request is kept from a miss in the cache until the task is done.
+    /// The request is kept from a miss in the cache until the task is done, and so is the note.
     Record request;
+    MissExplainer::Note note;
   };
 
   State &stateOf(TaskId task);
@@ -71,6 +76,7 @@ private:
   std::mutex mutex;
   std::deque<State> states;
   size_t requests = 0, answered = 0;
+  uint64_t expected = 0;
 };
 
 } // namespace kerf

@@ -12,6 +12,13 @@ constexpr int statsFormatVersion = 1;
 
 static StringRef outcome(bool hit) { return hit ? "hit" : "miss"; }
 
+uint64_t Timeline::instructions() const {
+  uint64_t total = 0;
+  for (const Task &task : tasks)
+    total += task.instructions;
+  return total;
+}
+
 void Timeline::endPhase(StringRef name) {
   double start = std::exchange(phaseStart, now());
   phases.push_back({name.str(), start, phaseStart - start});

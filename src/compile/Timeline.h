@@ -62,6 +62,8 @@ struct Timeline {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - origin).count();
   }
 
+  uint64_t instructions() const;
+
   /// Ends a phase that began when the last one ended.
   void endPhase(llvm::StringRef name);
   /// Leaves the time since the last phase out of the next.

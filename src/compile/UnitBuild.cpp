@@ -19,9 +19,7 @@ Error UnitBuild::lower(std::unique_ptr<Program> &program) {
 
 static TaskRequest makeRequest(const Index &index, const Layout &layout, const UnitCalls &calls,
                                ExtractedPiece &piece) {
-  DenseMap<StringRef, StringRef> ownNames;
-  for (const auto &[own, programs] : piece.renaming.programNames)
-    ownNames[programs] = own;
+  DenseMap<StringRef, StringRef> ownNames = piece.renaming.ownNames();
   auto nameOf = [&](SymbolId id) {
     StringRef name = layout.nameOf(index, id);
     return ownNames.lookup_or(name, name).str();
@@ -37,16 +35,36 @@ static TaskRequest makeRequest(const Index &index, const Layout &layout, const U
   return request;
 }
 
+void UnitBuild::finishOptimizing(TaskRequest border) {
+  outside = std::move(border);
+  outside.work = Work::FinishAndGenerate;
+  for (const Summary &callee : outside.callees)
+    summaries[callee.function] = callee.contents;
+  maxima = outside.maxima.value_or(Maxima());
+}
+
 Error UnitBuild::cutIntoUnits(Program &program) {
   const Index &index = program.index();
-  std::vector<Unit> units = formUnits(index, context.target, !reasonToStayWhole.empty());
+  OtherGroups others;
+  for (const Summary &callee : outside.callees)
+    others.callees.push_back(index.find(callee.function));
+  for (const std::string &name : outside.savingNothing)
+    others.savingNothing.push_back(index.find(name));
+  normalize(others.callees);
+  normalize(others.savingNothing);
+
+  std::vector<Unit> units =
+      formUnits(index, context.target, !reasonToStayWhole.empty(), others.callees);
   // Generating code takes about half as long as optimizing too.
   if (context.options.toolchain)
-    units = packUnits(index, std::move(units), 2 * context.options.bucketSize);
-  auto [layout, calls] = layOutUnits(index, context.target, units);
+    units = packUnits(index, std::move(units), {2 * context.options.bucketSize});
+  else
+    units = batchTinyUnits(index, std::move(units));
+  auto [layout, calls] = layOutUnits(index, context.target, units, others);
   if (Error error = checkLinkedPieces(index, layout))
     return error;
-  Expected<std::vector<ExtractedPiece>> extracted = extractForKeys(program, layout);
+  Expected<std::vector<ExtractedPiece>> extracted =
+      extractForKeys(program, layout, /*forMerging=*/true);
   if (!extracted)
     return extracted.takeError();
 
@@ -56,6 +74,7 @@ Error UnitBuild::cutIntoUnits(Program &program) {
     record.waitsForAllFunctions = unit.needsMaxima;
     record.isCallable = unit.hasCallable;
     TaskRequest request = makeRequest(index, layout, unitCalls, piece);
+    request.work = outside.work;
     pieces.push_back(
         {std::move(unit), std::move(record), std::move(request), std::move(piece.renaming)});
   }
@@ -103,8 +122,7 @@ void UnitBuild::accept(uint32_t unit, TaskResult result) {
   std::scoped_lock lock(mutex);
   for (Summary &summary : result.summaries)
     summaries[piece.renaming.programName(summary.function)] = std::move(summary.contents);
-  for (auto [all, own] : zip_equal(maxima, result.maxima))
-    all = std::max(all, own);
+  raiseMaxima(maxima, result.maxima);
   if (!result.needsWholeModule.empty())
     giveUp(unit, piece.renaming.withProgramNames(result.needsWholeModule));
   piece.result = std::move(result);
@@ -174,7 +192,10 @@ std::vector<PieceObject> UnitBuild::objects() const {
 }
 
 Expected<BuildResult> UnitBuild::merge(const Visibilities &visibilities) {
-  BuildResult result{.warnings = lowered.warnings};
+  BuildResult result{.warnings = lowered.warnings, .maxima = maxima};
+  for (const SharedCallee &callee : outside.sharedCallees)
+    if (auto found = summaries.find(callee.function); found != summaries.end())
+      result.summaries.push_back({callee.function, found->second});
   for (const Piece &piece : pieces)
     for (const std::string &warning : piece.result.warnings)
       result.warnings.push_back(piece.renaming.withProgramNames(warning));

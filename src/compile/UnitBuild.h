@@ -16,6 +16,10 @@ public:
   UnitBuild(llvm::MemoryBufferRef input, const BuildContext &context, Retry retry = {})
       : input(input), context(context), retry(std::move(retry)) {}
 
+  /// The module is a group whose optimizing has been started. `border` is what `GroupCalls` says of
+  /// it.
+  void finishOptimizing(TaskRequest border);
+
   Error cut(std::unique_ptr<Program> program) override;
   void schedule(std::optional<TaskId> origin, Done done) override;
   Expected<BuildResult> merge(const Visibilities &visibilities) override;
@@ -41,6 +45,8 @@ private:
   llvm::MemoryBufferRef input;
   const BuildContext &context;
   Retry retry;
+  /// The work is that of each unit.
+  TaskRequest outside;
   /// This is what the back end made of the whole module, if it had to see that before the cut.
   TaskResult lowered;
   /// This is kept only because freeing it takes time.

@@ -17,7 +17,7 @@ enum class Form : uint8_t {
   Definition,
   /// The piece has one more definition with the same linkage, outside the comdat.
   Repeat,
-  /// The piece declares a constant, and shows its value to the code generator.
+  /// The piece declares a constant or a function, and shows its value or its body.
   KnownValue,
   /// The piece declares a variable, and shows only its size, which alias analysis uses.
   KnownSize,
@@ -83,6 +83,8 @@ struct PieceLayout {
   bool describesConstants = false;
   /// It has all that the compile units list, whatever the other pieces keep.
   bool hasAllDebugInfo = false;
+
+  bool definesSharedTypes() const { return describesConstants || hasAllDebugInfo; }
 };
 
 struct Layout {

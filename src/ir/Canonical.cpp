@@ -58,7 +58,9 @@ Renaming PieceExtractor::makeCanonical() {
     else if (list.getName() != printfTableName && !is_contained(objectMetadata, list.getName()))
       removeRepeatedEntries(list);
   }
-  return renumberLocals();
+  Renaming renaming = renumberLocals();
+  metadata.hideChecksums(renaming);
+  return renaming;
 }
 
 } // namespace kerf

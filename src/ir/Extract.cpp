@@ -36,16 +36,16 @@ static void enqueue(const NativeProgram &program, const Layout &layout, ArrayRef
 }
 
 static Error extractSome(NativeProgram &program, const Layout &layout, ArrayRef<size_t> numbers,
-                         DebugInfo debugInfo, ModuleVisitor visit) {
+                         DebugInfo debugInfo, ModuleVisitor visit, const SharedTypes *sharedTypes) {
   if (numbers.empty())
     return Error::success();
   TaskQueues queues(program.threads());
   enqueue(program, layout, numbers, queues);
   return runThreads(program.threads(), [&](unsigned thread) -> Error {
     Workspace &workspace = program.workspace(thread);
-    ModuleMetadata metadata(workspace, debugInfo);
     while (std::optional<size_t> number = queues.take(thread)) {
-      PieceExtractor piece(workspace, metadata, program.index(), layout, layout.pieces[*number]);
+      PieceExtractor piece(workspace, program.metadata(thread, debugInfo, sharedTypes),
+                           program.index(), layout, layout.pieces[*number]);
       Error error = piece.build();
       if (!error)
         error = visit(*number, piece);
@@ -59,14 +59,14 @@ static Error extractSome(NativeProgram &program, const Layout &layout, ArrayRef<
 }
 
 Error extractPieces(NativeProgram &program, const Layout &layout, DebugInfo debugInfo,
-                    ModuleVisitor visit) {
+                    ModuleVisitor visit, const SharedTypes *sharedTypes) {
   // The pieces with all the debug info go first, since pruning empties the compile units' lists.
   std::vector<size_t> full, pruned;
   for (auto [number, piece] : enumerate(layout.pieces))
     (piece.hasAllDebugInfo || debugInfo == DebugInfo::Full ? full : pruned).push_back(number);
-  if (Error error = extractSome(program, layout, full, DebugInfo::Full, visit))
+  if (Error error = extractSome(program, layout, full, DebugInfo::Full, visit, sharedTypes))
     return error;
-  return extractSome(program, layout, pruned, DebugInfo::Used, visit);
+  return extractSome(program, layout, pruned, DebugInfo::Used, visit, sharedTypes);
 }
 
 } // namespace kerf

@@ -10,8 +10,9 @@ namespace kerf {
 /// call returns.
 using ModuleVisitor = llvm::function_ref<Error(size_t number, PieceExtractor &piece)>;
 
-/// Builds every piece of `layout`, in parallel, and stops at the first error.
+/// Builds every piece of `layout`, in parallel, and stops at the first error. The pieces only
+/// declare the `sharedTypes`, which may be null.
 Error extractPieces(NativeProgram &program, const Layout &layout, DebugInfo debugInfo,
-                    ModuleVisitor visit);
+                    ModuleVisitor visit, const SharedTypes *sharedTypes = nullptr);
 
 } // namespace kerf

@@ -1,5 +1,6 @@
 #include "ir/NativeProgram.h"
 
+#include "ir/CallArguments.h"
 #include "ir/Extract.h"
 #include "ir/Nesting.h"
 #include "ir/Readers.h"
@@ -87,6 +88,7 @@ Error NativeProgram::rewrite(std::unique_ptr<NativeProgram> &program,
 
 Expected<bool> NativeProgram::read(unsigned threads, ArrayRef<std::string> unusualTags) {
   workspaces.resize(threads);
+  metadataOf.resize(threads);
   shares.assign(threads, {});
   std::atomic<SymbolId> next = 0;
   std::atomic<bool> valid = true;
@@ -199,14 +201,29 @@ void NativeProgram::internalize() {
   }
 }
 
+ModuleMetadata &NativeProgram::metadata(unsigned thread, DebugInfo debugInfo,
+                                        const SharedTypes *types) {
+  std::unique_ptr<ModuleMetadata> &known = metadataOf[thread];
+  if (!known || (!known->hasTakenLists() && debugInfo == DebugInfo::Used))
+    known = std::make_unique<ModuleMetadata>(workspace(thread), debugInfo, types);
+  return *known;
+}
+
+DenseMap<SymbolId, Parameters> NativeProgram::findParameters(const std::vector<bool> &live) {
+  return compareCalls(*this, live);
+}
+
 Error NativeProgram::extract(const Layout &layout, const ExtractOptions &options,
                              PieceVisitor visit) {
-  if (options.forKeys) {
-    forgetBuildNumbers();
-    for (const std::unique_ptr<Workspace> &workspace : workspaces)
-      workspace->forgetTypeNames();
-  }
-  return extractPieces(*this, layout, options.debugInfo, [&](size_t number, PieceExtractor &piece) {
+  if (options.forKeys && !std::exchange(isReadyForKeys, true))
+    cantFail(runThreads(threads(), [&](unsigned thread) {
+      workspace(thread).forgetBuildNumbers();
+      workspace(thread).forgetTypeNames();
+      return Error::success();
+    }));
+  if (options.forMerging && !sharedTypes)
+    sharedTypes.emplace(*this);
+  auto write = [&](size_t number, PieceExtractor &piece) {
     Renaming renaming = options.forKeys ? piece.makeCanonical() : Renaming();
     SmallVector<char, 0> bytes;
     if (raw_svector_ostream stream(bytes); options.asText)
@@ -214,7 +231,9 @@ Error NativeProgram::extract(const Layout &layout, const ExtractOptions &options
     else
       writeBitcode(piece.module(), bytes);
     return visit(number, StringRef(bytes.data(), bytes.size()), std::move(renaming));
-  });
+  };
+  return extractPieces(*this, layout, options.debugInfo, write,
+                       sharedTypes ? &*sharedTypes : nullptr);
 }
 
 } // namespace kerf

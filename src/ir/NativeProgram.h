@@ -2,6 +2,7 @@
 
 #include "index/Program.h"
 #include "ir/Indexer.h"
+#include "ir/PieceMetadata.h"
 
 namespace kerf {
 
@@ -20,11 +21,15 @@ public:
   llvm::StringRef name() const override { return input.name(); }
   llvm::StringRef bytes() const override { return input.bytes(); }
   const Index &index() const override { return symbolIndex; }
+  llvm::DenseMap<SymbolId, Parameters> findParameters(const std::vector<bool> &live) override;
   Error extract(const Layout &layout, const ExtractOptions &options, PieceVisitor visit) override;
 
   const Source &source() const { return input; }
   unsigned threads() const { return workspaces.size(); }
   Workspace &workspace(unsigned thread) { return *workspaces[thread]; }
+  /// Returns the thread's metadata. Once its lists have been taken, only that object has them, so
+  /// it is kept for later pieces.
+  ModuleMetadata &metadata(unsigned thread, DebugInfo debugInfo, const SharedTypes *types);
   /// Returns the thread that read the symbol's body, or 0 if it has none.
   unsigned readerOf(SymbolId symbol) const { return readers[symbol]; }
   /// Returns the symbol in its reader's workspace. It must not be used during extraction.
@@ -69,7 +74,10 @@ private:
   std::vector<std::vector<SymbolId>> shares;
   std::vector<unsigned> readers;
   Index symbolIndex;
+  std::optional<SharedTypes> sharedTypes;
+  std::vector<std::unique_ptr<ModuleMetadata>> metadataOf;
   size_t sharedKinds = 0;
+  bool isReadyForKeys = false;
 };
 
 } // namespace kerf

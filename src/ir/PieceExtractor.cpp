@@ -264,8 +264,7 @@ Error PieceExtractor::build() {
     return makeError("internal error: a piece refers to '" + missing->getName() +
                      "', which its layout lacks");
 
-  metadata.finish(contents);
-  return Error::success();
+  return metadata.finish(contents);
 }
 
 } // namespace kerf

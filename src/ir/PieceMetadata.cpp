@@ -8,6 +8,8 @@
 // - A few nodes name a global of the input: `!callees`, a template argument, a debug record. They
 //   are pointed at the piece's global, or at nothing if the piece lacks it.
 //
+// Pieces that will be merged also get shared types as declarations, and placeholders for checksums.
+//
 // Finding these takes one walk over the nodes that will be written.
 
 #include "ir/PieceMetadata.h"
@@ -22,8 +24,28 @@ namespace kerf {
 
 constexpr StringLiteral unitListName = "llvm.dbg.cu";
 
-ModuleMetadata::ModuleMetadata(Workspace &workspace, DebugInfo debugInfo)
-    : workspace(workspace), debugInfo(debugInfo) {
+namespace {
+
+/// A copy of a type would need copies of all the nodes that refer to it, so the type itself is
+/// changed. LLVM does that too, when it completes a declaration (`buildODRType`).
+struct TypeEditor : DIType {
+  static void set(DIType &type, unsigned line, DIFlags flags) {
+    (type.*&TypeEditor::mutate)(type.getTag(), line, type.getAlignInBits(),
+                                type.getNumExtraInhabitants(), flags);
+  }
+};
+
+/// A `DIFile` has its checksum outside its operands too, so only the string itself can be changed.
+/// Nothing looks a string up by its contents while a piece is being written.
+void overwrite(MDString &string, StringRef contents) {
+  copy(contents, const_cast<char *>(string.getString().data()));
+}
+
+} // namespace
+
+ModuleMetadata::ModuleMetadata(Workspace &workspace, DebugInfo debugInfo,
+                               const SharedTypes *sharedTypes)
+    : workspace(workspace), debugInfo(debugInfo), sharedTypes(sharedTypes) {
   indexNamedMetadata();
   if (NamedMDNode *list = workspace.module().getNamedMetadata(unitListName))
     for (MDNode *unit : list->operands())
@@ -90,6 +112,12 @@ PieceMetadata::~PieceMetadata() {
     if (saved.address)
       saved.record->setAddress(saved.address);
   }
+  for (auto [type, line, flags] : declared)
+    TypeEditor::set(*type, line, static_cast<DINode::DIFlags>(flags));
+  if (auto [unit, list] = listingUnit; unit)
+    unit->replaceRetainedTypes(list);
+  for (const auto &[string, digits] : checksums)
+    overwrite(*string, digits);
   for (unsigned variable : variables)
     input.units[input.variables[variable].unit]->replaceGlobalVariables(nullptr);
   input.visited.clear();
@@ -152,7 +180,63 @@ void PieceMetadata::reach(MDNode &node) {
     work.push_back(&node);
 }
 
+void PieceMetadata::replace(MDNode &node, const Metadata *old, Metadata *ours) {
+  for (auto [number, operand] : enumerate(node.operands())) {
+    if (old && operand == old) {
+      originalOperands.push_back({&node, static_cast<unsigned>(number), operand});
+      node.replaceOperandWith(number, ours);
+    }
+  }
+}
+
+/// The size stays, since the optimizer checks a variable's fragments against it. A template's
+/// arguments stay if they are not in its name, as under `-gsimple-template-names`.
+void PieceMetadata::declare(DICompositeType &type) {
+  declared.push_back({&type, type.getLine(), type.getFlags()});
+  TypeEditor::set(type, /*line=*/0,
+                  DINode::FlagFwdDecl | (type.getFlags() & DINode::FlagEnumClass));
+  replace(type, type.getRawElements(), nullptr);
+  if (type.getName().contains('<'))
+    replace(type, type.getRawTemplateParams(), nullptr);
+  if (type.getRawVTableHolder() != type.getRawScope())
+    replace(type, type.getRawVTableHolder(), nullptr);
+}
+
+/// The types go into the compile unit of their first user, whose language is theirs.
+Error PieceMetadata::listSharedTypes() {
+  DICompileUnit *unit = nullptr;
+  for (SymbolId user : input.sharedTypes->users()) {
+    if (Error error = input.workspace.read(user))
+      return error;
+    if (DISubprogram *own = cast<Function>(input.workspace.global(user)).getSubprogram();
+        own && !unit && own->getUnit()->getEmissionKind() == DICompileUnit::FullDebug)
+      unit = own->getUnit();
+  }
+  if (!unit)
+    return Error::success();
+  listingUnit = {unit, unit->getRetainedTypes().get()};
+  SmallVector<Metadata *> list;
+  for (DIScope *type : unit->getRetainedTypes())
+    list.push_back(type);
+  append_range(list, input.sharedTypes->findIn(input.workspace));
+  unit->replaceRetainedTypes(MDTuple::get(part.getContext(), list));
+  reach(*unit);
+  return Error::success();
+}
+
+void PieceMetadata::hideChecksums(Renaming &renaming) {
+  for (const auto &[string, digits] : checksums)
+    overwrite(*string, renaming.hideChecksum(digits).value_or(digits));
+}
+
 void PieceMetadata::visit(MDNode &node) {
+  if (input.sharedTypes) {
+    if (!definesSharedTypes && input.sharedTypes->contains(node))
+      declare(cast<DICompositeType>(node));
+    else if (auto *file = dyn_cast<DIFile>(&node))
+      if (auto checksum = file->getRawChecksum())
+        checksums.try_emplace(checksum->Value, checksum->Value->getString());
+  }
   for (auto [number, operand] : enumerate(node.operands())) {
     if (!operand || isa<MDString>(operand))
       continue;
@@ -225,7 +309,10 @@ void PieceMetadata::listUnits() {
   }
 }
 
-void PieceMetadata::finish(const PieceLayout &contents) {
+Error PieceMetadata::finish(const PieceLayout &contents) {
+  definesSharedTypes = input.sharedTypes && contents.definesSharedTypes();
+  if (Error error = definesSharedTypes ? listSharedTypes() : Error::success())
+    return error;
   addNamedMetadata(contents);
   for (const Body *body : bodies)
     for (MDNode *node : body->metadata)
@@ -255,6 +342,7 @@ void PieceMetadata::finish(const PieceLayout &contents) {
     for (DbgVariableRecord *record : body->globalRecords)
       retarget(*record);
   listUnits();
+  return Error::success();
 }
 
 } // namespace kerf

@@ -1,15 +1,18 @@
 #pragma once
 
-#include "index/Layout.h"
+#include "index/Program.h"
+#include "ir/SharedTypes.h"
 #include "ir/SymbolMap.h"
 #include "ir/Workspace.h"
-#include "kerf/Options.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace llvm {
 class DICompileUnit;
 class DIGlobalVariableExpression;
+class MDString;
+class MDTuple;
 } // namespace llvm
 
 namespace kerf {
@@ -18,7 +21,10 @@ namespace kerf {
 /// Unless debug info is kept in full, the constructor empties the compile units' lists for good.
 class ModuleMetadata {
 public:
-  ModuleMetadata(Workspace &workspace, DebugInfo debugInfo);
+  /// With `sharedTypes`, the pieces are as `ExtractOptions::forMerging` wants them.
+  ModuleMetadata(Workspace &workspace, DebugInfo debugInfo, const SharedTypes *sharedTypes);
+
+  bool hasTakenLists() const { return debugInfo == DebugInfo::Used; }
 
 private:
   friend class PieceMetadata;
@@ -37,6 +43,7 @@ private:
 
   Workspace &workspace;
   DebugInfo debugInfo;
+  const SharedTypes *sharedTypes;
 
   /// Holds the entries of the named metadata lists, in input order.
   std::vector<NamedEntry> entries;
@@ -68,7 +75,9 @@ public:
 
   void addBody(const Body &body, bool borrowed);
   /// Call this once the piece has all its globals and bodies.
-  void finish(const PieceLayout &contents);
+  Error finish(const PieceLayout &contents);
+  /// Writes placeholders over the checksums of the files that the piece reaches.
+  void hideChecksums(Renaming &renaming);
 
 private:
   struct Operand {
@@ -82,6 +91,15 @@ private:
     llvm::Value *address;
   };
 
+  struct Declared {
+    llvm::DICompositeType *type;
+    unsigned line;
+    uint32_t flags;
+  };
+
+  Error listSharedTypes();
+  void declare(llvm::DICompositeType &type);
+  void replace(llvm::MDNode &node, const llvm::Metadata *old, llvm::Metadata *ours);
   void addNamedMetadata(const PieceLayout &contents);
   void addRoot(llvm::MDNode &node);
   void reach(llvm::MDNode &node);
@@ -100,6 +118,12 @@ private:
   std::vector<unsigned> units, variables;
   std::vector<Operand> originalOperands;
   std::vector<Record> originalRecords;
+  bool definesSharedTypes = false;
+  std::vector<Declared> declared;
+  /// This unit has been made to list the shared types, and had that list.
+  std::pair<llvm::DICompileUnit *, llvm::MDTuple *> listingUnit;
+  /// This has each checksum with its true digits, in the order in which the piece reaches them.
+  llvm::MapVector<llvm::MDString *, std::string> checksums;
 };
 
 } // namespace kerf

@@ -20,8 +20,9 @@ void TaskGraph::add(ArrayRef<Node> nodes) {
   for (const Node &node : nodes) {
     for (uint32_t needed : node.needs)
       tasks[first + needed].followers.push_back(tasks.size());
-    tasks.push_back(
-        {.waitingFor = static_cast<uint32_t>(node.needs.size()), .weight = node.weight});
+    tasks.push_back({.waitingFor = static_cast<uint32_t>(node.needs.size()),
+                     .weight = node.weight,
+                     .pathAfter = node.laterWeight});
   }
   // Followers have higher numbers, so one pass from the end finds every path's length.
   for (TaskId id : reverse(seq<TaskId>(first, tasks.size()))) {

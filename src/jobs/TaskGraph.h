@@ -23,6 +23,8 @@ public:
     llvm::SmallVector<uint32_t, 2> needs;
     /// The weight is in instructions.
     uint64_t weight = 0;
+    /// Nodes with a path of this weight will be added once this one is done.
+    uint64_t laterWeight = 0;
   };
 
   /// Each of these is called from several threads, and is told which.

@@ -52,7 +52,7 @@ Error PlainLinker::link(std::vector<std::string> objects) {
   result.out = run->out;
   result.err += run->err;
   result.dependencies = run->libraries;
-  return readFile(scratch->path("linked")).moveInto(result.output);
+  return scratch->read("linked").moveInto(result.output);
 }
 
 } // namespace
@@ -83,7 +83,8 @@ Expected<ToolResult> compileAndLink(MemoryBufferRef given, const CompileOptions 
   if (Error error = runPipeline(linker, *backEnd, options, services))
     return error;
   linker.result.err.insert(0, services.timeline.note());
-  storeResult(services.cache, key, linker.result);
+  if (isWorthStoring(linker.result.output.size(), services.timeline.instructions()))
+    storeResult(services.cache, key, linker.result);
   return std::move(linker.result);
 }
 

@@ -62,19 +62,23 @@ Error selectEngine(const LinkCommand &command, const LinkInputs &inputs, DeviceL
 
 /// Decides how much of the program is optimized at once. Returns a note if that is against the
 /// user's wish.
-std::string selectOptimization(const LinkCommand &command, DeviceLinkOptions &options) {
+std::string selectOptimization(const LinkCommand &command, DeviceLinkOptions &options,
+                               Timeline &timeline) {
   CompileOptions &compile = options.compile;
   // For the native engine, the whole module is optimized by the run of lld that resolves it.
   Optimization whole = compile.toolchain ? Optimization::Whole : Optimization::None;
-  Optimization usual = compile.toolchain ? Optimization::Groups : Optimization::Whole;
-  bool byGroups = options.optimization.value_or(usual) == Optimization::Groups &&
+  bool byGroups = options.optimization.value_or(Optimization::Groups) == Optimization::Groups &&
                   command.codegen.optimizerLevel > 0;
   compile.optimization =
       byGroups && command.optionForOptimizer.empty() ? Optimization::Groups : whole;
   if (!byGroups || command.optionForOptimizer.empty())
     return "";
-  return "kerf: note: optimizing the whole module, as '" + command.optionForOptimizer +
-         "' needs lld's own optimizer\n";
+  std::string reason = "optimizing the whole module, as '" + command.optionForOptimizer +
+                       "' needs lld's own optimizer";
+  if (options.optimization || compile.toolchain)
+    return "kerf: note: " + reason + "\n";
+  timeline.choices.push_back(reason);
+  return "";
 }
 
 Expected<LinkOutcome> linkAnew(const LinkCommand &command, const LinkInputs &inputs,
@@ -106,7 +110,7 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
 
   if (Error error = selectEngine(command, inputs, options, services))
     return error;
-  std::string note = selectOptimization(command, options);
+  std::string note = selectOptimization(command, options, services.timeline);
 
   std::string digest = digestOf(command, inputs);
   Key key = keyOf(digest, options).add(note);
@@ -129,7 +133,8 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   // bytes, and the files' identities show that they were not changed and changed back.
   if (digestOf(command, LinkInputs::survey(command)) != digest)
     return make_error<NotServed>("an input changed during the link");
-  if (canReplay && inputs.areUntouched())
+  if (canReplay && inputs.areUntouched() &&
+      isWorthStoring(outcome->result.output.size(), services.timeline.instructions()))
     storeResult(services.cache, key, outcome->result);
   return outcome;
 }

@@ -151,7 +151,7 @@ Expected<ResolvedModule> LldLinker::resolve() {
   Visibilities visibilities;
   if (Error error = takeTracedInputs(run->out, visibilities))
     return error;
-  if (Error error = readFile(scratch.path(outputName)).moveInto(module))
+  if (Error error = scratch.read(outputName).moveInto(module))
     return error;
   if (Error error = command.savesTemps ? keepTemporaries() : Error::success())
     return error;
@@ -229,6 +229,7 @@ Error LldLinker::link(std::vector<std::string> compiled) {
   std::vector<std::string> arguments(1);
   if (Error error = scratch.write(outputName + ".lto.o", compiled.front()).moveInto(arguments[0]))
     return error;
+  compiled.clear();
   append_range(arguments, objects);
   for (auto [argument, source] : zip_equal(command.arguments, inputs.sources))
     if (source.isKept)
@@ -241,7 +242,7 @@ Error LldLinker::link(std::vector<std::string> compiled) {
   if (run->status != 0)
     return explainFailure(run->err);
   outcome.result.out += withUsersNames(std::move(run->out));
-  if (Error error = readFile(scratch.path(outputName)).moveInto(outcome.result.output))
+  if (Error error = scratch.read(outputName).moveInto(outcome.result.output))
     return error;
   // The output records its name when a version script names versions and there is no -soname.
   if (StringRef(outcome.result.output).contains(scratch.folder()))

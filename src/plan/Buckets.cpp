@@ -11,14 +11,23 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-/// Even an empty function costs the back end about as much as this many instructions.
-constexpr uint64_t instructionsPerFunction = 50;
 /// Above this many levels of calls, units share buckets whatever their level. A long chain of small
 /// functions would otherwise get a bucket for each.
 constexpr uint32_t highestLevel = 4;
 
-uint64_t weightOf(const TiedPiece &piece) {
-  return piece.instructions + instructionsPerFunction * piece.functions;
+/// A native task costs as much as 40 instructions before it has any. That is a fifth of the work
+/// for a piece of `tinyWeight`, and is worth saving only in a program that has many lighter ones.
+constexpr uint64_t tinyWeight = 120, batchWeight = 600;
+constexpr ptrdiff_t manyTinyPieces = 64;
+
+template <class Piece> bool hasManyTinyPieces(ArrayRef<Piece> pieces) {
+  return count_if(pieces, [](const Piece &piece) { return piece.weight() < tinyWeight; }) >=
+         manyTinyPieces;
+}
+
+/// A piece that weighs `alone` or more gets a bucket to itself.
+uint64_t weigh(const TiedPiece &piece, BucketSizes sizes) {
+  return piece.weight() >= sizes.alone ? std::max(piece.weight(), sizes.usual) : piece.weight();
 }
 
 /// Clears `starts` for each item that has a lower hash before it, within `reach`.
@@ -103,16 +112,18 @@ void divideHeavyBuckets(ArrayRef<BucketItem> items, uint64_t most, std::vector<b
   }
 }
 
-void packGroups(const Index &index, Grouping &grouping, uint64_t size, uint64_t most) {
+void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes) {
   std::vector<Group> groups = std::exchange(grouping.groups, {});
-  std::ranges::sort(groups, {}, [&](const Group &group) { return firstFunctionOf(index, group); });
+  std::ranges::sort(groups, {}, [&](const Group &group) {
+    return std::pair(group.stage, firstFunctionOf(index, group));
+  });
   std::vector<BucketItem> items;
   for (const Group &group : groups)
-    items.push_back({group.name(index), weightOf(group)});
-  std::vector<bool> starts = findBucketStarts(items, size);
-  divideHeavyBuckets(items, most, starts);
+    items.push_back({group.name(index), weigh(group, sizes)});
+  std::vector<bool> starts = findBucketStarts(items, sizes.usual);
+  divideHeavyBuckets(items, sizes.most, starts);
   for (auto [group, isFirst] : zip_equal(groups, starts)) {
-    if (isFirst)
+    if (isFirst || group.stage != grouping.groups.back().stage)
       grouping.groups.push_back(std::move(group));
     else
       join(index, grouping.groups.back(), group);
@@ -121,7 +132,7 @@ void packGroups(const Index &index, Grouping &grouping, uint64_t size, uint64_t 
     llvm::sort(bucket.symbols);
 }
 
-std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, uint64_t size) {
+std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketSizes sizes) {
   std::vector<uint32_t> stages = findStages(units), bucketOf(units.size());
   SmallVector<uint32_t> order = to_vector(seq<uint32_t>(units.size()));
   std::ranges::stable_sort(order, {}, [&](uint32_t unit) { return stages[unit]; });
@@ -134,9 +145,11 @@ std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, uint64_
     // The variables change with edits anywhere, so their unit is kept apart.
     std::vector<BucketItem> items;
     for (uint32_t unit : stage)
-      items.push_back({units[unit].name(index), units[unit].isMain ? size : weightOf(units[unit])});
+      items.push_back(
+          {units[unit].name(index), units[unit].isMain ? sizes.usual : weigh(units[unit], sizes)});
 
-    std::vector<bool> starts = findBucketStarts(items, size);
+    std::vector<bool> starts = findBucketStarts(items, sizes.usual);
+    divideHeavyBuckets(items, sizes.most, starts);
     for (auto [number, isFirst] : zip_equal(stage, starts)) {
       Unit &unit = units[number];
       std::vector<uint32_t> needs = std::exchange(unit.needs, {});
@@ -158,6 +171,17 @@ std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, uint64_
     bucket.needs.erase(llvm::unique(bucket.needs), bucket.needs.end());
   }
   return buckets;
+}
+
+constexpr BucketSizes batchSizes{batchWeight, 2 * batchWeight, tinyWeight};
+
+void batchTinyGroups(const Index &index, Grouping &grouping) {
+  if (hasManyTinyPieces<Group>(grouping.groups))
+    packGroups(index, grouping, batchSizes);
+}
+
+std::vector<Unit> batchTinyUnits(const Index &index, std::vector<Unit> units) {
+  return hasManyTinyPieces<Unit>(units) ? packUnits(index, std::move(units), batchSizes) : units;
 }
 
 } // namespace kerf

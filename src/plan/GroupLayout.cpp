@@ -2,6 +2,7 @@
 
 #include "index/Completeness.h"
 #include "index/LayoutBuilder.h"
+#include "plan/SharedCallees.h"
 
 using namespace llvm;
 
@@ -57,7 +58,7 @@ GroupLayoutPolicy::GroupLayoutPolicy(const Index &index, const Target &target,
         usedElsewhere[used] = true;
     if (!symbol.comdat.empty() && !symbol.isIndirect())
       ++comdatSizes[symbol.comdat];
-    if (grouping.sharing[id] == Sharing::OnDemand)
+    if (grouping.sharing[id] == Sharing::OnDemand || endsLocal(index, grouping, id))
       layout.promoteUntilMerged(index, id, symbol.name);
     // Such a constant is copied only into pieces that are joined as IR, and has one address there.
     if (grouping.sharing[id] == Sharing::Copied && symbol.isLocal() && symbol.isVariable() &&
@@ -73,7 +74,8 @@ LayoutRules GroupLayoutPolicy::rules() {
       return Form::Definition;
     if (isCopied(sharing))
       return Form::Repeat;
-    bool showsValue = sharing == Sharing::KnownValue || sharing == Sharing::OnDemand;
+    bool showsValue =
+        is_contained({Sharing::KnownValue, Sharing::OnDemand, Sharing::Inlinable}, sharing);
     return showsValue ? Form::KnownValue : Form::Declaration;
   }};
   // The grouping has already decided which values are shown.
@@ -97,7 +99,9 @@ void GroupLayoutPolicy::finish(Member &member) const {
                      symbol.section.empty() &&
                      !(grouping.rules.endsInBitcode && layout.promoted.contains(member.symbol));
   // The order of a group's own functions bears on inlining, and on the registers of a cycle.
-  member.movable = member.form == Form::Repeat || (!symbol.isFunction() && member.renamable);
+  member.movable = member.form == Form::Repeat ||
+                   (member.form == Form::KnownValue && symbol.isFunction()) ||
+                   (!symbol.isFunction() && member.renamable);
 }
 
 void GroupLayoutPolicy::add(const Group &group, ArrayRef<SymbolId> demanded) {
@@ -128,14 +132,16 @@ void GroupLayoutPolicy::keepCopiesAlike() {
         continue;
       if (grouping.rules.endsInBitcode && (symbol.mayStayOutOfLine() || symbol.isWorkGroupMemory()))
         layout.promoted[member.symbol] = linkedCopyPrefix.str() + symbol.name;
-      else if (symbol.mayStayOutOfLine() && !symbol.isNoInline)
+      else if (!symbol.isNoInline &&
+               (grouping.rules.isUnoptimized ? symbol.mayStayOutOfLine()
+                                             : symbol.instructions > mostCopiedInstructions))
         piece.calledElsewhere.push_back(member.symbol);
     }
   }
 }
 
 void GroupLayoutPolicy::finish() {
-  if (grouping.rules.isUnoptimized)
+  if (grouping.rules.isUnoptimized || grouping.rules.untying == Untying::ByCopying)
     keepCopiesAlike();
   for (PieceLayout &piece : layout.pieces)
     for (Member &member : piece.members)

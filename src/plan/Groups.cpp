@@ -8,7 +8,8 @@
 //   kernel a -> @tile (LDS) <- kernel b        one group
 //   kernel c -> @table (constant) <- kernel d  two groups; each sees the value
 //
-// A group's IR then has every fact that bears on its code, and is all that its key needs.
+// A group's IR then has every fact that bears on its code, and is all that its key needs. The one
+// exception is a function that many kernels call, for which see `SharedCallees.cpp`.
 //
 // Before the optimizer has run, all kernels share inline functions. There a function of any size is
 // copied, with the LDS and the constants that it uses, and only state ties kernels together.
@@ -16,16 +17,13 @@
 #include "plan/Groups.h"
 
 #include "index/Graph.h"
-
-#include "llvm/ADT/DenseMap.h"
+#include "plan/SharedCallees.h"
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
 
-/// This counts a function with its callees. The inliner would copy one of this size anyway.
-constexpr uint64_t mostCopiedInstructions = 400;
 constexpr uint64_t mostCopiedBytes = 256, mostKnownBytes = 64 << 10;
 
 class GroupPolicy {
@@ -35,11 +33,12 @@ public:
         pinned(main + 1), tied(main + 1), sharing(main, Sharing::Dead) {}
 
   Grouping formOne();
-  Grouping formMany();
+  /// The functions that are `inLargeGroup` may be untied. That list may be empty.
+  Grouping formMany(std::vector<bool> inLargeGroup = {}, ParameterFinder findParameters = nullptr);
 
 private:
   void markLive();
-  void addIndirectCalls(std::vector<Constraint> &constraints) const;
+  std::optional<Constraint> findIndirectCalls() const;
   void pin(ArrayRef<Constraint> constraints);
   bool isCopiedBeforeOptimizing(SymbolId id) const;
   Sharing sharingOfVariable(SymbolId id) const;
@@ -47,7 +46,9 @@ private:
   void classify();
   void copySmallFunctions();
   void copyHelpers();
+  void untie(std::vector<bool> candidates, ParameterFinder findParameters);
   void tieUsers();
+  void findStages();
   Grouping collect();
 
   const Index &index;
@@ -59,6 +60,10 @@ private:
   std::vector<bool> live, pinned;
   TiedSets tied;
   std::vector<Sharing> sharing;
+  Symbols indirectTargets;
+  DenseMap<SymbolId, Parameters> parameters;
+  /// This has the stage of each shared callee's group.
+  DenseMap<SymbolId, uint32_t> stages;
 };
 
 void GroupPolicy::markLive() {
@@ -90,7 +95,7 @@ void GroupPolicy::markLive() {
 /// A kernel's registers and LDS cover only those targets of its indirect calls that are in its
 /// module. A function in another object may call back, and so does the kernel that runs
 /// constructors.
-void GroupPolicy::addIndirectCalls(std::vector<Constraint> &constraints) const {
+std::optional<Constraint> GroupPolicy::findIndirectCalls() const {
   Constraint all{Reason::IndirectCall, {main}};
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
@@ -100,13 +105,14 @@ void GroupPolicy::addIndirectCalls(std::vector<Constraint> &constraints) const {
   }
   auto isConstructor = [](const ListEntry &entry) { return entry.kind == ListKind::Constructors; };
   if (all.symbols.size() == 1 && none_of(index.listEntries, isConstructor))
-    return;
+    return std::nullopt;
   size_t callers = all.symbols.size();
   for (SymbolId id : index.ids())
     if (index[id].isCallable() && (index[id].escapes() || !index[id].isLocal()))
       all.symbols.push_back(id);
   if (all.symbols.size() > callers || !rules.isUnoptimized)
-    constraints.push_back(std::move(all));
+    return all;
+  return std::nullopt;
 }
 
 void GroupPolicy::pin(ArrayRef<Constraint> constraints) {
@@ -228,17 +234,62 @@ void GroupPolicy::copyHelpers() {
       sharing[id] = index[id].isDiscardableIfUnused() ? Sharing::Copied : Sharing::Repeated;
 }
 
+void GroupPolicy::untie(std::vector<bool> candidates, ParameterFinder findParameters) {
+  for (SymbolId id : index.ids())
+    candidates[id] = candidates[id] && !pinned[id];
+  if (findParameters)
+    parameters = findParameters(live);
+  untieCallees({index, target, rules, std::move(candidates), parameters}, sharing);
+  for (SymbolId id : index.ids())
+    if (!isSharedCallee(sharing[id]) || !index[id].isLocal())
+      parameters.erase(id);
+}
+
 void GroupPolicy::tieUsers() {
   for (SymbolId id : index.ids()) {
     if (!live[id])
       continue;
     for (SymbolId callee : index[id].calls)
-      if (index[callee].isDefinition && !isCopied(sharing[callee]) && !isOpaque(index[callee]))
+      if (index[callee].isDefinition && !isCopied(sharing[callee]) &&
+          !isSharedCallee(sharing[callee]) && !isOpaque(index[callee]))
         tied.add({id, callee, Reason::SharedCallee});
     for (SymbolId used : index[id].references())
       if (sharing[used] == Sharing::Tied)
         tied.add({id, used, Reason::SharedSymbol});
   }
+}
+
+/// Groups that would wait for each other become one.
+void GroupPolicy::findStages() {
+  Graph waits(main + 1);
+  waits[main].needs = indirectTargets;
+  for (SymbolId id : index.ids())
+    if (live[id])
+      for (SymbolId callee : index[id].calls)
+        if (isSharedCallee(sharing[callee]) || isCopied(sharing[callee]))
+          waits[id].needs.push_back(callee);
+  for (Tie tie : tied.ties) {
+    waits[tie.first].needs.push_back(tie.second);
+    waits[tie.second].needs.push_back(tie.first);
+  }
+
+  Components components = findComponents(waits);
+  std::vector<uint32_t> depths(components.count);
+  std::vector<SymbolId> firsts(components.count, noSymbol);
+  for (SymbolId id : reverse(components.order)) {
+    uint32_t own = components.of[id];
+    for (SymbolId next : waits[id].needs)
+      if (components.of[next] != own)
+        depths[own] = std::max(depths[own], depths[components.of[next]] + 1);
+    if (id != main && isCopied(sharing[id]))
+      continue;
+    if (firsts[own] == noSymbol)
+      firsts[own] = id;
+    tied.add({firsts[own], id, Reason::CallCycle});
+  }
+  for (SymbolId id : index.ids())
+    if (isSharedCallee(sharing[id]))
+      stages[id] = depths[components.of[id]];
 }
 
 Grouping GroupPolicy::collect() {
@@ -252,8 +303,13 @@ Grouping GroupPolicy::collect() {
       candidates[sets[id]].add(index, id);
   for (Tie tie : tied.ties)
     candidates[sets[tie.first]].ties.push_back(tie);
+  for (auto [callee, stage] : stages)
+    candidates[sets[callee]].stage = stage;
 
-  Grouping grouping{.rules = rules, .sharing = std::move(sharing)};
+  Grouping grouping{.rules = rules,
+                    .sharing = std::move(sharing),
+                    .indirectTargets = std::move(indirectTargets),
+                    .parameters = std::move(parameters)};
   for (Group &group : candidates) {
     if (group.functions) {
       grouping.groups.push_back(std::move(group));
@@ -280,18 +336,35 @@ Grouping GroupPolicy::formOne() {
   return collect();
 }
 
-Grouping GroupPolicy::formMany() {
+Grouping GroupPolicy::formMany(std::vector<bool> inLargeGroup, ParameterFinder findParameters) {
   markLive();
   std::vector<Constraint> constraints = target.findConstraints(index);
-  if (target.countsCallees && !rules.endsInBitcode)
-    addIndirectCalls(constraints);
+  // A function that is a target only for being exported may yet become a shared callee.
+  Constraint exports{Reason::IndirectCall, {main}};
+  if (auto calls =
+          target.countsCallees && !rules.endsInBitcode ? findIndirectCalls() : std::nullopt) {
+    auto mayWait = [&](SymbolId id) {
+      return !inLargeGroup.empty() && id != main && index[id].isCallable() && !index[id].isLocal();
+    };
+    copy_if(calls->symbols, std::back_inserter(exports.symbols), mayWait);
+    erase_if(calls->symbols, mayWait);
+    constraints.push_back(std::move(*calls));
+  }
   pin(constraints);
   classify();
   if (rules.isUnoptimized)
     copyHelpers();
   else
     copySmallFunctions();
+  if (!inLargeGroup.empty())
+    untie(std::move(inLargeGroup), findParameters);
+  auto isApart = [&](SymbolId id) { return id != main && isSharedCallee(sharing[id]); };
+  copy_if(exports.symbols, std::back_inserter(indirectTargets), isApart);
+  erase_if(exports.symbols, isApart);
+  pin(exports);
   tieUsers();
+  if (any_of(sharing, isSharedCallee))
+    findStages();
   return collect();
 }
 
@@ -319,9 +392,26 @@ StringRef reasonForOneGroup(const Index &index, const Target &target) {
   return "";
 }
 
-Grouping formGroups(const Index &index, const Target &target, bool whole, GroupRules rules) {
+Grouping formGroups(const Index &index, const Target &target, bool whole, GroupRules rules,
+                    ParameterFinder findParameters) {
   GroupPolicy policy(index, target, rules);
-  return whole ? policy.formOne() : policy.formMany();
+  Grouping grouping = whole ? policy.formOne() : policy.formMany();
+  if (whole || rules.untying == Untying::None)
+    return grouping;
+
+  // A small group stays tied, since its code is then the whole module's, and it costs little.
+  std::vector<bool> inLargeGroup;
+  for (const Group &group : grouping.groups) {
+    if (group.weight() < rules.largeWeight ||
+        count_if(group.symbols, [&](SymbolId id) { return index[id].isKernel(); }) < 2)
+      continue;
+    inLargeGroup.resize(index.symbols.size());
+    for (SymbolId id : group.symbols)
+      inLargeGroup[id] = true;
+  }
+  if (inLargeGroup.empty())
+    return grouping;
+  return GroupPolicy(index, target, rules).formMany(std::move(inLargeGroup), findParameters);
 }
 
 } // namespace kerf

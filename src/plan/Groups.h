@@ -1,7 +1,10 @@
 #pragma once
 
+#include "index/Parameters.h"
 #include "plan/Piece.h"
 #include "target/Target.h"
+
+#include "llvm/ADT/DenseMap.h"
 
 namespace kerf {
 
@@ -22,11 +25,25 @@ enum class Sharing : uint8_t {
   /// The symbol is a local constant with one address. All groups see its value, and
   /// `Grouping::variables` defines it if one of them still needs that address once it is optimized.
   OnDemand,
+  /// The symbol is a shared callee. Its own group is compiled first, and tells the others of it.
+  Called,
+  /// The symbol is a shared callee, and the others see its body too, which they may inline.
+  Inlinable,
 };
+
+inline bool isSharedCallee(Sharing sharing) {
+  return sharing == Sharing::Called || sharing == Sharing::Inlinable;
+}
 
 inline bool isCopied(Sharing sharing) {
   return sharing == Sharing::Copied || sharing == Sharing::Repeated;
 }
+
+/// What becomes of a function that would tie many kernels into a large group.
+enum class Untying : uint8_t { None, ByCopying, BySummaries };
+
+using ParameterFinder =
+    llvm::function_ref<llvm::DenseMap<SymbolId, Parameters>(const std::vector<bool> &live)>;
 
 /// Where a module stands, and where its pieces are going.
 struct GroupRules {
@@ -36,10 +53,19 @@ struct GroupRules {
   bool endsInBitcode = false;
   /// The optimizer may make an exported symbol local, and drop it if it sees no use.
   bool mayInternalize = true;
+  /// It will do so to every function but the kernels.
+  bool internalizesFunctions = false;
+  Untying untying = Untying::None;
+  /// A group is worth untying if it weighs this much, and a copy if it weighs no more.
+  uint64_t largeWeight = 0;
 };
 
 /// A group is optimized in one go. Its symbols are ascending.
 struct Group : TiedPiece {
+  static constexpr uint32_t lastStage = UINT32_MAX;
+  /// A group calls only into groups of lower stages. Nothing calls into those of the last.
+  uint32_t stage = lastStage;
+
   /// Users know a group by its first kernel.
   llvm::StringRef name(const Index &index) const;
 };
@@ -52,12 +78,17 @@ struct Grouping {
   std::vector<Group> groups;
   /// This has all that is tied to no function.
   Group variables;
+  /// An indirect call of the main group may arrive at these shared callees.
+  Symbols indirectTargets;
+  /// This has the local shared callees.
+  llvm::DenseMap<SymbolId, Parameters> parameters{0};
 };
 
 /// Returns why the optimizer has to see the whole module at once, or nothing.
 llvm::StringRef reasonForOneGroup(const Index &index, const Target &target);
 
 /// With `whole`, there is at most one group, and nothing is left out as dead.
-Grouping formGroups(const Index &index, const Target &target, bool whole, GroupRules rules = {});
+Grouping formGroups(const Index &index, const Target &target, bool whole, GroupRules rules = {},
+                    ParameterFinder findParameters = nullptr);
 
 } // namespace kerf

@@ -17,6 +17,9 @@ struct TiedPiece {
   /// The piece has what the module has only once: its assembly, its lists and its printf table.
   bool isMain = false;
 
+  /// Even an empty function costs the back end about as much as 50 instructions.
+  uint64_t weight() const { return instructions + 50 * functions; }
+
   void add(const Index &index, SymbolId symbol) {
     symbols.push_back(symbol);
     functions += index[symbol].hasBody();

@@ -77,7 +77,7 @@ void packUnoptimized(const Index &index, Grouping &grouping, uint64_t size, bool
   double leastCost = 2.0 * static_cast<double>(whole.instructions);
   for (; size < whole.instructions; size *= 2) {
     Grouping packed{.groups = grouping.groups};
-    packGroups(index, packed, size, /*most=*/size * 3 / 2);
+    packGroups(index, packed, {.usual = size, .most = size * 3 / 2});
     // The variables then need a compiler too. An edit is likelier to fall in a large bucket.
     uint64_t total = model.costOfStarting;
     double squares = 0;

@@ -14,9 +14,10 @@ constexpr uint32_t noUnit = UINT32_MAX;
 
 class UnitLayoutPolicy {
 public:
-  UnitLayoutPolicy(const Index &index, const Target &target, ArrayRef<Unit> units)
-      : index(index), target(target), units(units), homes(index.symbols.size(), noUnit),
-        renamable(homes.size()) {}
+  UnitLayoutPolicy(const Index &index, const Target &target, ArrayRef<Unit> units,
+                   const OtherGroups &others)
+      : index(index), target(target), units(units), others(others),
+        homes(index.symbols.size(), noUnit), renamable(homes.size()) {}
 
   UnitLayout layOut();
 
@@ -30,6 +31,7 @@ private:
   const Index &index;
   const Target &target;
   ArrayRef<Unit> units;
+  const OtherGroups &others;
   /// These two are indexed by symbol.
   std::vector<uint32_t> homes;
   std::vector<bool> renamable;
@@ -111,12 +113,15 @@ UnitCalls UnitLayoutPolicy::describeCalls(uint32_t number) const {
   for (SymbolId id : units[number].symbols) {
     const Symbol &symbol = index[id];
     // This is the rule of `TargetFrameLowering::isSafeForNoCSROpt`.
-    if (symbol.isCallable() && symbol.isLocal() && symbol.isNoRecurse && symbol.isExact &&
-        !symbol.escapes() && !symbol.aliased && !symbol.tailCalled)
+    if ((symbol.isCallable() && symbol.isLocal() && symbol.isNoRecurse && symbol.isExact &&
+         !symbol.escapes() && !symbol.aliased && !symbol.tailCalled) ||
+        binary_search(others.savingNothing, id))
       calls.savingNothing.push_back(id);
     for (SymbolId named : symbol.calls) {
       SymbolId callee = index.resolve(named);
-      if (!index[callee].hasBody() || homes[callee] == number || homes[callee] == noUnit)
+      bool isInOtherUnit =
+          index[callee].hasBody() && homes[callee] != number && homes[callee] != noUnit;
+      if (!isInOtherUnit && !binary_search(others.callees, callee))
         continue;
       calls.callees.push_back(callee);
       if (named != callee)
@@ -149,8 +154,9 @@ UnitLayout UnitLayoutPolicy::layOut() {
 
 } // namespace
 
-UnitLayout layOutUnits(const Index &index, const Target &target, ArrayRef<Unit> units) {
-  return UnitLayoutPolicy(index, target, units).layOut();
+UnitLayout layOutUnits(const Index &index, const Target &target, ArrayRef<Unit> units,
+                       const OtherGroups &others) {
+  return UnitLayoutPolicy(index, target, units, others).layOut();
 }
 
 } // namespace kerf

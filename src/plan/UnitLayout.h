@@ -21,6 +21,15 @@ struct UnitLayout {
   std::vector<UnitCalls> calls;
 };
 
-UnitLayout layOutUnits(const Index &index, const Target &target, llvm::ArrayRef<Unit> units);
+/// A module that is a group has calls across its border.
+struct OtherGroups {
+  /// They have compiled these functions, which the module only declares.
+  Symbols callees;
+  /// These shared callees are local in the program, and are free to save no registers.
+  Symbols savingNothing;
+};
+
+UnitLayout layOutUnits(const Index &index, const Target &target, llvm::ArrayRef<Unit> units,
+                       const OtherGroups &others = {});
 
 } // namespace kerf

@@ -24,13 +24,13 @@ public:
       : index(index), target(target), visits(walkCallGraph(index)), main(assemblyOf(index)),
         callables(main + 1), graph(callables + 1), tied(graph.size()) {}
 
-  std::vector<Unit> form(bool whole);
+  std::vector<Unit> form(bool whole, const Symbols &compiled);
 
 private:
   bool isEmitted(SymbolId id) const;
   void addVariables(std::vector<Constraint> &constraints) const;
   void tieSymbols(bool whole);
-  void addCalls();
+  void addCalls(const Symbols &compiled);
   void explainCycles(const Components &components);
   std::vector<Unit> collect(const Components &components);
 
@@ -87,7 +87,7 @@ void UnitPolicy::tieSymbols(bool whole) {
       });
 }
 
-void UnitPolicy::addCalls() {
+void UnitPolicy::addCalls(const Symbols &compiled) {
   std::vector<bool> callsIndirectly(graph.size());
   Graph calls(graph.size());
   for (SymbolId id : index.ids()) {
@@ -99,7 +99,7 @@ void UnitPolicy::addCalls() {
       SymbolId callee = index.resolve(named);
       if (index[callee].hasBody() && graph[callee].required)
         calls[id].needs.push_back(callee);
-      else
+      else if (!binary_search(compiled, callee))
         callsIndirectly[id] = true;
     }
     append_range(graph[id].needs, calls[id].needs);
@@ -160,13 +160,13 @@ std::vector<Unit> UnitPolicy::collect(const Components &components) {
   return units;
 }
 
-std::vector<Unit> UnitPolicy::form(bool whole) {
+std::vector<Unit> UnitPolicy::form(bool whole, const Symbols &compiled) {
   for (SymbolId id : index.ids())
     graph[id].required = isEmitted(id);
   graph[main].required = true;
   tieSymbols(whole);
   if (target.countsCallees)
-    addCalls();
+    addCalls(compiled);
 
   Components components = findComponents(graph);
   explainCycles(components);
@@ -191,8 +191,9 @@ bool isRepeatedInUnits(const Symbol &symbol, const Target &target) {
          !(symbol.name.starts_with("llvm.amdgcn.") && symbol.name.ends_with(".table"));
 }
 
-std::vector<Unit> formUnits(const Index &index, const Target &target, bool whole) {
-  return UnitPolicy(index, target).form(whole);
+std::vector<Unit> formUnits(const Index &index, const Target &target, bool whole,
+                            const Symbols &compiled) {
+  return UnitPolicy(index, target).form(whole, compiled);
 }
 
 } // namespace kerf

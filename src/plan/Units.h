@@ -23,8 +23,10 @@ struct Unit : TiedPiece {
   }
 };
 
-/// Callees come before their callers. With `whole`, there is only one unit.
-std::vector<Unit> formUnits(const Index &index, const Target &target, bool whole);
+/// Callees come before their callers. With `whole`, there is only one unit. The module only
+/// declares the functions in `compiled`, but their summaries are known.
+std::vector<Unit> formUnits(const Index &index, const Target &target, bool whole,
+                            const Symbols &compiled = {});
 
 /// Returns whether each unit that uses the symbol has its own, and none defines it for the others.
 bool isRepeatedInUnits(const Symbol &symbol, const Target &target);

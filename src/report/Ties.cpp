@@ -1,7 +1,7 @@
 #include "report/Ties.h"
 
-#include "plan/Groups.h"
-#include "plan/Units.h"
+#include "plan/Buckets.h"
+#include "plan/LinkGroups.h"
 #include "support/Demangle.h"
 #include "support/Json.h"
 
@@ -76,7 +76,8 @@ std::optional<StringRef> findIn(const Timeline::Task &piece, StringRef name) {
 
 } // namespace
 
-std::vector<Timeline::Task> findPieces(const Index &index, const Target &target, Policy policy) {
+std::vector<Timeline::Task> findPieces(Program &program, const Target &target, Policy policy) {
+  const Index &index = program.index();
   std::vector<Timeline::Task> pieces;
   auto add = [&](const auto &piece) {
     pieces.push_back({.name = piece.name(index).str(),
@@ -86,9 +87,12 @@ std::vector<Timeline::Task> findPieces(const Index &index, const Target &target,
                       .optimizes = policy == Policy::Groups});
   };
   if (policy == Policy::Units) {
-    for_each(formUnits(index, target, !target.reasonToStayWhole(index).empty()), add);
+    bool isWhole = !target.reasonToStayWhole(index).empty();
+    for_each(batchTinyUnits(index, formUnits(index, target, isWhole)), add);
   } else {
-    Grouping grouping = formGroups(index, target, !reasonForOneGroup(index, target).empty());
+    Grouping grouping = reasonForOneGroup(index, target).empty()
+                            ? formLinkGroups(program, target, {})
+                            : formGroups(index, target, /*whole=*/true);
     for_each(grouping.groups, add);
     add(grouping.variables);
   }

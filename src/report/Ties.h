@@ -3,12 +3,13 @@
 #pragma once
 
 #include "compile/Timeline.h"
+#include "index/Program.h"
 #include "target/Target.h"
 
 namespace kerf {
 
 /// Returns the units or groups that a link would cut the module into, with their ties and sizes.
-std::vector<Timeline::Task> findPieces(const Index &index, const Target &target, Policy policy);
+std::vector<Timeline::Task> findPieces(Program &program, const Target &target, Policy policy);
 
 /// Prints each piece that has a symbol called `name`, and the chain of ties that keeps it there.
 Error explainTies(llvm::ArrayRef<Timeline::Task> pieces, llvm::StringRef name,

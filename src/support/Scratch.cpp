@@ -30,6 +30,14 @@ Expected<std::string> Scratch::write(const Twine &name, StringRef contents) cons
   return path(name);
 }
 
+Expected<std::string> Scratch::read(const Twine &name) const {
+  auto buffer =
+      MemoryBuffer::getFile(path(name), /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!buffer)
+    return fileError(path(name), "cannot read: " + buffer.getError().message());
+  return (*buffer)->getBuffer().str();
+}
+
 Expected<std::string> readFile(StringRef path) {
   auto buffer = MemoryBuffer::getFileAsStream(path);
   if (!buffer)

@@ -19,6 +19,7 @@ public:
   std::string path(const llvm::Twine &name) const { return (location + "/" + name).str(); }
   /// Writes a file in the folder, and returns its path.
   Expected<std::string> write(const llvm::Twine &name, llvm::StringRef contents) const;
+  Expected<std::string> read(const llvm::Twine &name) const;
 
 private:
   explicit Scratch(llvm::StringRef location) : location(location) {}

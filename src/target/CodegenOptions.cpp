@@ -8,6 +8,13 @@ using namespace llvm;
 
 namespace kerf {
 
+bool CodegenOptions::internalizesFunctions() const {
+  for (StringRef option : reverse(llvmOptions))
+    if (auto [name, value] = option.ltrim('-').split('='); name == "amdgpu-internalize-symbols")
+      return value != "0" && !value.equals_insensitive("false");
+  return false;
+}
+
 Record CodegenOptions::toRecord() const {
   return {triple,
           cpu,

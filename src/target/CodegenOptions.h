@@ -19,6 +19,9 @@ struct CodegenOptions {
   /// These are the options that `-mllvm` passes on.
   std::vector<std::string> llvmOptions;
 
+  /// Returns whether the optimizer ends by making local every function but the kernels.
+  bool internalizesFunctions() const;
+
   Record toRecord() const;
   static std::optional<CodegenOptions> fromRecord(llvm::ArrayRef<std::string> record);
 };

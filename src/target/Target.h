@@ -38,6 +38,8 @@ public:
   char plainSeparator = 0;
   /// A function that leaves its comdat goes to this section, if there is one.
   llvm::StringRef comdatSection;
+  /// The optimizer hands these attributes down from kernels to the local functions that they reach.
+  llvm::ArrayRef<llvm::StringLiteral> inheritedAttributes;
 
   /// Returns all that must stay together in this module, on this target.
   std::vector<Constraint> findConstraints(const Index &index) const;

@@ -8,16 +8,17 @@ using namespace llvm;
 
 namespace kerf {
 
-static std::optional<uint32_t> follow(const TextModule &module, std::optional<uint32_t> node,
-                                      StringRef field) {
+std::optional<uint32_t> followField(const TextModule &module, std::optional<uint32_t> node,
+                                    StringRef field) {
   return node ? module.firstIn(module.field(*node, field), Reference::Kind::Node) : std::nullopt;
 }
 
 std::optional<uint32_t> findSubprogram(const TextModule &module, uint32_t variable) {
-  std::optional<uint32_t> scope = follow(module, follow(module, variable, "var"), "scope");
+  std::optional<uint32_t> scope =
+      followField(module, followField(module, variable, "var"), "scope");
   for (unsigned depth = 0;
        scope && module.isNodeOfKind(*scope, "!DILexicalBlock") && depth < maxNesting; ++depth)
-    scope = follow(module, scope, "scope");
+    scope = followField(module, scope, "scope");
   return scope && module.isNodeOfKind(*scope, "!DISubprogram") ? scope : std::nullopt;
 }
 
@@ -36,7 +37,7 @@ DebugNodes::DebugNodes(const TextModule &module) {
         attached.insert(*node);
 
   for (uint32_t unit : units) {
-    std::optional<uint32_t> list = follow(module, unit, "globals");
+    std::optional<uint32_t> list = followField(module, unit, "globals");
     if (!list || !lists.insert(*list).second)
       continue;
     for (const Reference &entry : module.referencesIn(module.nodes[*list])) {

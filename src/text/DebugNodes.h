@@ -31,6 +31,10 @@ struct DebugNodes {
   llvm::DenseMap<uint32_t, llvm::SmallVector<uint32_t, 1>> constants;
 };
 
+/// Returns the node that a field of `node` names, if there are both.
+std::optional<uint32_t> followField(const TextModule &module, std::optional<uint32_t> node,
+                                    llvm::StringRef field);
+
 /// Returns the subprogram within which a `DIGlobalVariableExpression` is declared, if any.
 std::optional<uint32_t> findSubprogram(const TextModule &module, uint32_t variable);
 

@@ -13,6 +13,10 @@ PieceText::PieceText(const TextModule &module, const DebugNodes &debugNodes, Opt
     reachAll(debugNodes.units);
   else if (options.describesConstants)
     reachAll(debugNodes.constants.lookup(DebugNodes::fileLevel));
+  if (options.sharedTypes && options.sharedTypes->unit && options.definesSharedTypes()) {
+    reachAll(*options.sharedTypes->unit);
+    reachAll(options.sharedTypes->types);
+  }
 }
 
 void PieceText::reachAll(ArrayRef<uint32_t> reached) {
@@ -48,13 +52,12 @@ void PieceText::copy(StringRef stretch, std::string &out, bool isInMetadata) {
   out.append(copied, stretch.end());
 }
 
-/// Returns the unit's text without its lists, and without the closing parenthesis.
-std::string PieceText::startUnit(uint32_t unit) {
-  SmallVector<Token, 32> tokens = tokenize(module.nodes[unit]);
-  std::string text = "!" + utostr(nodes.numberOf(unit)) + " = distinct !DICompileUnit(";
+std::string PieceText::copyFields(uint32_t node, function_ref<bool(StringRef)> keeps) {
+  SmallVector<Token, 32> tokens = tokenize(module.nodes[node]);
+  std::string text;
   ListSeparator separator;
   for (Tokens field : splitAtCommas(inside(lastItem(tokens)))) {
-    if (!field.empty() && !hasWord("enums retainedTypes globals imports macros", field[0].text)) {
+    if (!field.empty() && keeps(field[0].text)) {
       text += StringRef(separator);
       copy(textOf(field), text, /*isInMetadata=*/true);
     }
@@ -62,16 +65,62 @@ std::string PieceText::startUnit(uint32_t unit) {
   return text;
 }
 
+/// Returns the unit's text without the lists that the piece lacks or adds to, and without the
+/// closing parenthesis.
+std::string PieceText::startUnit(uint32_t unit) {
+  std::string text = "!" + utostr(nodes.numberOf(unit)) + " = distinct !DICompileUnit(";
+  text += copyFields(unit, [&](StringRef name) {
+    return options.hasAllDebugInfo ? name != "retainedTypes"
+                                   : !hasWord("enums retainedTypes globals imports macros", name);
+  });
+
+  std::vector<std::string> retained;
+  if (auto list = followField(module, unit, "retainedTypes"); list && options.hasAllDebugInfo)
+    for (const Reference &entry : module.referencesIn(module.nodes[*list]))
+      if (entry.kind == Reference::Kind::Node)
+        retained.push_back("!" + utostr(nodes.numberOf(entry.target)));
+  if (options.sharedTypes && options.sharedTypes->unit == unit && options.definesSharedTypes())
+    for (uint32_t type : options.sharedTypes->types)
+      retained.push_back("!" + utostr(nodes.numberOf(type)));
+  return retained.empty() ? text : text + ", retainedTypes: !{" + join(retained, ", ") + "}";
+}
+
+/// See `PieceMetadata::declare` for what stays.
+std::string PieceText::declareType(uint32_t type) {
+  bool isNamedInFull = module.field(type, "name").contains('<');
+  std::string fields = copyFields(type, [&](StringRef name) {
+    return hasWord("tag name scope file baseType size align identifier", name) ||
+           (name == "templateParams" && !isNamedInFull);
+  });
+  bool isEnumClass = module.field(type, "flags").contains("DIFlagEnumClass");
+  return "!DICompositeType(" + fields + ", flags: DIFlagFwdDecl" +
+         (isEnumClass ? " | DIFlagEnumClass)" : ")");
+}
+
+void PieceText::writeNode(uint32_t node) {
+  nodeText += "!" + utostr(writtenNodes) + " = ";
+  size_t start = nodeText.size();
+  if (options.sharedTypes && !options.definesSharedTypes() &&
+      options.sharedTypes->all.contains(node))
+    nodeText += declareType(node);
+  else
+    copy(module.nodes[node], nodeText, /*isInMetadata=*/true);
+  if (options.checksums && module.isNodeOfKind(node, "!DIFile")) {
+    StringRef digits = module.field(node, "checksum").trim('"');
+    if (std::optional<std::string> placeholder = options.checksums->hideChecksum(digits))
+      nodeText.replace(start + (digits.data() - module.nodes[node].data()), digits.size(),
+                       *placeholder);
+  }
+  nodeText += '\n';
+}
+
 bool PieceText::writeNodes() {
   size_t first = writtenNodes;
   for (; writtenNodes < nodes.places.size(); ++writtenNodes) {
     uint32_t node = nodes.places[writtenNodes];
     if (auto unit = debugNodes.unitPlaces.find(node); unit != debugNodes.unitPlaces.end()) {
-      std::string &text = units[unit->second];
-      if (!options.hasAllDebugInfo) {
-        text = startUnit(node);
-        continue;
-      }
+      units[unit->second] = startUnit(node);
+      continue;
     }
     if (auto found = debugNodes.variablePlaces.find(node);
         found != debugNodes.variablePlaces.end()) {
@@ -80,9 +129,7 @@ bool PieceText::writeNodes() {
     }
     if (auto found = debugNodes.constants.find(node); found != debugNodes.constants.end())
       reachAll(found->second);
-    nodeText += "!" + utostr(writtenNodes) + " = ";
-    copy(module.nodes[node], nodeText, /*isInMetadata=*/true);
-    nodeText += '\n';
+    writeNode(node);
   }
   return writtenNodes > first;
 }
@@ -100,8 +147,8 @@ std::string PieceText::finishMetadata() {
   for (const auto &[place, text] : units) {
     listed.push_back(spell(debugNodes.units[place]));
     const std::vector<std::string> &own = variablesByUnit[debugNodes.units[place]];
-    if (!options.hasAllDebugInfo)
-      nodeText += text + (own.empty() ? ")\n" : ", globals: !{" + join(own, ", ") + "})\n");
+    bool addsList = !own.empty() && !options.hasAllDebugInfo;
+    nodeText += text + (addsList ? ", globals: !{" + join(own, ", ") + "})\n" : ")\n");
   }
   if (!listed.empty())
     nodeText += unitListSpelling.str() + " = !{" + join(listed, ", ") + "}\n";

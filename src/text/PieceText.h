@@ -1,6 +1,8 @@
 #pragma once
 
+#include "index/Program.h"
 #include "text/DebugNodes.h"
+#include "text/SharedTypeNodes.h"
 
 #include <map>
 
@@ -17,6 +19,11 @@ public:
     /// The piece has the debug info of the file-level variables that were optimized away.
     bool describesConstants = false;
     bool renamesTypes = false;
+    /// These two are given for `ExtractOptions::forMerging`, and are otherwise null.
+    const SharedTypeNodes *sharedTypes = nullptr;
+    Renaming *checksums = nullptr;
+
+    bool definesSharedTypes() const { return hasAllDebugInfo || describesConstants; }
   };
   /// Returns what to write for a reference to a global.
   using GlobalSpeller = llvm::function_ref<llvm::StringRef(const Reference &, bool isInMetadata)>;
@@ -36,7 +43,10 @@ public:
 
 private:
   std::string spellType(uint32_t type);
+  std::string copyFields(uint32_t node, llvm::function_ref<bool(llvm::StringRef)> keeps);
   std::string startUnit(uint32_t unit);
+  std::string declareType(uint32_t type);
+  void writeNode(uint32_t node);
   void reachAll(llvm::ArrayRef<uint32_t> reached);
 
   /// These hold places in the module's lists. A place's position here is its number in the piece.

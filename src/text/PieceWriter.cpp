@@ -81,7 +81,9 @@ PieceWriter::Piece::Piece(const PieceWriter &writer, const Layout &layout,
       members(nameMembers(module, index, layout, contents, options.forKeys, renaming)),
       text(module, writer.debugNodes,
            {contents.hasAllDebugInfo || options.debugInfo == DebugInfo::Full,
-            contents.describesConstants, options.forKeys},
+            contents.describesConstants, options.forKeys,
+            options.forMerging ? &*writer.sharedTypes : nullptr,
+            options.forMerging ? &renaming : nullptr},
            speller) {
   for (const NamedMember &member : members) {
     Spellings &known = spellings[member.symbol];

@@ -2,6 +2,7 @@
 
 #include "index/Program.h"
 #include "text/DebugNodes.h"
+#include "text/SharedTypeNodes.h"
 
 namespace kerf {
 
@@ -10,6 +11,11 @@ class PieceWriter {
 public:
   PieceWriter(const TextModule &module, const Index &index);
 
+  /// Must be called before any piece is written `forMerging`.
+  void findSharedTypes() {
+    if (!sharedTypes)
+      sharedTypes.emplace(module);
+  }
   /// Returns the piece's text, in time proportional to its size.
   Expected<std::string> write(const Layout &layout, const PieceLayout &piece,
                               const ExtractOptions &options, Renaming &renaming) const;
@@ -25,6 +31,7 @@ private:
   const TextModule &module;
   const Index &index;
   DebugNodes debugNodes;
+  std::optional<SharedTypeNodes> sharedTypes;
   /// An entry such as `!{ptr @kernel, !"maxntid", i32 64}` goes only where its first global goes.
   std::vector<EntryPlace> commonEntries;
   llvm::DenseMap<SymbolId, llvm::SmallVector<EntryPlace, 1>> entriesAbout;

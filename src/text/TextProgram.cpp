@@ -22,6 +22,8 @@ Expected<std::unique_ptr<TextProgram>> TextProgram::read(StringRef name, std::st
 
 Error TextProgram::extract(const Layout &layout, const ExtractOptions &options,
                            PieceVisitor visit) {
+  if (options.forMerging)
+    writer->findSharedTypes();
   auto extractOne = [&](size_t number) -> Error {
     Renaming renaming;
     Expected<std::string> piece = writer->write(layout, layout.pieces[number], options, renaming);

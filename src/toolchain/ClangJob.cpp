@@ -4,6 +4,7 @@
 #include "process/Process.h"
 #include "target/Remarks.h"
 #include "toolchain/Scaffolding.h"
+#include "toolchain/TextAspects.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -139,7 +140,7 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
   if (run->status != 0)
     return TaskResult{.error = "clang failed: " + StringRef(run->err).trim().str()};
 
-  TaskResult result;
+  TaskResult result{.aspects = findAspects(*piece)};
   std::string &code = result.code;
   if (Error error = readFile(scratch->path(outputName)).moveInto(code))
     return error;

@@ -9,6 +9,7 @@
 #include "text/TextIndexer.h"
 #include "toolchain/ClangJob.h"
 #include "toolchain/StandIns.h"
+#include "toolchain/TextAspects.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -79,7 +80,7 @@ Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptio
                                   standIns ? standIns->lldOptions() : std::vector<std::string>());
   if (!run)
     return run.takeError();
-  TaskResult result{.code = std::move(run->output)};
+  TaskResult result{.code = std::move(run->output), .aspects = findAspects(*piece)};
   if (run->hasFailed) {
     takePrintedMasks(run->messages);
     return TaskResult{.error = "lld failed: " + StringRef(run->messages).trim().str()};

@@ -24,7 +24,7 @@ Error runCache(Tool &tool) {
     return cache.clear();
 
   auto mebibytes = [](uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); };
-  Cache::Usage usage = cache.usage();
+  Usage usage = cache.usage();
   outs() << formatv("folder:  {0}\nentries: {1}\nsize:    {2:F1} MiB\nlimit:   {3:F1} MiB\n",
                     settings->cache.folder, usage.entries, mebibytes(usage.bytes),
                     mebibytes(settings->cache.sizeLimit));

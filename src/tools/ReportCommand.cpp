@@ -115,7 +115,7 @@ Error writeReport(Tool &tool, const Flags &flags) {
     if (!input)
       return input.takeError();
     if (std::optional<Policy> policy = flags.plan.linkPolicy()) {
-      report["ties"] = describeTies(findPieces(input->index(), *input->target, *policy));
+      report["ties"] = describeTies(findPieces(*input->program, *input->target, *policy));
     } else {
       Expected<Split> split = flags.plan.plan(*input, options);
       if (!split)

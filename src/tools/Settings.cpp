@@ -7,6 +7,7 @@
 #include "support/Threads.h"
 #include "support/Words.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -137,6 +138,7 @@ Services Settings::services(Tool &tool, StringRef output, Cache &cache, Timeline
 
 static void explainMisses(const Timeline &timeline, const Tool &tool) {
   constexpr StringLiteral prefix = "kerf: explain: ";
+  constexpr size_t mostListed = 20;
   if (!tool.whyMachineIsNotShared().empty())
     errs() << prefix << "not sharing the cores with other kerfs: " << tool.whyMachineIsNotShared()
            << '\n';
@@ -146,15 +148,33 @@ static void explainMisses(const Timeline &timeline, const Tool &tool) {
     errs() << prefix << "the whole result came from the cache\n";
     return;
   }
+  MapVector<StringRef, SmallVector<const Timeline::Task *>> byReason;
   size_t misses = 0;
   for (const Timeline::Task &unit : timeline.tasks) {
-    if (unit.reason.empty())
-      continue;
-    ++misses;
-    errs() << (prefix + (unit.optimizes ? "the group of " : "") + withReadableName(unit.name) +
-               (timeline.architectures.size() > 1 ? " for " + unit.architecture : "") + ": " +
-               unit.reason + "\n")
-                  .str();
+    if (!unit.reason.empty()) {
+      byReason[unit.reason].push_back(&unit);
+      ++misses;
+    }
+  }
+  auto nameOf = [&](const Timeline::Task &unit) {
+    return (unit.optimizes ? "the group of " : "") + withReadableName(unit.name) +
+           (timeline.architectures.size() > 1 ? " for " + unit.architecture : "");
+  };
+  if (misses <= mostListed) {
+    for (const Timeline::Task &unit : timeline.tasks)
+      if (!unit.reason.empty())
+        errs() << (prefix + nameOf(unit) + ": " + unit.reason + "\n").str();
+  } else {
+    // The rarest reasons come first, since the edit itself is most likely among them.
+    auto reasons = byReason.takeVector();
+    std::ranges::stable_sort(reasons, {}, [](const auto &entry) { return entry.second.size(); });
+    for (const auto &[reason, units] : ArrayRef(reasons).take_front(mostListed))
+      errs() << (prefix + nameOf(*units.front()) +
+                 (units.size() > 1 ? " and " + utostr(units.size() - 1) + " more" : "") + ": " +
+                 reason + "\n")
+                    .str();
+    if (reasons.size() > mostListed)
+      errs() << prefix << "the stats have " << reasons.size() - mostListed << " more reasons\n";
   }
   errs() << prefix << misses << " of " << timeline.tasks.size() << " units missed the cache\n";
 }

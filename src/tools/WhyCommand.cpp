@@ -19,8 +19,8 @@ static Error explainModule(Tool &tool, const PlanFlags &flags, StringRef path, S
   if (!symbol)
     return fileError(input->name(), toString(symbol.takeError()));
   if (std::optional<Policy> policy = flags.linkPolicy()) {
-    if (Error error =
-            explainTies(findPieces(index, *input->target, *policy), index[*symbol].name, outs()))
+    if (Error error = explainTies(findPieces(*input->program, *input->target, *policy),
+                                  index[*symbol].name, outs()))
       return fileError(input->name(), toString(std::move(error)));
     return Error::success();
   }

@@ -151,7 +151,7 @@ Error serveBatch(const std::string &path, std::vector<std::string> workerCommand
       return makeError(result.error);
 
     std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    std::string packed = pack(result.toRecord());
+    std::string packed = pack(TaskResult(result).toRecord());
     answers << pack(pack({checksum(request, packed), packed, std::to_string(time.count())}));
     answers.flush();
     code = answers.error();

@@ -6,6 +6,7 @@
 #include "target/Target.h"
 #include "target/amdgpu/ModulePasses.h"
 #include "target/amdgpu/Summaries.h"
+#include "worker/Aspects.h"
 #include "worker/Optimizer.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -60,6 +61,22 @@ Error setGlobalOptions(const CodegenOptions &options) {
   reason.consume_front("kerf: ");
   return makeError(reason.empty() ? "the code generator refuses one of its options" : reason);
 }
+
+/// An object may be hundreds of megabytes, so it is written where it is to stay.
+class StringWriter final : public raw_pwrite_stream {
+public:
+  explicit StringWriter(std::string &bytes)
+      : raw_pwrite_stream(/*Unbuffered=*/true), bytes(bytes) {}
+
+private:
+  void write_impl(const char *data, size_t size) override { bytes.append(data, size); }
+  void pwrite_impl(const char *data, size_t size, uint64_t offset) override {
+    bytes.replace(offset, size, data, size);
+  }
+  uint64_t current_pos() const override { return bytes.size(); }
+
+  std::string &bytes;
+};
 
 struct DiagnosticCollector : DiagnosticHandler {
   explicit DiagnosticCollector(TaskResult &result) : result(result) {}
@@ -143,12 +160,20 @@ CodeGenerator::~CodeGenerator() = default;
 
 Error CodeGenerator::emit(Module &module, const TaskRequest &request, TaskResult &result) {
   resetFunctionOptions(*machine, module);
-  SmallString<0> code;
-  raw_svector_ostream stream(code);
+  // A string that had to grow would be copied each time.
+  uint64_t dataBytes = 0;
+  for (const GlobalVariable &variable : module.globals())
+    if (!variable.isDeclarationForLinker() && !variable.getInitializer()->isNullValue() &&
+        !isa<UndefValue>(variable.getInitializer()))
+      dataBytes += module.getDataLayout().getTypeAllocSize(variable.getValueType());
+  result.code.reserve(dataBytes + dataBytes / 8);
+  StringWriter stream(result.code);
   legacy::PassManager passes;
   passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
   bool isAMDGPU = module.getTargetTriple().isAMDGPU();
-  if (isAMDGPU && request.work == Work::Generate) {
+  bool isUnit = request.work == Work::Generate || request.work == Work::FinishAndGenerate;
+  if (isAMDGPU &&
+      (isUnit || !request.callees.empty() || !request.sharedCallees.empty() || request.maxima)) {
     if (Error error = addSummarizingPasses(passes, *machine, module, request, result, stream))
       return error;
   } else if (machine->addPassesToEmitFile(passes, stream, nullptr,
@@ -157,12 +182,12 @@ Error CodeGenerator::emit(Module &module, const TaskRequest &request, TaskResult
     return makeError("the target cannot emit code");
   }
   passes.run(module);
-  result.code = code.str();
   return Error::success();
 }
 
 Error CodeGenerator::serve(Module &module, const TaskRequest &request, TaskResult &result) {
   module.setDataLayout(machine->createDataLayout());
+  result.aspects = findAspects(module);
   if (options.featuresApplyToFunctions)
     codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), module);
   if (request.work == Work::Generate || request.work == Work::GenerateAlone)
@@ -170,9 +195,11 @@ Error CodeGenerator::serve(Module &module, const TaskRequest &request, TaskResul
 
   resetFunctionOptions(*machine, module);
   if (request.work != Work::Lower)
-    optimize(module, *machine, options.optimizerLevel);
+    result.attributes = optimize(module, request, machine.get(), options.optimizerLevel);
   else if (Error error = runModulePasses(module, *machine, Processor::Known))
     return error;
+  if (request.work == Work::FinishAndGenerate)
+    return emit(module, request, result);
   if (request.work != Work::OptimizeAndGenerate) {
     raw_string_ostream stream(result.code);
     writeModule(module, /*asText=*/false, stream);

@@ -1,6 +1,15 @@
+// The pipeline is LLVM's own, so that it follows the release. kerf only watches it go by, and knows
+// these places in it by the names of their passes:
+//
+//   ... inliner | ... GlobalsAA | function passes | EliminateAvailableExternally ... | attributor
+//
+// That run of function passes is half of the time. A large group leaves it to its units, which run
+// it in parallel and are cached.
+
 #include "worker/Optimizer.h"
 
 #include "ir/Body.h"
+#include "worker/GroupBorder.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
@@ -9,7 +18,55 @@ using namespace llvm;
 
 namespace kerf {
 
-static void runPipeline(Module &module, TargetMachine &machine, unsigned level) {
+namespace {
+
+class Watcher {
+public:
+  Watcher(Module &module, Work work, GroupBorder &border, ModuleAnalysisManager &analyses)
+      : module(module), work(work), border(border), analyses(analyses) {}
+
+  /// Is told of each pass on the whole module, whether that will run or not.
+  void reach(StringRef pass) {
+    if (pass.contains("GlobalsAA"))
+      isInFunctionPasses = true;
+    else if (pass == "EliminateAvailableExternallyPass")
+      isInFunctionPasses = false;
+
+    bool inherits = pass == "InternalizePass" || pass == "AMDGPUAttributorPass";
+    if (inherits || (pass == "GlobalOptPass" && hasMetInliner))
+      takeOnce(hasInlined, &GroupBorder::afterInlining);
+    if (inherits)
+      takeOnce(hasInherited, &GroupBorder::beforeInheriting);
+    hasMetInliner |= pass == "ModuleInlinerWrapperPass" || pass == "ModuleInlinerPass";
+  }
+
+  bool runs(bool isOnModule) const {
+    bool isLeftToUnits = isInFunctionPasses && !isOnModule;
+    return work == Work::FinishAndGenerate ? isLeftToUnits
+                                           : !(work == Work::StartOptimizing && isLeftToUnits);
+  }
+
+  void finish() { takeOnce(hasInlined, &GroupBorder::afterInlining); }
+
+private:
+  void takeOnce(bool &isTaken, void (GroupBorder::*step)()) {
+    if (border.isEmpty() || std::exchange(isTaken, true))
+      return;
+    analyses.invalidate(module, PreservedAnalyses::none());
+    (border.*step)();
+  }
+
+  Module &module;
+  Work work;
+  GroupBorder &border;
+  ModuleAnalysisManager &analyses;
+  bool isInFunctionPasses = false, hasMetInliner = false, hasInlined = false, hasInherited = false;
+};
+
+bool isModule(const Any &unit) { return any_cast<const Module *>(&unit) != nullptr; }
+
+void runPipeline(Module &module, Work work, GroupBorder &border, TargetMachine *machine,
+                 unsigned level) {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager cycles;
@@ -19,9 +76,21 @@ static void runPipeline(Module &module, TargetMachine &machine, unsigned level) 
   StandardInstrumentations instruments(module.getContext(), /*DebugLogging=*/false);
   instruments.registerCallbacks(callbacks, &modules);
 
+  Watcher watcher(module, work, border, modules);
+  if (work == Work::StartOptimizing || work == Work::FinishAndGenerate || !border.isEmpty()) {
+    auto reach = [&](StringRef pass, const Any &unit) {
+      if (isModule(unit))
+        watcher.reach(pass);
+    };
+    callbacks.registerBeforeSkippedPassCallback(reach);
+    callbacks.registerBeforeNonSkippedPassCallback(reach);
+    callbacks.registerShouldRunOptionalPassCallback(
+        [&](StringRef, const Any &unit) { return watcher.runs(isModule(unit)); });
+  }
+
   PipelineTuningOptions tuning;
   tuning.LoopVectorization = tuning.SLPVectorization = level > 1;
-  PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
+  PassBuilder builder(machine, tuning, std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(cycles);
   builder.registerFunctionAnalyses(functions);
@@ -31,9 +100,13 @@ static void runPipeline(Module &module, TargetMachine &machine, unsigned level) 
   const OptimizationLevel levels[] = {OptimizationLevel::O0, OptimizationLevel::O1,
                                       OptimizationLevel::O2, OptimizationLevel::O3};
   builder.buildLTODefaultPipeline(levels[level], /*ExportSummary=*/nullptr).run(module, modules);
+  watcher.finish();
 }
 
-void optimize(Module &module, TargetMachine &machine, unsigned level) {
+} // namespace
+
+std::vector<Summary> optimize(Module &module, const TaskRequest &request, TargetMachine *machine,
+                              unsigned level) {
   // The pipeline ends by dropping what `available_externally` variables show, but the back end has
   // to see it too. A variable in no module keeps each value alive meanwhile.
   std::vector<std::unique_ptr<GlobalVariable>> shown;
@@ -48,7 +121,9 @@ void optimize(Module &module, TargetMachine &machine, unsigned level) {
                                             variable.getName()));
   }
 
-  runPipeline(module, machine, level);
+  GroupBorder border(module, request);
+  border.beforeOptimizing();
+  runPipeline(module, request.work, border, machine, level);
 
   for (const std::unique_ptr<GlobalVariable> &kept : shown) {
     if (GlobalVariable *variable = module.getNamedGlobal(kept->getName())) {
@@ -56,6 +131,7 @@ void optimize(Module &module, TargetMachine &machine, unsigned level) {
       variable->setLinkage(GlobalValue::AvailableExternallyLinkage);
     }
   }
+  return border.afterOptimizing();
 }
 
 } // namespace kerf

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "target/Task.h"
+
 namespace llvm {
 class Module;
 class TargetMachine;
@@ -7,7 +9,10 @@ class TargetMachine;
 
 namespace kerf {
 
-/// Runs the passes that lld runs at `--lto-O<level>`. Only in a worker: they read LLVM's options.
-void optimize(llvm::Module &module, llvm::TargetMachine &machine, unsigned level);
+/// Runs the passes that lld runs at `--lto-O<level>`, or those of them that the request's work asks
+/// for. Returns the attributes of its shared callees. Only a worker may call this, since the passes
+/// read LLVM's options.
+std::vector<Summary> optimize(llvm::Module &module, const TaskRequest &request,
+                              llvm::TargetMachine *machine, unsigned level);
 
 } // namespace kerf

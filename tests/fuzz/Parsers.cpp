@@ -40,8 +40,9 @@ void writeFile(StringRef name, StringRef contents) {
 
 template <class Message> void readAndRewrite(const Record &record) {
   if (std::optional<Message> message = Message::fromRecord(record)) {
-    std::optional<Message> again = Message::fromRecord(message->toRecord());
-    demand(again && again->toRecord() == message->toRecord());
+    Record written = std::move(*message).toRecord();
+    std::optional<Message> again = Message::fromRecord(written);
+    demand(again && std::move(*again).toRecord() == written);
   }
 }
 

@@ -11,6 +11,8 @@ namespace {
 
 using Elf = object::ELF64LE;
 
+constexpr uint64_t mostFileAlignment = 256;
+
 template <class T> void append(std::string &bytes, const T &value) {
   bytes.append(reinterpret_cast<const char *>(&value), sizeof value);
 }
@@ -102,12 +104,17 @@ std::string ElfWriter::write(const Elf::Ehdr &model) {
   null.sh_link = needsExtension(names) ? names : 0;
   std::string file(sizeof(Elf::Ehdr), '\0'), headers;
   append(headers, null);
+  // The file would otherwise be copied each time that it grows.
+  uint64_t room = strings.size();
+  for (const Section &section : sections)
+    room += section.contents.size() + section.name.size() + sizeof null + mostFileAlignment;
+  file.reserve(room);
   for (Section &section : drop_begin(sections)) {
     Elf::Shdr header{};
     header.sh_name = addString(strings, section.name);
     if (section.type == SHT_STRTAB)
       section.contents = std::move(strings);
-    file.resize(alignTo(file.size(), std::min<uint64_t>(section.alignment, 256)));
+    file.resize(alignTo(file.size(), std::min<uint64_t>(section.alignment, mostFileAlignment)));
     header.sh_type = section.type;
     header.sh_flags = section.flags;
     header.sh_offset = file.size();
@@ -126,7 +133,8 @@ std::string ElfWriter::write(const Elf::Ehdr &model) {
   header.e_shnum = needsExtension(count) ? 0 : count;
   header.e_shstrndx = needsExtension(names) ? SHN_XINDEX : names;
   std::memcpy(file.data(), &header, sizeof header);
-  return file + headers;
+  file += headers;
+  return file;
 }
 
 } // namespace kerf

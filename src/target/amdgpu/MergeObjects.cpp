@@ -191,6 +191,11 @@ Error Merger::add(const PieceObject &object, bool keepsPadding) {
         !isHint(header))
       if (Error error = addSection(file, header, lastByte, place))
         return error;
+  for (Place place : sections)
+    if (ElfWriter::Section &section = output.sections[place.index]; section.name == ".debug_line")
+      object.renaming->restoreChecksums(
+          MutableArrayRef(section.contents.data(), section.contents.size())
+              .drop_front(place.offset));
 
   std::vector<Place> symbolPlaces;
   for (auto [symbol, home] : zip_equal(symbols, homes))

@@ -73,12 +73,19 @@ void addRemovableFunctions(const Index &index, std::vector<Constraint> &constrai
         constraints.push_back({Reason::RemovableFunction, {id, used}});
 }
 
+/// `AMDGPUAttributor` gives a function the loosest of its callers' values, and they set its budget
+/// of registers.
+constexpr StringLiteral launchAttributes[] = {"amdgpu-flat-work-group-size", "amdgpu-waves-per-eu",
+                                              "amdgpu-max-num-workgroups", "amdgpu-cluster-dims",
+                                              "uniform-work-group-size"};
+
 class AMDGPU final : public Target {
 public:
   explicit AMDGPU(const Triple &triple) : triple(triple) {
     copiesCallees = countsCallees = optimizesLocalCalls = tailCallsKeepConvention = true;
     seesVariables = mergesObjects = true;
     comdatSection = comdatCodeSection;
+    inheritedAttributes = launchAttributes;
   }
 
   // LDS has an address only within a kernel, and the back end finds its lowering's tables by name.

@@ -235,7 +235,8 @@ void Exchange::checkForUnknownFigures(const MCContext &context) {
 
 void Exchange::finish(MCContext &context) {
   setMaxima(context);
-  if (compiled.size() != expectedFunctions)
+  // No other group counts on a function of this one without having its summary.
+  if (compiled.size() != expectedFunctions && request.work != Work::OptimizeAndGenerate)
     giveUp("the back end removed a function that needs a feature which the processor lacks");
   // LLVM 21 has no named barriers. A back end that has them counts them for every function.
   bool hasNamedBarriers = context.lookupSymbol(maximumNames[namedBarriers]);
@@ -297,8 +298,10 @@ struct ModuleEnd : AsmPrinterHandler {
 Error addSummarizingPasses(legacy::PassManager &passes, TargetMachine &machine, Module &module,
                            const TaskRequest &request, TaskResult &result,
                            raw_pwrite_stream &object) {
+  // The optimizer may have removed a callee's last call.
   for (const Summary &callee : request.callees)
-    makeStub(*module.getFunction(callee.function));
+    if (Function *function = module.getFunction(callee.function))
+      makeStub(*function);
   for (size_t pair = 0; pair < request.aliases.size(); pair += 2)
     makeAliasStub(*module.getNamedValue(request.aliases[pair]),
                   *module.getFunction(request.aliases[pair + 1]));

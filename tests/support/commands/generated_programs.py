@@ -6,33 +6,11 @@ usage: generated_programs.py KERF FOLDER FIRST-SEED COUNT
 The programs are those of x86_programs.py. A seed that fails leaves its module in FOLDER.
 """
 
-import shlex
-import subprocess
-from functools import cache
-
 from generators.x86_programs import Program
 from lib.checking import Mismatch, building_reference, check_seeds, run
+from lib.host import compile_each, link_and_run
 from lib.pieces import split
 from lib.variables import compare_variables_in_parts
-
-
-@cache
-def link_command():
-    """The driver's, with the words OBJECTS and OUTPUT. Asking once halves the time of a link."""
-    command = ["clang", "-###", "-fuse-ld=lld", "-pie", "-Wl,--gc-sections,OBJECTS", "-o", "OUTPUT"]
-    return shlex.split(run(*command, stderr=subprocess.STDOUT).splitlines()[-1])
-
-
-def compile_each(modules):
-    for module in modules:
-        run("llc", "-O0", "-filetype=obj", "-relocation-model=pic", module)
-    return [module.with_suffix(".o") for module in modules]
-
-
-def link_and_run(objects, output):
-    words = {"OBJECTS": objects, "OUTPUT": [output]}
-    run(*(each for word in link_command() for each in words.get(word, [word])))
-    return run(output)
 
 
 def check_seed(kerf, seed, folder):

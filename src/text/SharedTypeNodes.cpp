@@ -1,0 +1,75 @@
+// This does for text what `ir/SharedTypes.cpp` does for IR.
+
+#include "text/SharedTypeNodes.h"
+
+#include "index/TypeNames.h"
+#include "support/Limits.h"
+#include "text/DebugNodes.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace kerf {
+
+static bool isNamedDefinition(const TextModule &module, uint32_t type) {
+  if (!module.isNodeOfKind(type, "!DICompositeType") || module.field(type, "identifier").empty() ||
+      module.field(type, "flags").contains("DIFlagFwdDecl"))
+    return false;
+  std::optional<uint32_t> scope = type;
+  for (unsigned depth = 0; scope && depth < maxNesting; ++depth) {
+    if (module.isNodeOfKind(*scope, "!DIFile") || module.isNodeOfKind(*scope, "!DICompileUnit"))
+      return true;
+    if (module.isNodeOfKind(*scope, "!DICompositeType")
+            ? !isLastingTypeName(module.field(*scope, "name"))
+            : !module.isNodeOfKind(*scope, "!DINamespace"))
+      return false;
+    scope = followField(module, scope, "scope");
+  }
+  return !scope;
+}
+
+static std::optional<uint32_t> fullUnitOf(const TextModule &module, const TextGlobal &function) {
+  for (StringRef attachment : function.attachments)
+    if (attachment.starts_with("!dbg "))
+      if (auto unit =
+              followField(module, module.firstIn(attachment, Reference::Kind::Node), "unit");
+          unit && module.field(*unit, "emissionKind") == "FullDebug")
+        return unit;
+  return std::nullopt;
+}
+
+/// A node is entered at most twice: for its first function, and for its second.
+SharedTypeNodes::SharedTypeNodes(const TextModule &module) {
+  constexpr uint32_t unseen = UINT32_MAX, several = unseen - 1;
+  std::vector<uint32_t> reachedBy(module.nodes.size(), unseen), work;
+  std::map<StringRef, uint32_t> byIdentifier;
+  auto reachFrom = [&](StringRef text) {
+    for (const Reference &reference : module.referencesIn(text))
+      if (reference.kind == Reference::Kind::Node)
+        work.push_back(reference.target);
+  };
+
+  for (auto [number, global] : enumerate(module.globals)) {
+    std::optional<uint32_t> own = global.body.empty() ? std::nullopt : fullUnitOf(module, global);
+    if (!own)
+      continue;
+    for (reachFrom(global.text); !work.empty();) {
+      uint32_t node = work.back(), &user = reachedBy[node];
+      work.pop_back();
+      if (user == number || user == several || module.isNodeOfKind(node, "!DICompileUnit"))
+        continue;
+      user = user == unseen ? number : several;
+      reachFrom(module.nodes[node]);
+      if (user == several && isNamedDefinition(module, node)) {
+        byIdentifier.emplace(module.field(node, "identifier"), node);
+        all.insert(node);
+        unit = unit ? unit : own;
+      }
+    }
+  }
+  for (const auto &[identifier, node] : byIdentifier)
+    types.push_back(node);
+}
+
+} // namespace kerf
