@@ -221,10 +221,10 @@ Task GroupBuild::makeTask(uint32_t number) {
 
 /// Is called once the piece has its objects, or has failed to get them.
 Error GroupBuild::complete(uint32_t number, TaskId self, StringRef failure) {
-  if (number == grouping.groups.size())
-    return finish(self);
   Piece &piece = pieces[number];
   piece.lastTask = self;
+  if (number == grouping.groups.size())
+    return variablesComeLast() ? finish(self) : countDown(self);
   piece.failure = failure;
   if (calls && !piece.isLost && failure.empty() &&
       !calls->recordSummaries(number, piece.result.summaries, piece.result.maxima))
@@ -237,22 +237,32 @@ Error GroupBuild::complete(uint32_t number, TaskId self, StringRef failure) {
       tasks.push_back(makeTask(follower));
   if (!tasks.empty())
     context.tasks.add(std::move(tasks), self);
-  // The variables come last, since only the groups' objects tell which constants are still needed.
-  return --groupsLeft == 0 ? scheduleVariables(self) : Error::success();
+  return countDown(self);
+}
+
+/// Only the groups' objects tell which of such constants are still needed.
+bool GroupBuild::variablesComeLast() const {
+  return is_contained(grouping.sharing, Sharing::OnDemand);
 }
 
 void GroupBuild::schedule(std::optional<TaskId> origin, Done done) {
   whenDone = std::move(done);
-  groupsLeft = grouping.groups.size();
+  piecesLeft = grouping.groups.size();
   std::vector<Task> tasks;
+  if (!isUncut && !variablesComeLast()) {
+    ++piecesLeft;
+    tasks.push_back(makeStep({}, [this](TaskId self) { return scheduleVariables(self, {}); }));
+  }
   for (auto [number, group] : enumerate(grouping.groups)) {
     if (pieces[number].needsLeft == 0)
       tasks.push_back(makeTask(number));
     else
       context.tasks.expect(group.functions);
   }
-  if (tasks.empty())
-    tasks.push_back(makeStep({}, [this](TaskId self) { return scheduleVariables(self); }));
+  if (tasks.empty()) {
+    ++piecesLeft;
+    tasks.push_back(makeStep({}, [this](TaskId self) { return countDown(self); }));
+  }
   context.tasks.add(std::move(tasks), origin);
 }
 
@@ -279,7 +289,9 @@ StringSet<> GroupBuild::dropUnusedGroups() {
   return demanded;
 }
 
-Error GroupBuild::scheduleVariables(TaskId origin) {
+Error GroupBuild::countDown(TaskId origin) {
+  if (--piecesLeft > 0)
+    return Error::success();
   if (isUncut)
     return whenDone(origin);
   for (const Piece &piece : pieces) {
@@ -288,8 +300,13 @@ Error GroupBuild::scheduleVariables(TaskId origin) {
       return startAgain(origin);
     }
   }
+  StringSet<> demanded = dropUnusedGroups();
+  return variablesComeLast() ? scheduleVariables(origin, demanded) : finish(origin);
+}
+
+Error GroupBuild::scheduleVariables(TaskId origin, const StringSet<> &demanded) {
   Expected<std::vector<ExtractedPiece>> extracted = extractForKeys(
-      *program, layOutVariables(program->index(), context.target, grouping, dropUnusedGroups()),
+      *program, layOutVariables(program->index(), context.target, grouping, demanded),
       /*forMerging=*/!grouping.rules.endsInBitcode);
   if (!extracted)
     return extracted.takeError();

@@ -47,7 +47,9 @@ private:
   Error complete(uint32_t number, TaskId self, llvm::StringRef failure);
   llvm::StringSet<> dropUnusedGroups();
   Error startAgain(TaskId self);
-  Error scheduleVariables(TaskId origin);
+  bool variablesComeLast() const;
+  Error countDown(TaskId origin);
+  Error scheduleVariables(TaskId origin, const llvm::StringSet<> &demanded);
   Error finish(TaskId self);
   std::vector<PieceObject> objects() const;
 
@@ -69,7 +71,7 @@ private:
   std::vector<Piece> pieces;
   /// These are the pieces of attempts that have been given up.
   std::vector<std::vector<Piece>> spent;
-  std::atomic<size_t> groupsLeft = 0;
+  std::atomic<size_t> piecesLeft = 0;
   Done whenDone;
 };
 

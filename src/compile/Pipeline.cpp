@@ -7,6 +7,7 @@
 #include "compile/GroupBuild.h"
 #include "compile/UnitBuild.h"
 #include "support/Descriptors.h"
+#include "support/Threads.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -73,6 +74,8 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
     return error;
   if (Error error = completeOptions(*program, backEnd, options.codegen))
     return error;
+  if (Error error = linker.examine(program->index()))
+    return error;
   if (readsOtherFiles(program->index(), options.codegen))
     services.cache.disable();
   timeline.endPhase("read");
@@ -116,8 +119,13 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
       timeline.choices.push_back(choice);
   timeline.endPhase("merge");
 
-  // Link: the target's own linker makes the code object.
-  if (Error error = linker.link(std::move(result->objects)))
+  // Link: the target's own linker makes the code object. Freeing the IR takes as long.
+  if (Error error = runThreads(2, [&](unsigned thread) -> Error {
+        if (thread == 0)
+          return linker.link(std::move(result->objects));
+        build.reset();
+        return Error::success();
+      }))
     return error;
   timeline.endPhase("link");
   return Error::success();

@@ -24,6 +24,8 @@ public:
 
   /// Makes one module of the inputs. The module must last as long as the linker.
   virtual Expected<ResolvedModule> resolve() = 0;
+  /// Returns an error if the linker would rather not have this module compiled in pieces.
+  virtual Error examine(const Index &) { return Error::success(); }
   /// Passes on to the user a warning of the reader's or the back end's.
   virtual void warn(llvm::StringRef warning) = 0;
   /// Makes the code object of the compiled module's objects.

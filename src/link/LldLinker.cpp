@@ -158,6 +158,22 @@ Expected<ResolvedModule> LldLinker::resolve() {
   return ResolvedModule{{module, moduleName}, /*isInternalized=*/true, std::move(visibilities)};
 }
 
+/// Data passes through kerf's workers and its merge, and so is copied five times more than in lld.
+/// Past this limit that costs more than the code's pieces can save.
+Error LldLinker::examine(const Index &index) {
+  constexpr uint64_t freeBytes = 8 << 20, bytesPerInstruction = 4000;
+  uint64_t bytes = 0, instructions = 0;
+  for (const Symbol &symbol : index.symbols) {
+    instructions += symbol.instructions;
+    if (symbol.isVariable() && symbol.isDefinition && !symbol.hasBlankValue)
+      bytes = SaturatingAdd(bytes, symbol.bytes);
+  }
+  if (bytes <= freeBytes + bytesPerInstruction * instructions)
+    return Error::success();
+  return make_error<NotServed>("it has " + Twine(bytes >> 20) +
+                               " MiB of initialized data and little code");
+}
+
 void LldLinker::warn(StringRef warning) {
   if (warning.consume_front(remarkPrefix)) {
     outcome.result.out += (warning + "\n").str();

@@ -23,6 +23,7 @@ public:
       : command(command), inputs(inputs), options(options), scratch(scratch), services(services) {}
 
   Expected<ResolvedModule> resolve() override;
+  Error examine(const Index &index) override;
   void warn(llvm::StringRef warning) override;
   Error link(std::vector<std::string> compiled) override;
 

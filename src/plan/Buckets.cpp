@@ -17,7 +17,7 @@ constexpr uint32_t highestLevel = 4;
 
 /// A native task costs as much as 40 instructions before it has any. That is a fifth of the work
 /// for a piece of `tinyWeight`, and is worth saving only in a program that has many lighter ones.
-constexpr uint64_t tinyWeight = 120, batchWeight = 600;
+constexpr uint64_t tinyWeight = 120, batchWeight = 1200;
 constexpr ptrdiff_t manyTinyPieces = 64;
 
 template <class Piece> bool hasManyTinyPieces(ArrayRef<Piece> pieces) {

@@ -8,8 +8,9 @@
 //   kernel a -> @tile (LDS) <- kernel b        one group
 //   kernel c -> @table (constant) <- kernel d  two groups; each sees the value
 //
-// A group's IR then has every fact that bears on its code, and is all that its key needs. The one
-// exception is a function that many kernels call, for which see `SharedCallees.cpp`.
+// A group's IR then has every fact that bears on its code, and is all that its key needs. Only a
+// large group is untied further: its kernels get copies of their LDS, and a function that many of
+// them call may leave it, for which see `SharedCallees.cpp`.
 //
 // Before the optimizer has run, all kernels share inline functions. There a function of any size is
 // copied, with the LDS and the constants that it uses, and only state ties kernels together.
@@ -46,6 +47,7 @@ private:
   void classify();
   void copySmallFunctions();
   void copyHelpers();
+  void copyKernelsLds(const std::vector<bool> &candidates);
   void untie(std::vector<bool> candidates, ParameterFinder findParameters);
   void tieUsers();
   void findStages();
@@ -234,9 +236,26 @@ void GroupPolicy::copyHelpers() {
       sharing[id] = index[id].isDiscardableIfUnused() ? Sharing::Copied : Sharing::Repeated;
 }
 
+/// Each kernel has its own LDS at run time, and the back end lays out what only kernels use for
+/// each of them by itself.
+void GroupPolicy::copyKernelsLds(const std::vector<bool> &candidates) {
+  std::vector<bool> hasOtherUser(index.symbols.size());
+  for (SymbolId id : index.ids())
+    if (live[id] && !index[id].isKernel())
+      for (SymbolId used : index[id].references())
+        hasOtherUser[used] = true;
+  for (SymbolId id : index.ids()) {
+    const Symbol &symbol = index[id];
+    if (candidates[id] && !hasOtherUser[id] && symbol.isWorkGroupMemory() && symbol.isLocal() &&
+        symbol.hasBlankValue && !symbol.hasAbsoluteAddress && !symbol.holdsNamedBarrier)
+      sharing[id] = Sharing::Copied;
+  }
+}
+
 void GroupPolicy::untie(std::vector<bool> candidates, ParameterFinder findParameters) {
   for (SymbolId id : index.ids())
     candidates[id] = candidates[id] && !pinned[id];
+  copyKernelsLds(candidates);
   if (findParameters)
     parameters = findParameters(live);
   untieCallees({index, target, rules, std::move(candidates), parameters}, sharing);
