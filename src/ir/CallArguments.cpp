@@ -93,13 +93,16 @@ DenseMap<SymbolId, Parameters> compareCalls(NativeProgram &program, const std::v
     for (const auto &[callee, parameters] : own)
       meet(all[callee], parameters);
   for (auto &[callee, parameters] : all) {
-    for (auto [argument, parameter] :
-         zip_equal(cast<Function>(program.global(callee)).args(), parameters)) {
+    auto &function = cast<Function>(program.global(callee));
+    for (auto [argument, parameter] : zip_equal(function.args(), parameters)) {
       parameter.isPromotable = parameter.isPromotable && readsLittle(argument);
       // The callee then gets a pointer to a copy, and not the one that was passed.
       if (argument.hasPassPointeeByValueCopyAttr())
         parameter.addressSpace.reset();
     }
+    // `ExpandVariadicsPass` gives a local function one parameter in place of the variable ones.
+    if (function.isVarArg())
+      parameters.push_back({.isPromotable = true});
   }
   return all;
 }

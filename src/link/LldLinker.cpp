@@ -212,7 +212,11 @@ Error LldLinker::explainFailure(StringRef messages) const {
   auto collects = [](const LinkCommand::Argument &argument) {
     return argument.words.front().ends_with("-gc-sections");
   };
-  if (messages.contains("error: undefined ") && none_of(command.arguments, collects) &&
+  size_t undefined = messages.find("error: undefined ");
+  if (undefined != StringRef::npos && mayHaveDeadCode)
+    return make_error<NotServed>("only its optimizer can tell whether this stands: " +
+                                 messages.substr(undefined).split('\n').first);
+  if (undefined != StringRef::npos && none_of(command.arguments, collects) &&
       none_of(copies, [&](const auto &copy) { return messages.contains(copy.first); }))
     return make_error<LldFailed>();
   return make_error<NotServed>("it fails with kerf's object in place of the bitcode");

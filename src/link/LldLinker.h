@@ -25,6 +25,7 @@ public:
   Expected<ResolvedModule> resolve() override;
   Error examine(const Index &index) override;
   void warn(llvm::StringRef warning) override;
+  void expectDeadCode() override { mayHaveDeadCode = true; }
   Error link(std::vector<std::string> compiled) override;
 
   LinkOutcome outcome;
@@ -51,6 +52,7 @@ private:
   /// These are the copies of archives' members, each with the name that lld gives the member.
   std::vector<std::pair<std::string, std::string>> copies;
   llvm::StringSet<> taken;
+  bool mayHaveDeadCode = false;
 };
 
 } // namespace kerf

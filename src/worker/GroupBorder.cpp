@@ -2,9 +2,9 @@
 // groups call. Only for the target's last passes is it local, with a caller for each kind of kernel
 // that reaches it:
 //
-//   define amdgpu_kernel void @kerf.caller(ptr addrspace(5) %0)
-//   "amdgpu-flat-work-group-size"="1,256" {
-//     call void @callee(ptr addrspacecast %0)
+//   define amdgpu_kernel void @kerf.caller(ptr %any) "amdgpu-flat-work-group-size"="1,256" {
+//     %argument = load volatile i32, ptr %any
+//     call void @callee(i32 %argument)
 //   }
 //
 // So LLVM's own rules decide what it inherits.
@@ -125,7 +125,8 @@ void GroupBorder::afterInlining() {
 void GroupBorder::addCaller(Function &callee, const SharedCallee &facts, const Record &attributes) {
   LLVMContext &context = module.getContext();
   Function *caller = callers.emplace_back(
-      Function::Create(FunctionType::get(Type::getVoidTy(context), /*isVarArg=*/false),
+      Function::Create(FunctionType::get(Type::getVoidTy(context), PointerType::getUnqual(context),
+                                         /*isVarArg=*/false),
                        GlobalValue::ExternalLinkage, "kerf.caller", module));
   caller->setCallingConv(CallingConv::AMDGPU_KERNEL);
   for (StringRef name : {"target-cpu", "target-features"})
@@ -141,9 +142,8 @@ void GroupBorder::addCaller(Function &callee, const SharedCallee &facts, const R
     if (argument.getArgNo() < facts.parameters.size())
       if (std::optional<uint64_t> space = facts.parameters[argument.getArgNo()].addressSpace)
         origin = builder.getPtrTy(*space);
-    // Nothing can be learnt of the value of a volatile load.
-    Value *unknown = builder.CreateLoad(origin, ConstantPointerNull::get(builder.getPtrTy()),
-                                        /*isVolatile=*/true);
+    // Nothing can be learnt of the host's memory. A load from null would be taken for `undef`.
+    Value *unknown = builder.CreateLoad(origin, caller->getArg(0), /*isVolatile=*/true);
     arguments.push_back(origin == type ? unknown : builder.CreateAddrSpaceCast(unknown, type));
   }
   builder.CreateCall(&callee, arguments)->setCallingConv(callee.getCallingConv());
@@ -158,6 +158,28 @@ void GroupBorder::beforeInheriting() {
     if (!callee.kernels.empty())
       function.setLinkage(GlobalValue::InternalLinkage);
   }
+}
+
+/// The attributor takes a declaration to need accumulation registers, whatever its attributes say.
+/// It believes those of a definition. The body only passes the call on, so it shows nothing else.
+void GroupBorder::beforeAttributor() {
+  for (const Summary &callee : request.calleeAttributes) {
+    Function *function = module.getFunction(callee.function);
+    if (!function)
+      continue;
+    Function *unknown = unknowns.emplace_back(Function::Create(
+        function->getFunctionType(), GlobalValue::ExternalLinkage, "kerf.unknown", module));
+    IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", function));
+    SmallVector<Value *> arguments(make_pointer_range(function->args()));
+    Value *result = builder.CreateCall(unknown, arguments);
+    builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
+  }
+}
+
+void GroupBorder::afterAttributor() {
+  afterInlining();
+  for (Function *unknown : unknowns)
+    unknown->eraseFromParent();
 }
 
 std::vector<Summary> GroupBorder::afterOptimizing() {

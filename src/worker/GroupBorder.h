@@ -22,6 +22,8 @@ public:
   void afterInlining();
   /// Is called before the passes that hand attributes down from kernels to local functions.
   void beforeInheriting();
+  void beforeAttributor();
+  void afterAttributor();
   /// Returns the attributes of the group's shared callees.
   std::vector<Summary> afterOptimizing();
 
@@ -32,6 +34,8 @@ private:
   const TaskRequest &request;
   /// These kernels stand for those of other groups.
   std::vector<llvm::Function *> callers;
+  /// These stand for the code of other groups.
+  std::vector<llvm::Function *> unknowns;
 };
 
 } // namespace kerf

@@ -4,13 +4,16 @@
 //   ... inliner | ... GlobalsAA | function passes | EliminateAvailableExternally ... | attributor
 //
 // That run of function passes is half of the time. A large group leaves it to its units, which run
-// it in parallel and are cached.
+// it in parallel and are cached. A function with an indirect call is not left to them: the passes
+// may find its callee, and a unit's callees must be known when it is cut.
 
 #include "worker/Optimizer.h"
 
 #include "ir/Body.h"
 #include "worker/GroupBorder.h"
 
+#include "llvm/Analysis/GlobalsModRef.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 
@@ -27,28 +30,58 @@ public:
 
   /// Is told of each pass on the whole module, whether that will run or not.
   void reach(StringRef pass) {
-    if (pass.contains("GlobalsAA"))
+    if (pass.contains("GlobalsAA")) {
       isInFunctionPasses = true;
-    else if (pass == "EliminateAvailableExternallyPass")
+      if (work == Work::StartOptimizing)
+        markIndirectCallers();
+    } else if (pass == "EliminateAvailableExternallyPass") {
       isInFunctionPasses = false;
+    }
+    // A unit has its own copy of the LDS that other units take the address of, and this analysis
+    // would find that no pointer can lead to it.
+    if (work == Work::FinishAndGenerate) {
+      PreservedAnalyses others = PreservedAnalyses::all();
+      others.abandon<GlobalsAA>();
+      analyses.invalidate(module, others);
+    }
 
+    if (hasMetAttributor)
+      takeOnce(hasLeftAttributor, &GroupBorder::afterAttributor);
     bool inherits = pass == "InternalizePass" || pass == "AMDGPUAttributorPass";
     if (inherits || (pass == "GlobalOptPass" && hasMetInliner))
       takeOnce(hasInlined, &GroupBorder::afterInlining);
     if (inherits)
       takeOnce(hasInherited, &GroupBorder::beforeInheriting);
+    if (pass == "AMDGPUAttributorPass")
+      takeOnce(hasMetAttributor, &GroupBorder::beforeAttributor);
     hasMetInliner |= pass == "ModuleInlinerWrapperPass" || pass == "ModuleInlinerPass";
   }
 
-  bool runs(bool isOnModule) const {
-    bool isLeftToUnits = isInFunctionPasses && !isOnModule;
+  /// The function is null for a pass on more than one.
+  bool runs(const Function *function) const {
+    bool isLeftToUnits = isInFunctionPasses && function && !function->hasFnAttribute(finished);
     return work == Work::FinishAndGenerate ? isLeftToUnits
                                            : !(work == Work::StartOptimizing && isLeftToUnits);
   }
 
-  void finish() { takeOnce(hasInlined, &GroupBorder::afterInlining); }
+  void finish() {
+    reach("");
+    takeOnce(hasInlined, &GroupBorder::afterInlining);
+  }
 
 private:
+  static constexpr StringLiteral finished = "kerf-finished";
+
+  void markIndirectCallers() {
+    auto isIndirect = [](const Instruction &instruction) {
+      auto *call = dyn_cast<CallBase>(&instruction);
+      return call && call->isIndirectCall();
+    };
+    for (Function &function : module)
+      if (any_of(instructions(function), isIndirect))
+        function.addFnAttr(finished);
+  }
+
   void takeOnce(bool &isTaken, void (GroupBorder::*step)()) {
     if (border.isEmpty() || std::exchange(isTaken, true))
       return;
@@ -61,9 +94,17 @@ private:
   GroupBorder &border;
   ModuleAnalysisManager &analyses;
   bool isInFunctionPasses = false, hasMetInliner = false, hasInlined = false, hasInherited = false;
+  bool hasMetAttributor = false, hasLeftAttributor = false;
 };
 
 bool isModule(const Any &unit) { return any_cast<const Module *>(&unit) != nullptr; }
+
+const Function *functionOf(const Any &unit) {
+  if (const auto *loop = any_cast<const Loop *>(&unit))
+    return (*loop)->getHeader()->getParent();
+  const auto *function = any_cast<const Function *>(&unit);
+  return function ? *function : nullptr;
+}
 
 void runPipeline(Module &module, Work work, GroupBorder &border, TargetMachine *machine,
                  unsigned level) {
@@ -85,7 +126,7 @@ void runPipeline(Module &module, Work work, GroupBorder &border, TargetMachine *
     callbacks.registerBeforeSkippedPassCallback(reach);
     callbacks.registerBeforeNonSkippedPassCallback(reach);
     callbacks.registerShouldRunOptionalPassCallback(
-        [&](StringRef, const Any &unit) { return watcher.runs(isModule(unit)); });
+        [&](StringRef, const Any &unit) { return watcher.runs(functionOf(unit)); });
   }
 
   PipelineTuningOptions tuning;

@@ -3,12 +3,15 @@
 
 usage: generated_groups.py TOOLS FOLDER FIRST-SEED COUNT [--features A,B] [--without A,B]
 
-Each is two modules of amdgpu_modules.py side by side, so that there are groups to find. A seed that
-fails leaves its modules in FOLDER.
+Each is two modules of amdgpu_modules.py side by side, so that there are groups to find. With
+KERF_BUCKET_SIZE set, even these small groups are untied, and the modules first go through the passes
+that a compiler runs before a link. A seed that fails leaves its modules in FOLDER.
 """
 
+import os
+
 from generators.amdgpu_modules import FEATURES, generate_module, kernels_reaching
-from lib.checking import check_seeds
+from lib.checking import check_seeds, run
 from lib.comparisons import check_parts
 
 
@@ -16,6 +19,8 @@ def check_seed(tools, seed, folder):
     texts = {folder / f"program{tag}.ll": generate_module(seed, tag) for tag in ("", "_b")}
     for module, text in texts.items():
         module.write_text(text)
+        if "KERF_BUCKET_SIZE" in os.environ:
+            module.write_text(run("opt", "-S", "-mcpu=gfx90a", "-passes=lto-pre-link<O3>", module))
     # A call through a pointer needs every target's LDS. Other kernels may have less than in a
     # whole module, where inline assembly counts as such a call.
     indirect = kernels_reaching("".join(texts.values()), "call void %p")

@@ -101,6 +101,9 @@ def code_size(code_object):
 def as_bitcode(given, scratch):
     if given.is_dir():
         return sorted(given.glob("*.bc"))
+    if given.suffix == ".a":
+        run("llvm-ar", "x", f"--output={scratch / given.stem}", given)
+        return as_bitcode(scratch / given.stem, scratch)
     if given.suffix != ".ll":
         return [given]
     # Unlike llvm-as, opt fills in the data layout, which lld demands.
