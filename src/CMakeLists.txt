@@ -206,6 +206,7 @@ add_library(kerf-library STATIC
   worker/CodeGenerator.cpp
   worker/GroupBorder.cpp
   worker/Optimizer.cpp
+  worker/PackedAttributes.cpp
   worker/WorkerLoop.cpp
   worker/WorkerPool.cpp
   worker/WorkerProcess.cpp

@@ -10,6 +10,8 @@ namespace {
 
 /// `ArgumentPromotionPass` gives up on a pointer with more parts than this.
 constexpr size_t mostPromotedParts = 3;
+/// These are address spaces.
+constexpr unsigned flat = 0, global = 1;
 
 /// Here `isPromotable` says only that the call may pass its stack.
 Parameter describeArgument(const Value &argument, const Function &caller) {
@@ -24,8 +26,15 @@ Parameter describeArgument(const Value &argument, const Function &caller) {
 
   SmallVector<const Value *, 4> objects;
   getUnderlyingObjects(&argument, objects);
-  auto spaceOf = [](const Value *object) { return object->getType()->getPointerAddressSpace(); };
-  if (!objects.empty() && all_equal(map_range(objects, spaceOf)))
+  // The host can give a kernel no pointer but one into global memory.
+  auto spaceOf = [&](const Value *object) {
+    unsigned space = object->getType()->getPointerAddressSpace();
+    return space == flat && isa<Argument>(object) && isEntryPoint(caller) &&
+                   !cast<Argument>(object)->hasByRefAttr()
+               ? global
+               : space;
+  };
+  if (!objects.empty() && all_equal(map_range(objects, spaceOf)) && spaceOf(objects[0]) != flat)
     parameter.addressSpace = spaceOf(objects.front());
   parameter.isPromotable = any_of(objects, [&](const Value *object) {
     return isa<AllocaInst>(object) || (isa<Argument>(object) && !isEntryPoint(caller));

@@ -11,91 +11,20 @@
 
 #include "worker/GroupBorder.h"
 
-#include "target/Target.h"
+#include "worker/PackedAttributes.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace kerf {
-namespace {
 
-/// An attribute is three fields: its place, its name or its kind's number, and its value. Those
-/// with a type are in the declaration already, and no caller depends on the inherited ones.
-std::string packAttributes(const Function &function) {
-  ArrayRef<StringLiteral> inherited =
-      Target::create(function.getParent()->getTargetTriple())->inheritedAttributes;
-  Record fields;
-  AttributeList list = function.getAttributes();
-  for (unsigned place : list.indexes()) {
-    for (Attribute attribute : list.getAttributes(place)) {
-      if (attribute.isStringAttribute()) {
-        if (!is_contained(inherited, attribute.getKindAsString()))
-          fields.insert(fields.end(), {utostr(place), "\"" + attribute.getKindAsString().str(),
-                                       attribute.getValueAsString().str()});
-      } else if (attribute.isEnumAttribute() || attribute.isIntAttribute()) {
-        fields.insert(fields.end(),
-                      {utostr(place), utostr(attribute.getKindAsEnum()),
-                       utostr(attribute.isIntAttribute() ? attribute.getValueAsInt() : 0)});
-      } else if (attribute.hasAttribute(Attribute::Range)) {
-        const ConstantRange &range = attribute.getRange();
-        fields.insert(fields.end(), {utostr(place), utostr(Attribute::Range),
-                                     pack({utostr(range.getBitWidth()),
-                                           toString(range.getLower(), 10, /*Signed=*/false),
-                                           toString(range.getUpper(), 10, /*Signed=*/false)})});
-      }
-    }
-  }
-  return pack(fields);
-}
-
-uint64_t toNumber(StringRef text) {
-  uint64_t number = 0;
-  std::ignore = to_integer(text, number);
-  return number;
-}
-
-Attribute unpackAttribute(LLVMContext &context, StringRef name, StringRef value) {
-  if (name.consume_front("\""))
-    return Attribute::get(context, name, value);
-  auto kind = static_cast<Attribute::AttrKind>(toNumber(name));
-  if (kind != Attribute::Range)
-    return Attribute::get(context, kind, toNumber(value));
-  Record range = unpack(value).value_or(Record(3));
-  auto bound = [&](size_t field) { return APInt(toNumber(range[0]), range[field], 10); };
-  return Attribute::get(context, kind, ConstantRange(bound(1), bound(2)));
-}
-
-void setAttributes(Function &function, StringRef packed) {
-  LLVMContext &context = function.getContext();
-  AttributeList old = function.getAttributes();
-  std::vector<SmallVector<Attribute>> sets(function.arg_size() + 2);
-  // The function's own place is -1, its result's is 0, and its parameters' follow.
-  for (unsigned place : old.indexes())
-    for (Attribute attribute : old.getAttributes(place))
-      if (attribute.isTypeAttribute())
-        sets[place + 1].push_back(attribute);
-  Record fields = unpack(packed).value_or(Record());
-  for (size_t field = 0; field + 2 < fields.size(); field += 3)
-    sets[static_cast<unsigned>(toNumber(fields[field]) + 1)].push_back(
-        unpackAttribute(context, fields[field + 1], fields[field + 2]));
-
-  SmallVector<AttributeSet> all;
-  for (ArrayRef<Attribute> set : sets)
-    all.push_back(AttributeSet::get(context, set));
-  function.setAttributes(AttributeList::get(context, all[0], all[1], ArrayRef(all).drop_front(2)));
-}
-
-Constant *makeNumber(Type *type, uint64_t bits) {
+static Constant *makeNumber(Type *type, uint64_t bits) {
   Constant *integer =
       ConstantInt::get(type->getContext(), APInt(type->getScalarSizeInBits(), bits));
   return ConstantExpr::getBitCast(integer, type);
 }
-
-} // namespace
 
 /// A body that is shown keeps its own attributes, since the others hold only for the final one.
 void GroupBorder::beforeOptimizing() {
@@ -124,11 +53,17 @@ void GroupBorder::afterInlining() {
 
 void GroupBorder::addCaller(Function &callee, const SharedCallee &facts, const Record &attributes) {
   LLVMContext &context = module.getContext();
+  // The first parameter leads to unknown values. The others are pointers into known address spaces.
+  SmallVector<Type *> types = {PointerType::getUnqual(context)};
+  for (const Parameter &parameter : facts.parameters)
+    if (parameter.addressSpace)
+      types.push_back(PointerType::get(context, *parameter.addressSpace));
   Function *caller = callers.emplace_back(
-      Function::Create(FunctionType::get(Type::getVoidTy(context), PointerType::getUnqual(context),
-                                         /*isVarArg=*/false),
+      Function::Create(FunctionType::get(Type::getVoidTy(context), types, /*isVarArg=*/false),
                        GlobalValue::ExternalLinkage, "kerf.caller", module));
   caller->setCallingConv(CallingConv::AMDGPU_KERNEL);
+  // The attributor follows a value into a callee only from a function that runs once.
+  caller->setDoesNotRecurse();
   for (StringRef name : {"target-cpu", "target-features"})
     if (callee.hasFnAttribute(name))
       caller->addFnAttr(callee.getFnAttribute(name));
@@ -137,14 +72,12 @@ void GroupBorder::addCaller(Function &callee, const SharedCallee &facts, const R
 
   IRBuilder<> builder(BasicBlock::Create(context, "", caller));
   SmallVector<Value *> arguments;
-  for (Argument &argument : callee.args()) {
-    Type *type = argument.getType(), *origin = type;
-    if (argument.getArgNo() < facts.parameters.size())
-      if (std::optional<uint64_t> space = facts.parameters[argument.getArgNo()].addressSpace)
-        origin = builder.getPtrTy(*space);
+  unsigned pointers = 0;
+  for (auto [position, type] : enumerate(callee.getFunctionType()->params())) {
     // Nothing can be learnt of the host's memory. A load from null would be taken for `undef`.
-    Value *unknown = builder.CreateLoad(origin, caller->getArg(0), /*isVolatile=*/true);
-    arguments.push_back(origin == type ? unknown : builder.CreateAddrSpaceCast(unknown, type));
+    bool isKnown = position < facts.parameters.size() && facts.parameters[position].addressSpace;
+    arguments.push_back(isKnown ? builder.CreateAddrSpaceCast(caller->getArg(++pointers), type)
+                                : builder.CreateLoad(type, caller->getArg(0), /*isVolatile=*/true));
   }
   builder.CreateCall(&callee, arguments)->setCallingConv(callee.getCallingConv());
   builder.CreateRetVoid();
