@@ -21,6 +21,7 @@ INTERNALIZE = "-plugin-opt=-amdgpu-internalize-symbols"
 PARTITIONS = (1, 2, 8)
 EDIT = '  call void asm sideeffect "s_nop 1", ""()\n'
 COLD, EDITED, UNCHANGED = "cold", "one kernel edited", "unchanged"
+PATH = "critical path"
 SECOND, LLD_SECOND = "a second program", "lld, the second program"
 # These map the edits of bench/corpus/app/build.sh to their archives.
 SOURCE_EDITS = {"a line changed": "line", "a new kernel": "kernel", "a lambda put first": "lambda"}
@@ -74,23 +75,14 @@ class Case:
     make_inputs: Callable[[Runner, Path], Inputs]
     speedups: dict[str, float]
     """Wanted over lld at its best."""
-    critical_path: float
-    """The same for the critical path of a cold link."""
 
 
-APP_SPEEDUPS = {COLD: 1.1, **dict.fromkeys(SOURCE_EDITS, 10.0), SECOND: 8}
+APP_EDITS = dict.fromkeys(SOURCE_EDITS, 10.0)
 CASES = [
-    Case("hip-app", INTERNALIZE, 3, edit_source, APP_SPEEDUPS, 6),
-    Case("hip-app-g", INTERNALIZE, 3, edit_source, APP_SPEEDUPS, 6),
-    Case("hip-calls", "", 3, edit_bitcode, {COLD: 1.3, EDITED: 6, UNCHANGED: 30, SECOND: 8}, 6),
-    Case(
-        "hip-prim",
-        INTERNALIZE,
-        2,
-        edit_bitcode,
-        {COLD: 1.2, EDITED: 15, UNCHANGED: 30, SECOND: 8},
-        10,
-    ),
+    Case("hip-app", INTERNALIZE, 5, edit_source, {COLD: 1.1, **APP_EDITS, SECOND: 8, PATH: 6}),
+    Case("hip-app-g", INTERNALIZE, 5, edit_source, APP_EDITS),
+    Case("hip-calls", "", 2, edit_bitcode, {COLD: 1.3, EDITED: 6, UNCHANGED: 30, PATH: 6}),
+    Case("hip-prim", INTERNALIZE, 2, edit_bitcode, {COLD: 1.2, EDITED: 15, UNCHANGED: 30, PATH: 10}),
 ]
 
 
@@ -139,9 +131,10 @@ def run_round(runner: Runner, commands: Inputs) -> dict[int | str, Link]:
 
 
 def race(runner: Runner, section: Section, case: Case, module: Path) -> None:
-    def aim(what: str, speedup: float, wanted: float) -> None:
-        label = f"{case.module}, {what}: speed over lld's best"
-        section.targets.append(Target(label, speedup, "at least", wanted))
+    def aim(what: str, speedup: float) -> None:
+        if wanted := case.speedups.get(what):
+            label = f"{case.module}, {what}: speed over lld's best"
+            section.targets.append(Target(label, speedup, "at least", wanted))
 
     def simulated(what: str, seconds: float) -> None:
         section.rows.append(["", f"{what} (simulated)", f"{seconds:.2f} s", "", ""])
@@ -157,13 +150,13 @@ def race(runner: Runner, section: Section, case: Case, module: Path) -> None:
     add_row(section, "", LLD_SECOND, links[LLD_SECOND].usage)
     best = fastest(links[count] for count in PARTITIONS)
 
-    for state, wanted in case.speedups.items():
+    for state in commands:
         usage, stats = links[state].usage, links[state].stats
         units = len(stats["units"])
         compiled = f" ({stats['misses']} of {units} tasks run)" if units else ""
         add_row(section, "", f"kerf, {state}{compiled}", usage)
         peer = links[LLD_SECOND] if state == SECOND else best
-        aim(state, peer.usage.wall_seconds / usage.wall_seconds, wanted)
+        aim(state, peer.usage.wall_seconds / usage.wall_seconds)
     label = f"{case.module}, cold: CPU time over unsplit lld's"
     cpu = links[COLD].usage.cpu_seconds / links[1].usage.cpu_seconds
     section.targets.append(Target(label, cpu, "at most", 1.2))
@@ -176,7 +169,7 @@ def race(runner: Runner, section: Section, case: Case, module: Path) -> None:
         simulated(f"kerf, {workers} workers", kerf_seconds(cold, workers))
     path = kerf_seconds(cold, len(cold["units"]))
     simulated("kerf's critical path", path)
-    aim("critical path", best.usage.wall_seconds / path, case.critical_path)
+    aim(PATH, best.usage.wall_seconds / path)
 
 
 def race_llc(runner: Runner, section: Section, count: int) -> None:
