@@ -21,7 +21,7 @@ INTERNALIZE = "-plugin-opt=-amdgpu-internalize-symbols"
 PARTITIONS = (1, 2, 8)
 EDIT = '  call void asm sideeffect "s_nop 1", ""()\n'
 COLD, EDITED, UNCHANGED = "cold", "one kernel edited", "unchanged"
-PATH = "critical path"
+PATH, LEFT_TO_LLD = "critical path", "left to lld"
 SECOND, LLD_SECOND = "a second program", "lld, the second program"
 # These map the edits of bench/corpus/app/build.sh to their archives.
 SOURCE_EDITS = {"a line changed": "line", "a new kernel": "kernel", "a lambda put first": "lambda"}
@@ -82,7 +82,9 @@ CASES = [
     Case("hip-app", INTERNALIZE, 5, edit_source, {COLD: 1.1, **APP_EDITS, SECOND: 8, PATH: 6}),
     Case("hip-app-g", INTERNALIZE, 5, edit_source, APP_EDITS),
     Case("hip-calls", "", 2, edit_bitcode, {COLD: 1.3, EDITED: 6, UNCHANGED: 30, PATH: 6}),
-    Case("hip-prim", INTERNALIZE, 2, edit_bitcode, {COLD: 1.2, EDITED: 15, UNCHANGED: 30, PATH: 10}),
+    Case(
+        "hip-prim", INTERNALIZE, 2, edit_bitcode, {COLD: 1.2, EDITED: 15, UNCHANGED: 30, PATH: 10}
+    ),
 ]
 
 
@@ -108,14 +110,15 @@ def link_with_kerf(runner: Runner, arguments: Command, state: str) -> Link:
     tools = Path(subprocess.check_output(["kerf", "tools"], text=True).rstrip("\n"))
     cache, report = runner.scratch / "cache", runner.scratch / "stats.json"
     report.unlink(missing_ok=True)
-    if state == COLD:
+    if state in (COLD, LEFT_TO_LLD):
         # A user's cache knows the toolchain's fingerprint from the first link on.
         for entry in cache.glob("v1/llvmcache-*"):
             entry.unlink()
     settings = ["-uKERF_OPTIMIZE", "KERF_NO_CACHE=0", f"KERF_CACHE_DIR={cache}"]
     usage = runner.once(["env", *settings, f"KERF_STATS={report}", tools / "ld.lld", *arguments])
     stats: Stats = json.loads(report.read_text()) if report.exists() else {}
-    if stats.get("cache") != (outcome := "hit" if state == UNCHANGED else "miss"):
+    outcome = "hit" if state == UNCHANGED else "miss"
+    if state != LEFT_TO_LLD and stats.get("cache") != outcome:
         sys.exit(f"bench: kerf did not serve the link as a {outcome}")
     return Link(usage, stats)
 

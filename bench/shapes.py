@@ -4,7 +4,16 @@ import os
 import subprocess
 from pathlib import Path
 
-from .link import COLD, INTERNALIZE, LINK_FLAGS, add_row, fastest, link_with_kerf, link_with_lld
+from .link import (
+    COLD,
+    INTERNALIZE,
+    LEFT_TO_LLD,
+    LINK_FLAGS,
+    add_row,
+    fastest,
+    link_with_kerf,
+    link_with_lld,
+)
 from .measure import Command, Runner, Usage
 from .modules import assemble, function
 from .report import Section, Target
@@ -13,7 +22,7 @@ TINY_KERNELS, METHODS, POOL_NUMBERS, CACHE_ENTRIES = 2_000, 800, 50_000_000, 200
 ROUNDS = 3
 METHOD = (
     "The drop-in, with a cold cache, beside `ld.lld` at one partition. Each link is the fastest of "
-    f"{ROUNDS}. The class is compiled and linked at `-O0` with `-g`."
+    f"{ROUNDS}. The class is compiled and linked at `-O0` with `-g`. kerf leaves the link of the variable to lld."
 )
 COMPILE = (
     "clang++ --no-default-config -w -fgpu-rdc -nogpuinc -nogpulib --offload-arch=gfx90a "
@@ -46,10 +55,12 @@ def arguments_for(module: Path, *flags: str) -> Command:
     return [*LINK_FLAGS.split(), INTERNALIZE, *flags, module, "-o", "out"]
 
 
-def race(runner: Runner, section: Section, name: str, arguments: Command) -> tuple[Usage, Usage]:
+def race(
+    runner: Runner, section: Section, name: str, arguments: Command, state: str = COLD
+) -> tuple[Usage, Usage]:
     """Returns lld's usage and kerf's."""
     theirs = fastest(link_with_lld(runner, arguments, 1) for _ in range(ROUNDS)).usage
-    ours = fastest(link_with_kerf(runner, arguments, COLD) for _ in range(ROUNDS)).usage
+    ours = fastest(link_with_kerf(runner, arguments, state) for _ in range(ROUNDS)).usage
     add_row(section, name, "lld", theirs)
     add_row(section, "", "kerf", ours)
     return theirs, ours
@@ -70,7 +81,9 @@ def race_caches(runner: Runner, section: Section) -> None:
     add_row(section, "One kernel", "kerf, a small cache", small)
     add_row(section, "", f"kerf, {CACHE_ENTRIES:,} entries", large)
     ratio = large.cpu_seconds / small.cpu_seconds
-    section.targets.append(Target("A large cache: CPU time over a small one's", ratio, "at most", 2))
+    section.targets.append(
+        Target("A large cache: CPU time over a small one's", ratio, "at most", 2)
+    )
 
 
 def odd_links(runner: Runner) -> Section:
@@ -93,7 +106,7 @@ def odd_links(runner: Runner) -> Section:
     name = f"A variable of {POOL_NUMBERS * 4 // 10**6} MB"
     pool = f"{DEVICE} int pool[{POOL_NUMBERS}] = {{1}};"
     module = compile_hip(runner, [pool, f"{KERNEL} void use(int *o) {{ *o = pool[*o]++; }}"], "-O3")
-    theirs, ours = race(runner, section, name, arguments_for(module))
+    theirs, ours = race(runner, section, name, arguments_for(module), LEFT_TO_LLD)
     limit(f"{name}: time", ours.wall_seconds / theirs.wall_seconds, 2)
 
     race_caches(runner, section)

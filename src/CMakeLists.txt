@@ -79,6 +79,7 @@ add_library(kerf-library STATIC
   link/LinkCommand.cpp
   link/LinkInputs.cpp
   link/LldLinker.cpp
+  link/MostlyData.cpp
   link/RealLld.cpp
   link/SelfTest.cpp
   link/Visibility.cpp

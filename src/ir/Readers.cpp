@@ -69,18 +69,25 @@ Expected<uint64_t> measureConstants(BitstreamCursor &cursor) {
   }
 }
 
-Expected<unsigned> readersWithinBudget(StringRef bitcode, unsigned wanted) {
+/// Takes `cursor` into the module's own constants, and returns their size in bytes.
+Expected<uint64_t> enterConstants(StringRef bitcode, BitstreamCursor &cursor,
+                                  BitstreamBlockInfo &shared) {
   Expected<std::vector<BitcodeModule>> modules = getBitcodeModuleList({bitcode, ""});
   if (!modules)
     return modules.takeError();
   if (modules->empty())
-    return 1;
-  BitstreamCursor cursor(modules->front().getBuffer());
-  BitstreamBlockInfo shared;
+    return makeError("it has no module");
+  cursor = BitstreamCursor(modules->front().getBuffer());
   cursor.setBlockInfo(&shared);
   if (Error error = enterBlock(cursor, bitc::MODULE_BLOCK_ID, shared).takeError())
     return error;
-  Expected<uint64_t> blockBytes = enterBlock(cursor, bitc::CONSTANTS_BLOCK_ID, shared);
+  return enterBlock(cursor, bitc::CONSTANTS_BLOCK_ID, shared);
+}
+
+Expected<unsigned> readersWithinBudget(StringRef bitcode, unsigned wanted) {
+  BitstreamCursor cursor;
+  BitstreamBlockInfo shared;
+  Expected<uint64_t> blockBytes = enterConstants(bitcode, cursor, shared);
   if (!blockBytes)
     return blockBytes.takeError();
 
@@ -100,6 +107,13 @@ Expected<unsigned> readersWithinBudget(StringRef bitcode, unsigned wanted) {
 }
 
 } // namespace
+
+uint64_t initializerBytes(StringRef bitcode) {
+  BitstreamCursor cursor;
+  BitstreamBlockInfo shared;
+  uint64_t stated = expectedToOptional(enterConstants(bitcode, cursor, shared)).value_or(0);
+  return stated < bitcode.size() ? stated : 0;
+}
 
 unsigned affordableReaders(StringRef bitcode, unsigned wanted) {
   constexpr uint64_t usualGrowth = 16;

@@ -10,6 +10,7 @@
 #include "link/LldLinker.h"
 
 #include "link/InputCheck.h"
+#include "link/MostlyData.h"
 #include "link/Visibility.h"
 #include "support/Descriptors.h"
 #include "target/Remarks.h"
@@ -125,6 +126,8 @@ Error LldLinker::keepTemporaries() {
 }
 
 Expected<ResolvedModule> LldLinker::resolve() {
+  if (Error error = refuseMostlyData(inputs, services.journal))
+    return error;
   std::vector<std::string> arguments;
   for (const LinkCommand::Argument &argument : command.arguments)
     append_range(arguments, argument.words);
@@ -158,21 +161,7 @@ Expected<ResolvedModule> LldLinker::resolve() {
   return ResolvedModule{{module, moduleName}, /*isInternalized=*/true, std::move(visibilities)};
 }
 
-/// Data passes through kerf's workers and its merge, and so is copied five times more than in lld.
-/// Past this limit that costs more than the code's pieces can save.
-Error LldLinker::examine(const Index &index) {
-  constexpr uint64_t freeBytes = 8 << 20, bytesPerInstruction = 4000;
-  uint64_t bytes = 0, instructions = 0;
-  for (const Symbol &symbol : index.symbols) {
-    instructions += symbol.instructions;
-    if (symbol.isVariable() && symbol.isDefinition && !symbol.hasBlankValue)
-      bytes = SaturatingAdd(bytes, symbol.bytes);
-  }
-  if (bytes <= freeBytes + bytesPerInstruction * instructions)
-    return Error::success();
-  return make_error<NotServed>("it has " + Twine(bytes >> 20) +
-                               " MiB of initialized data and little code");
-}
+Error LldLinker::examine(const Index &index) { return refuseMostlyData(index); }
 
 void LldLinker::warn(StringRef warning) {
   if (warning.consume_front(remarkPrefix)) {

@@ -17,7 +17,7 @@ constexpr uint32_t highestLevel = 4;
 
 /// A native task costs as much as 40 instructions before it has any. That is a fifth of the work
 /// for a piece of `tinyWeight`, and is worth saving only in a program that has many lighter ones.
-constexpr uint64_t tinyWeight = 120, batchWeight = 1200;
+constexpr uint64_t tinyWeight = 120, batchWeight = 1800;
 constexpr ptrdiff_t manyTinyPieces = 64;
 
 template <class Piece> bool hasManyTinyPieces(ArrayRef<Piece> pieces) {
@@ -173,7 +173,7 @@ std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketS
   return buckets;
 }
 
-constexpr BucketSizes batchSizes{batchWeight, 2 * batchWeight, tinyWeight};
+constexpr BucketSizes batchSizes{batchWeight, batchWeight * 4 / 3, tinyWeight};
 
 void batchTinyGroups(const Index &index, Grouping &grouping) {
   if (hasManyTinyPieces<Group>(grouping.groups))
