@@ -1,7 +1,6 @@
 """Benchmarks of the device link: the lld drop-in beside lld, and `kerf compile` beside llc."""
 
 import json
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterable

@@ -22,7 +22,8 @@ TINY_KERNELS, METHODS, POOL_NUMBERS, CACHE_ENTRIES = 2_000, 800, 50_000_000, 200
 ROUNDS = 3
 METHOD = (
     "The drop-in, with a cold cache, beside `ld.lld` at one partition. Each link is the fastest of "
-    f"{ROUNDS}. The class is compiled and linked at `-O0` with `-g`. kerf leaves the link of the variable to lld."
+    f"{ROUNDS}. The class is compiled and linked at `-O0` with `-g`. kerf leaves the link of "
+    "the variable to lld."
 )
 COMPILE = (
     "clang++ --no-default-config -w -fgpu-rdc -nogpuinc -nogpulib --offload-arch=gfx90a "

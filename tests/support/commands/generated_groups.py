@@ -4,8 +4,8 @@
 usage: generated_groups.py TOOLS FOLDER FIRST-SEED COUNT [--features A,B] [--without A,B]
 
 Each is two modules of amdgpu_modules.py side by side, so that there are groups to find. With
-KERF_BUCKET_SIZE set, even these small groups are untied, and the modules first go through the passes
-that a compiler runs before a link. A seed that fails leaves its modules in FOLDER.
+KERF_BUCKET_SIZE set, even these small groups are untied, and the modules first go through the
+passes that a compiler runs before a link. A seed that fails leaves its modules in FOLDER.
 """
 
 import os
