@@ -2,10 +2,6 @@
 function(kerf_enable target)
   get_target_property(tools kerf::program KERF_TOOLS_FOLDER)
   add_dependencies(${target} kerf::program)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
-    target_link_options(${target} PRIVATE "-B${tools}")
-    return()
-  endif()
 
   cmake_path(SET kerf NORMALIZE "${tools}/../../bin/kerf")
   foreach(language CXX HIP)

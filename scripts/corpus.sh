@@ -27,6 +27,20 @@ use_dpcpp() {
   PATH=$dpcpp_dir/bin:$PATH
 }
 
+# kerf leaves the post-link of these releases to their own tool.
+# shellcheck disable=SC2034 # test.sh reads this.
+other_dpcpp_releases=(2024.2 2025.1 2025.2)
+
+# dpcpp_list RELEASE...: installs each, and prints their folders, with commas between.
+dpcpp_list() {
+  local release list=''
+  for release; do
+    conda_install "dpcpp-$release" "dpcpp_linux-64=$release" "intel-opencl-rt=$release" || return
+    list+=${list:+,}$dev_home/dpcpp-$release
+  done
+  echo "$list"
+}
+
 # Intel's GPU compiler: Debian's ocloc, over conda-forge's IGC. Debian's IGC is too old for some
 # LSC messages and for named barriers.
 use_igc() {

@@ -58,6 +58,18 @@ run_toolchain_tests() {
   return $status
 }
 
+# run_release_tests [LIT-OPTION...]
+run_release_tests() {
+  use_preset release
+  build kerf
+  local report=$build_dir/releases.xml folders status=0
+  folders=$(dpcpp_list "${other_dpcpp_releases[@]}")
+  rm -f "$report"
+  run_lit tests/dpcpp-releases "$report" --param "folders=$folders" "$@" || status=1
+  python3 scripts/tally.py "$report"
+  return $status
+}
+
 # run_fuzzer [SECONDS]: what it learns stays in the build folder, and so does an input that fails.
 run_fuzzer() {
   use_preset sanitize

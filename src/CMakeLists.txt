@@ -33,6 +33,7 @@ add_library(kerf-library STATIC
   driver/Jobs.cpp
   driver/Messages.cpp
   driver/SourceMap.cpp
+  driver/SyclLink.cpp
   index/Assembly.cpp
   index/Completeness.cpp
   index/Constraints.cpp
@@ -128,8 +129,10 @@ add_library(kerf-library STATIC
   support/Scratch.cpp
   support/Threads.cpp
   sycl/Annotations.cpp
+  sycl/Balance.cpp
   sycl/Categories.cpp
   sycl/CleanUp.cpp
+  sycl/CompileIds.cpp
   sycl/Contents.cpp
   sycl/DefaultValue.cpp
   sycl/DeviceLibraries.cpp
@@ -144,6 +147,7 @@ add_library(kerf-library STATIC
   sycl/SpecConstants.cpp
   sycl/StableBytes.cpp
   sycl/Toolchain.cpp
+  sycl/cache/ImageBatch.cpp
   sycl/cache/ImageCache.cpp
   sycl/cache/ImageCall.cpp
   sycl/cache/ImageTool.cpp

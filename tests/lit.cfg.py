@@ -34,7 +34,7 @@ commands = tests / "support/commands"
 config.name = "kerf"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll", ".test"]
-config.excludes = ["Inputs", "fuzz", "package", "support", "toolchains", "unit"]
+config.excludes = ["Inputs", "dpcpp-releases", "fuzz", "package", "support", "toolchains", "unit"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "lit")
 

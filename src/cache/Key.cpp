@@ -51,12 +51,18 @@ Key &Key::addList(ArrayRef<std::string> words) {
   return *this;
 }
 
-Error Key::addFile(StringRef path) {
+Error Key::addFile(StringRef path, function_ref<void(std::string &)> edit) {
   files.try_emplace(path, fileIdentity(path));
   auto buffer = MemoryBuffer::getFileAsStream(path);
   if (!buffer)
     return fileError(path, "cannot read: " + buffer.getError().message());
-  add((*buffer)->getBuffer());
+  if (edit) {
+    std::string bytes = (*buffer)->getBuffer().str();
+    edit(bytes);
+    add(bytes);
+  } else {
+    add((*buffer)->getBuffer());
+  }
   contents.try_emplace(path, xxh3_64bits((*buffer)->getBuffer()));
   return Error::success();
 }

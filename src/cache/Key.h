@@ -21,8 +21,8 @@ public:
 
   Key &add(llvm::StringRef bytes);
   Key &addList(llvm::ArrayRef<std::string> words);
-  /// Adds a file's contents, but not its name.
-  Error addFile(llvm::StringRef path);
+  /// Adds a file's contents, as `edit` leaves them, but not its name.
+  Error addFile(llvm::StringRef path, llvm::function_ref<void(std::string &)> edit = nullptr);
   /// Adds the `fingerprint` of a file or folder that is installed, and so seldom changes.
   Key &addInstalled(llvm::StringRef path);
   /// Adds a program. If it is a script, also adds the programs and variables that it names.

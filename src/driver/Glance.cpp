@@ -41,6 +41,7 @@ void prepend(const char *variable, const std::string &value, char separator) {
 Glance glanceAt(ArrayRef<const char *> command) {
   Glance glance;
   bool isHip = sys::path::filename(command.front()).contains("hipcc");
+  bool isSycl = sys::path::filename(command.front()).starts_with("dpcpp"), linksEarly = false;
   bool onlyCompiles = false, hasSource = false;
   std::string lastSource;
   auto refuse = [&](const Twine &reason) {
@@ -66,6 +67,8 @@ Glance glanceAt(ArrayRef<const char *> command) {
     isHip |= (previous == "-x" && word.starts_with("hip")) || word.starts_with("-xhip") ||
              (isSource && sys::path::extension(word).starts_with(".hip")) || word == "--hip-link" ||
              word == "-fgpu-rdc";
+    isSycl = (isSycl || word == "-fsycl") && word != "-fno-sycl";
+    linksEarly |= word == "-fno-sycl-rdc";
     hasSource |= isSource || word.starts_with("-x");
     onlyCompiles |= hasWord("-c --compile -cc1 --genco", word) || hasWord(noDeviceObject, word);
     if (isSource)
@@ -83,9 +86,10 @@ Glance glanceAt(ArrayRef<const char *> command) {
     previous = word;
   }
 
-  if (!isHip)
-    glance.reason = "it is not a HIP command";
-  if (!hasSource)
+  glance.linksSycl = isSycl && !isHip && (!onlyCompiles || linksEarly);
+  if (!isHip && !glance.linksSycl)
+    glance.reason = "it is not a HIP command, nor a SYCL link";
+  if (!hasSource && !glance.linksSycl)
     refuse("it has no source to compile");
   if (glance.subject.empty())
     glance.subject = lastSource;
@@ -99,7 +103,10 @@ Glance glanceAt(ArrayRef<const char *> command) {
        (hasWord(wrappers, sys::path::filename(command.front())) && any_of(command, namesCcache)));
   if (glance.isCcache)
     glance.reason = "ccache will start kerf for what it does not have";
-  glance.mayCompile = glance.reason.empty();
+  if (glance.linksSycl && isCcache(command.front()))
+    refuse("ccache is no compiler");
+  glance.mayCompile = isHip && glance.reason.empty();
+  glance.runsSyclJobs = glance.linksSycl && glance.reason.empty();
   glance.mayLink = isHip && !onlyCompiles;
   glance.onlyLinks = !hasSource && !onlyCompiles;
   return glance;
@@ -107,9 +114,11 @@ Glance glanceAt(ArrayRef<const char *> command) {
 
 std::error_code runUnchanged(ArrayRef<const char *> command, const Glance &glance) {
   // Only this variable reaches the device link under both of clang's offload drivers.
-  if (glance.mayLink)
+  if (glance.mayLink || glance.linksSycl)
     if (std::optional<std::string> tools = expectedToOptional(findToolsFolder()))
       prepend("COMPILER_PATH", *tools, ':');
+  if (glance.linksSycl)
+    ::setenv(syclLinkVariable, "", /*overwrite=*/1);
   // ccache splits its prefix at spaces, and so finds kerf by name.
   if (const char *prefix = ::getenv("CCACHE_PREFIX");
       glance.isCcache && !StringRef(prefix).contains("kerf")) {

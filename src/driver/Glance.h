@@ -9,11 +9,19 @@
 
 namespace kerf {
 
+/// A SYCL link through `kerf COMPILER` sets this for the drop-ins. If they are to work ahead, its
+/// value is a folder for that.
+constexpr char syclLinkVariable[] = "KERF_SYCL_LINK";
+
 struct Glance {
   /// The command may compile HIP device code, so its driver is to be asked for its jobs.
   bool mayCompile = false;
   /// The command may link device code, so its driver is to find kerf's lld.
   bool mayLink = false;
+  /// The command links SYCL device code.
+  bool linksSycl = false;
+  /// kerf is to run the jobs of that link. If not, its driver is only to find kerf's drop-ins.
+  bool runsSyclJobs = false;
   /// The command has no source, and so is taken for a link of any kind.
   bool onlyLinks = false;
   /// The command starts ccache, which is to start kerf for what it does not have.

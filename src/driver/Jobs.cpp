@@ -88,7 +88,7 @@ bool Job::isForDevice() const {
          readTriple(valueOf("-triple")).isAMDGCN() && valueOf("-target-cpu").starts_with("gfx");
 }
 
-Expected<DriverPlan> readDriverPlan(StringRef printed, StringRef folder) {
+static Expected<DriverPlan> readJobs(StringRef printed) {
   DriverPlan plan;
   while (!printed.empty()) {
     if (printed.starts_with(" \""))
@@ -97,18 +97,33 @@ Expected<DriverPlan> readDriverPlan(StringRef printed, StringRef folder) {
     std::tie(line, printed) = printed.split('\n');
     if (line.contains("error: "))
       return make_error<Declined>("its driver reports an error");
+    if (StringRef folder = line; folder.consume_front("InstalledDir: "))
+      plan.installedFolder = folder;
     if (!line.empty() && none_of(bannerMarks, [&](StringRef mark) { return line.contains(mark); }))
       (plan.err += line) += '\n';
   }
-  if (Error error = findNeeds(plan.jobs, folder))
+  return plan;
+}
+
+static Expected<DriverPlan> withNeeds(Expected<DriverPlan> plan, StringRef folder) {
+  if (Error error = plan ? findNeeds(plan->jobs, folder) : Error::success())
     return error;
   return plan;
+}
+
+Expected<DriverPlan> readDriverPlan(StringRef printed, StringRef folder) {
+  return withNeeds(readJobs(printed), folder);
 }
 
 Expected<DriverPlan> askDriver(ArrayRef<std::string> command, const Scratch &scratch,
                                bool isOnTerminal) {
   if (Job job{command}; job.isClang())
     return DriverPlan{{std::move(job)}};
+  return withNeeds(listJobs(command, scratch, isOnTerminal), scratch.folder());
+}
+
+Expected<DriverPlan> listJobs(ArrayRef<std::string> command, const Scratch &scratch,
+                              bool isOnTerminal) {
   // Further on, an option that lacks its value would take the flag for that.
   std::vector<std::string> words = command;
   words.insert(
@@ -121,7 +136,7 @@ Expected<DriverPlan> askDriver(ArrayRef<std::string> command, const Scratch &scr
     return run.takeError();
   if (run->status != 0)
     return make_error<Declined>("its driver reports an error");
-  Expected<DriverPlan> plan = readDriverPlan(run->err, scratch.folder());
+  Expected<DriverPlan> plan = readJobs(run->err);
   if (plan)
     plan->out = std::move(run->out);
   return plan;

@@ -38,14 +38,20 @@ struct DriverPlan {
   std::vector<Job> jobs;
   /// The driver has printed these besides, such as a warning of an unused argument.
   std::string out, err;
+  /// This is where the driver says that it is installed.
+  std::string installedFolder;
 };
 
-/// Reads what a driver prints for `-###`. Its temporary files are all in `folder`.
+/// Reads what a driver prints for `-###`, and finds what each job needs. The driver's temporary
+/// files are all in `folder`.
 Expected<DriverPlan> readDriverPlan(llvm::StringRef printed, llvm::StringRef folder);
 
 /// Asks the compiler that `command` starts with for its jobs, whose temporary files will be in
 /// `scratch`. With `isOnTerminal` the driver decides on colours as it would on one.
 Expected<DriverPlan> askDriver(llvm::ArrayRef<std::string> command, const Scratch &scratch,
                                bool isOnTerminal);
+/// Does the same for jobs that will run one after another, and so does not find their needs.
+Expected<DriverPlan> listJobs(llvm::ArrayRef<std::string> command, const Scratch &scratch,
+                              bool isOnTerminal);
 
 } // namespace kerf

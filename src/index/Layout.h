@@ -83,6 +83,8 @@ struct PieceLayout {
   bool describesConstants = false;
   /// It has all that the compile units list, whatever the other pieces keep.
   bool hasAllDebugInfo = false;
+  /// Its debug info only declares a class that none of its variables has or leads to.
+  bool definesOnlyVariablesTypes = false;
 
   bool definesSharedTypes() const { return describesConstants || hasAllDebugInfo; }
 };

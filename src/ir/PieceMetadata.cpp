@@ -9,11 +9,14 @@
 //   are pointed at the piece's global, or at nothing if the piece lacks it.
 //
 // Pieces that will be merged also get shared types as declarations, and placeholders for checksums.
+// An image gets as declarations the classes that are only scopes, or in signatures: a kernel that
+// names one typedef of a host's class would otherwise have all the types of that class's members.
 //
 // Finding these takes one walk over the nodes that will be written.
 
 #include "ir/PieceMetadata.h"
 
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DebugProgramInstruction.h"
@@ -229,6 +232,50 @@ void PieceMetadata::hideChecksums(Renaming &renaming) {
     overwrite(*string, renaming.hideChecksum(digits).value_or(digits));
 }
 
+void PieceMetadata::requireType(DIType *type) {
+  for (SmallVector<DIType *> types = {type}; !types.empty();) {
+    DIType *next = types.pop_back_val();
+    if (!next || !requiredTypes.insert(next).second)
+      continue;
+    if (auto *derived = dyn_cast<DIDerivedType>(next)) {
+      types.push_back(derived->getBaseType());
+    } else if (auto *composite = dyn_cast<DICompositeType>(next)) {
+      types.push_back(composite->getBaseType());
+      for (DINode *element : composite->getElements())
+        types.push_back(dyn_cast_or_null<DIDerivedType>(element));
+      if (undecided.contains(composite))
+        work.push_back(composite);
+    }
+  }
+}
+
+/// A class is declared only when nothing else is left to visit, since a variable may yet need it.
+void PieceMetadata::visitAll() {
+  for (size_t decided = 0; !work.empty() || decided < undecided.size();) {
+    if (work.empty()) {
+      if (DICompositeType *type = undecided[decided++]; requiredTypes.insert(type).second) {
+        declare(*type);
+        visit(*type);
+      }
+      continue;
+    }
+    MDNode *node = work.back();
+    work.pop_back();
+    if (definesOnlyVariablesTypes) {
+      if (auto *variable = dyn_cast<DIVariable>(node))
+        requireType(variable->getType());
+      // Only a distinct node can be edited.
+      auto *type = dyn_cast<DICompositeType>(node);
+      if (type && type->isDistinct() && !type->isForwardDecl() && !type->getName().empty() &&
+          type->getTag() != dwarf::DW_TAG_enumeration_type && !requiredTypes.contains(type)) {
+        undecided.insert(type);
+        continue;
+      }
+    }
+    visit(*node);
+  }
+}
+
 void PieceMetadata::visit(MDNode &node) {
   if (input.sharedTypes) {
     if (!definesSharedTypes && input.sharedTypes->contains(node))
@@ -311,6 +358,7 @@ void PieceMetadata::listUnits() {
 
 Error PieceMetadata::finish(const PieceLayout &contents) {
   definesSharedTypes = input.sharedTypes && contents.definesSharedTypes();
+  definesOnlyVariablesTypes = contents.definesOnlyVariablesTypes;
   if (Error error = definesSharedTypes ? listSharedTypes() : Error::success())
     return error;
   addNamedMetadata(contents);
@@ -333,11 +381,7 @@ Error PieceMetadata::finish(const PieceLayout &contents) {
     for (MDNode *constant : input.constants.lookup(nullptr))
       reach(*constant);
 
-  while (!work.empty()) {
-    MDNode *node = work.back();
-    work.pop_back();
-    visit(*node);
-  }
+  visitAll();
   for (const Body *body : bodies)
     for (DbgVariableRecord *record : body->globalRecords)
       retarget(*record);

@@ -7,10 +7,12 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace llvm {
 class DICompileUnit;
 class DIGlobalVariableExpression;
+class DIType;
 class MDString;
 class MDTuple;
 } // namespace llvm
@@ -104,6 +106,8 @@ private:
   void addRoot(llvm::MDNode &node);
   void reach(llvm::MDNode &node);
   void visit(llvm::MDNode &node);
+  void requireType(llvm::DIType *type);
+  void visitAll();
   void retarget(llvm::MDNode &node, unsigned operand, llvm::Constant *ours);
   void retarget(llvm::DbgVariableRecord &record);
   void listUnits();
@@ -119,6 +123,11 @@ private:
   std::vector<Operand> originalOperands;
   std::vector<Record> originalRecords;
   bool definesSharedTypes = false;
+  bool definesOnlyVariablesTypes = false;
+  /// These are the types that the piece's variables have, or lead to.
+  llvm::DenseSet<const llvm::DIType *> requiredTypes;
+  /// These classes have been reached, and are visited once it is known whether they are required.
+  llvm::SmallSetVector<llvm::DICompositeType *, 8> undecided;
   std::vector<Declared> declared;
   /// This unit has been made to list the shared types, and had that list.
   std::pair<llvm::DICompileUnit *, llvm::MDTuple *> listingUnit;

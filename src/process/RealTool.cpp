@@ -33,8 +33,7 @@ Expected<std::string> findToolsFolder() {
   return folder.str().str();
 }
 
-/// Whether `path` is this program, or leads to another copy of kerf.
-static bool isKerf(StringRef path) {
+bool isKerf(StringRef path) {
   return sys::fs::equivalent(path, "/proc/self/exe") ||
          sys::path::filename(realPath(path)) == "kerf";
 }
@@ -59,8 +58,16 @@ static std::string foundByCallers() {
 
 bool isCalledByRealTool() { return !foundByCallers().empty(); }
 
+static std::string callerPath() { return realPath("/proc/" + Twine(::getppid()) + "/exe"); }
+
+bool isCalledByCompiler() {
+  std::string caller = callerPath();
+  StringRef name = sys::path::filename(caller);
+  return name.contains("clang") || name.starts_with("llvm-") || name.starts_with("ic");
+}
+
 Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variable,
-                                     StringRef lastResort) {
+                                     StringRef lastResort, StringRef compilers) {
   std::string found = foundByCallers();
   auto leadsBackHere = [&](StringRef path) { return is_contained(split(found, '\n'), path); };
   if (std::string named = sys::Process::GetEnv(variable).value_or(""); !named.empty()) {
@@ -73,13 +80,12 @@ Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variab
       return *path;
   }
 
-  std::string caller = realPath("/proc/" + Twine(::getppid()) + "/exe");
+  std::string caller = callerPath();
   std::string searchPath = sys::Process::GetEnv("PATH").value_or("");
   SmallVector<StringRef> folders;
   // A shell or make in /usr/bin says nothing about the toolchain, and must not outrank PATH.
-  StringRef callerName = sys::path::filename(caller), beside = sys::path::parent_path(caller);
-  if (callerName.contains("clang") || callerName.starts_with("llvm-") ||
-      callerName.starts_with("ic"))
+  StringRef beside = sys::path::parent_path(caller);
+  if (isCalledByCompiler())
     folders = {beside, sys::path::parent_path(beside)};
   // The caller may be a copy of the linker wrapper, in a folder of links to DPC++'s tools. The link
   // to llvm-foreach then shows where DPC++ is installed.
@@ -90,6 +96,7 @@ Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variab
   std::string driversPath = sys::Process::GetEnv("COMPILER_PATH").value_or("");
   SmallVector<StringRef> first;
   SplitString(driversPath, first, ":");
+  SplitString(compilers, first, ":");
   folders.insert(folders.begin(), first.begin(), first.end());
   SplitString(searchPath, folders, ":");
   if (!lastResort.empty())

@@ -62,9 +62,12 @@ void ContentsFinder::findCommonRoots() {
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     bool isErased = released.contains(id) && !symbol.addressTaken;
-    if (symbol.isVariable() && symbol.isDefinition && !isErased &&
-        !symbol.isDiscardableIfUnused() && !symbol.isList())
-      commonRoots.push_back(id);
+    if (!symbol.isVariable() || !symbol.isDefinition || isErased ||
+        symbol.isDiscardableIfUnused() || symbol.isList())
+      continue;
+    auto &variable = cast<GlobalVariable>(program.global(id));
+    (isDeviceGlobal(variable) && hasImageScope(variable) ? imageScopeRoots : commonRoots)
+        .push_back(id);
   }
   append_range(commonRoots, index.assemblySymbols);
 }
@@ -119,12 +122,15 @@ void ContentsFinder::addReferences(SymbolId user) {
     add(sibling);
 }
 
-Expected<PieceLayout> ContentsFinder::find(const Category &entryPoints) {
+Expected<PieceLayout> ContentsFinder::find(const Bucket &bucket) {
+  const Category &entryPoints = bucket.entryPoints;
   ++stamp;
   category = &entryPoints;
   definesVirtuals = any_of(
       entryPoints, [&](SymbolId entry) { return isVirtual(*program.definedFunction(entry)); });
-  contents = {.listEntries = commonEntries, .assembly = module.getModuleInlineAsm()};
+  contents = {.listEntries = commonEntries,
+              .assembly = module.getModuleInlineAsm(),
+              .definesOnlyVariablesTypes = !options.irOnly};
 
   Symbols roots;
   for (SymbolId entry : entryPoints)
@@ -132,6 +138,9 @@ Expected<PieceLayout> ContentsFinder::find(const Category &entryPoints) {
       roots.push_back(entry);
   for (SymbolId root : concat<SymbolId>(roots, commonRoots))
     add(root);
+  if (!bucket.lacksImageScope)
+    for (SymbolId root : imageScopeRoots)
+      add(root);
   if (options.split == SplitMode::None || entryPoints.empty())
     addUnsplitRoots();
   for (size_t next = 0; next < contents.members.size();)

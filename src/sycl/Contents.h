@@ -1,7 +1,7 @@
 #pragma once
 
 #include "index/Layout.h"
-#include "sycl/Categories.h"
+#include "sycl/Balance.h"
 
 #include "llvm/IR/Module.h"
 
@@ -13,7 +13,7 @@ public:
   ContentsFinder(const NativeProgram &program, const Options &options);
 
   /// Lays out one image, in time proportional to its contents.
-  Expected<PieceLayout> find(const Category &entryPoints);
+  Expected<PieceLayout> find(const Bucket &bucket);
 
   /// Returns whether the images lack some entry of the lists of used symbols.
   bool dropsListEntries() const { return commonEntries.size() < index.listEntries.size(); }
@@ -31,7 +31,7 @@ private:
   const llvm::Module &module;
   const Options &options;
 
-  std::vector<SymbolId> commonRoots;
+  std::vector<SymbolId> commonRoots, imageScopeRoots;
   std::vector<uint32_t> commonEntries;
   std::vector<bool> importable;
   /// Holds the functions that may be called through a pointer. They are filed under their printed

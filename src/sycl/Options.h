@@ -10,6 +10,9 @@ namespace kerf::sycl {
 
 enum class SplitMode : uint8_t { None, Source, Kernel, Auto };
 
+/// Says when `SplitMode::Auto` cuts a large source into several images.
+enum class Balancing : uint8_t { Never, AheadOfTime, Always };
+
 enum class SpecConstantMode : uint8_t {
   /// The calls that read constants stay as they are.
   Keep,
@@ -58,6 +61,9 @@ struct PropertyOptions {
 
 struct Options {
   SplitMode split = SplitMode::None;
+  Balancing balancing = Balancing::Never;
+  /// A balanced image has about so many instructions, or a power of two times as many.
+  uint64_t bucketSize = 4000;
   SpecConstantMode specConstants = SpecConstantMode::Keep;
   bool defaultValueImages = false;
   bool checkImageScope = false;

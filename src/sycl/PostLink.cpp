@@ -65,7 +65,7 @@ public:
   Error run();
 
 private:
-  Error planImages(ArrayRef<Category> categories);
+  Error planImages(ArrayRef<Bucket> buckets);
   void addImage(PieceLayout contents, const Category &category, SpecConstantMode mode,
                 const std::vector<bool> &readers);
   Error finishImage(size_t number, Module &module);
@@ -100,7 +100,7 @@ void PostLinker::addImage(PieceLayout contents, const Category &category, SpecCo
     images.back().entryPoints.push_back(program.index()[entry].name);
 }
 
-Error PostLinker::planImages(ArrayRef<Category> categories) {
+Error PostLinker::planImages(ArrayRef<Bucket> buckets) {
   auto readersIn = [&](SpecConstantMode mode) {
     return program.findUsersOf(
         [&](const Function &callee) { return readsSpecConstant(callee, mode); });
@@ -112,8 +112,9 @@ Error PostLinker::planImages(ArrayRef<Category> categories) {
   };
 
   ContentsFinder finder(program, options);
-  for (const Category &category : categories) {
-    Expected<PieceLayout> contents = finder.find(category);
+  for (const Bucket &bucket : buckets) {
+    const Category &category = bucket.entryPoints;
+    Expected<PieceLayout> contents = finder.find(bucket);
     if (!contents)
       return fileError(inputName, toString(contents.takeError()));
     addImage(std::move(*contents), category, options.specConstants, readers);
@@ -165,15 +166,18 @@ Error PostLinker::writeImage(size_t number, Module &module, ImageKind kind,
     append_range(facts.undefinedFunctions, findUndefinedFunctions(module));
   facts.isLinkedBack = kind == ImageKind::LinkedBack;
   Requirements requirements = Requirements::of(module, entryPoints);
+  UniqueIds uniqueIds;
   if (!options.irOnly) {
     recordKind(module, kind);
     if (!reusesInput)
-      stabilize(module);
+      uniqueIds = stabilize(module);
   }
 
   Image image{module, options, entryPoints, *constants, requirements, hasDefaultValues, kind};
   auto runsOn = [&](StringRef target) { return requirements.areMetBy(target); };
   auto print = [&](StringRef target, raw_ostream &stream) {
+    // The code has been written by now, and the properties need the true names.
+    restore(uniqueIds);
     image.target = target;
     printProperties(image, stream);
   };
@@ -257,7 +261,7 @@ Error PostLinker::run() {
   if (options.checkImageScope)
     if (Error error = checkImageScope(program, categories))
       return error;
-  if (Error error = planImages(categories))
+  if (Error error = planImages(formBuckets(program, std::move(categories), options)))
     return error;
   if (!options.irOnly) {
     program.forgetBuildNumbers();

@@ -4,6 +4,7 @@
 #include "ir/Names.h"
 #include "ir/Order.h"
 #include "sycl/Annotations.h"
+#include "sycl/CompileIds.h"
 #include "sycl/SpecConstants.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -74,7 +75,38 @@ static void dropRepeatedEntries(Module &image) {
   }
 }
 
-void stabilize(Module &image) {
+constexpr StringLiteral uniqueIdName = "sycl-unique-id";
+
+/// Only the properties take these names to the runtime. The SPIR-V translator reads neither.
+static UniqueIds forgetCompileIds(Module &image) {
+  std::vector<std::string> known;
+  auto hidden = [&](StringRef name) {
+    std::string result = name.str();
+    known = hideCompileIds(result, std::move(known));
+    return result;
+  };
+  LLVMContext &context = image.getContext();
+  if (NamedMDNode *layouts = image.getNamedMetadata("sycl.specialization-constants")) {
+    for (unsigned place : seq(layouts->getNumOperands())) {
+      SmallVector<Metadata *> fields(layouts->getOperand(place)->operands());
+      if (auto *name = fields.empty() ? nullptr : dyn_cast_or_null<MDString>(fields.front()))
+        fields.front() = MDString::get(context, hidden(name->getString()));
+      layouts->setOperand(place, MDTuple::get(context, fields));
+    }
+  }
+  UniqueIds ids;
+  for (GlobalVariable &variable : image.globals())
+    if (StringRef name = attributeOf(variable, uniqueIdName); !name.empty())
+      ids.emplace_back(&variable, name).first->addAttribute(uniqueIdName, hidden(name));
+  return ids;
+}
+
+void restore(const UniqueIds &ids) {
+  for (auto [variable, name] : ids)
+    variable->addAttribute(uniqueIdName, name);
+}
+
+UniqueIds stabilize(Module &image) {
   SmallVector<GlobalValue *> anonymous;
   for (GlobalObject *object : sortByFirstUse(image, isAnonymous))
     if (isAnonymous(*object))
@@ -82,6 +114,7 @@ void stabilize(Module &image) {
   if (!hasAssembly(image))
     renumber(anonymous, stemOf);
   dropRepeatedEntries(image);
+  return forgetCompileIds(image);
 }
 
 } // namespace kerf::sycl

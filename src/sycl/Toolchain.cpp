@@ -10,13 +10,29 @@ namespace kerf::sycl {
 
 constexpr unsigned oldestSupportedLlvm = 21;
 
-std::optional<unsigned> llvmOfIntelRelease(StringRef producer) {
+static std::optional<VersionTuple> releaseOf(StringRef producer) {
   VersionTuple release;
-  if (!producer.consume_front("Intel.oneAPI.DPCPP.Compiler_") || release.tryParse(producer))
+  if (!producer.consume_front(intelProducer) || release.tryParse(producer))
     return std::nullopt;
-  if (release < VersionTuple(2025, 2))
-    return 20;
-  return release < VersionTuple(2026) ? std::optional(21U) : std::nullopt;
+  return release;
+}
+
+std::optional<unsigned> llvmOfIntelRelease(StringRef producer) {
+  std::optional<VersionTuple> release = releaseOf(producer);
+  if (!release || *release >= VersionTuple(2026))
+    return std::nullopt;
+  return *release < VersionTuple(2025, 2) ? 20 : 21;
+}
+
+std::string reasonToLeave(StringRef producer, unsigned ours) {
+  std::optional<VersionTuple> release = releaseOf(producer);
+  std::string name = release ? "DPC++ " + release->getAsString() : producer.str();
+  if (!release || *release < VersionTuple(2025, 3) || *release >= VersionTuple(2025, 4))
+    return "kerf's own is tested only with DPC++ 2025.3, and this is " + name;
+  if (llvmOfIntelRelease(producer) < ours)
+    return name + " cannot read the bitcode of LLVM " + std::to_string(ours) +
+           ", which this kerf writes";
+  return "";
 }
 
 Error checkToolchain(StringRef input, StringRef producer, unsigned ours,

@@ -3,6 +3,7 @@
 #include "compile/StatsFile.h"
 #include "driver/Glance.h"
 #include "driver/JobRunner.h"
+#include "driver/SyclLink.h"
 #include "process/ProcessTable.h"
 #include "tools/Settings.h"
 
@@ -32,6 +33,7 @@ private:
   Error becomeCompiler() const;
   Error leaveUnchanged(StringRef reason, bool isFault);
   Expected<ProcessResult> serve();
+  bool isServed() const { return glance.mayCompile || glance.runsSyclJobs; }
   void writeReports();
 
   Tool &tool;
@@ -59,12 +61,16 @@ void CompilerCommand::writeReports() {
 Error CompilerCommand::leaveUnchanged(StringRef reason, bool isFault) {
   if (settings.explains && !isFault)
     errs() << "kerf: explain: running the command unchanged: " << reason << '\n';
-  // One file is for one HIP command, and a folder is for all.
-  bool isRecorded = !settings.statsFile.empty() &&
-                    (glance.mayCompile || glance.mayLink || isStatsFolder(settings.statsFile));
+  // One file is for one command with device code, and a folder is for all.
+  bool isRecorded =
+      !settings.statsFile.empty() && (glance.mayCompile || glance.mayLink || glance.linksSycl ||
+                                      isStatsFolder(settings.statsFile));
+  // Whatever has gone wrong must not go wrong again.
+  if (isFault)
+    glance.linksSycl = false;
   if (!isFault && !isRecorded)
     return becomeCompiler();
-  if (!glance.mayCompile)
+  if (!isServed())
     tool.beginWork(glance.subject);
 
   pid_t child = ::fork();
@@ -87,6 +93,14 @@ Expected<ProcessResult> CompilerCommand::serve() {
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
+  if (glance.runsSyclJobs) {
+    Cache cache(settings.cacheOptions(tool));
+    return runSyclLink(words, {.scratch = *scratch,
+                               .cache = cache,
+                               .threads = settings.threads,
+                               .slots = [&] { return tool.slots(settings.threads == 0); },
+                               .endPhase = [&](StringRef name) { timeline.endPhase(name); }});
+  }
   JobSlots *slots = tool.slots(settings.threads == 0);
   Expected<DriverPlan> plan = askDriver(words, *scratch, sys::Process::StandardErrIsDisplayed());
   if (!plan)
@@ -112,7 +126,7 @@ Expected<ProcessResult> CompilerCommand::serve() {
 Error CompilerCommand::run() {
   timeline.command = {identifyCommand(), glance.onlyLinks ? "link" : "compile", glance.subject};
   ::setenv(commandVariable, timeline.command.id.c_str(), /*overwrite=*/1);
-  if (!glance.mayCompile)
+  if (!isServed())
     return leaveUnchanged(glance.reason, /*isFault=*/false);
 
   tool.beginWork(glance.subject, [&](const Journal::Failure &failure) {

@@ -117,13 +117,14 @@ bool listSyclCompilers() {
   std::vector<std::string> compilers = findPrograms("^icpx$");
   for (const std::string &icpx : compilers) {
     std::string release = ask(icpx, "--version", "Compiler ([0-9.]+)");
-    std::string producer = "Intel.oneAPI.DPCPP.Compiler_" + release;
-    std::optional<unsigned> major = sycl::llvmOfIntelRelease(producer);
-    Error obstacle = sycl::checkToolchain("its bitcode", producer, LLVM_VERSION_MAJOR, {});
-    if (!obstacle && !major)
-      obstacle = makeError("kerf does not know this release, though it may work");
-    print(icpx, "DPC++ " + release + (major ? ", on LLVM " + utostr(*major) + " at most" : ""),
-          std::move(obstacle), "pass -B \"$(kerf tools)\"");
+    print(icpx, release.empty() ? "its release is not known" : "DPC++ " + release, Error::success(),
+          "put kerf before it, to compile its images in parallel and cache them");
+    std::string reason =
+        sycl::reasonToLeave(sycl::intelProducer.str() + release, LLVM_VERSION_MAJOR);
+    outs() << "    post-link: "
+           << (reason.empty() ? "kerf's, with balanced images ahead of time"
+                              : "the toolchain's own, because " + reason)
+           << '\n';
   }
   return !compilers.empty();
 }

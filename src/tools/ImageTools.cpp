@@ -1,11 +1,14 @@
 // The drop-ins for llvm-spirv, opencl-aot and ocloc: the real tools, behind the per-image cache.
+// They run before static constructors do, and rely on none.
 
+#include "driver/Glance.h"
 #include "process/RealTool.h"
-#include "sycl/cache/ImageCache.h"
+#include "sycl/cache/ImageBatch.h"
 #include "tools/Settings.h"
 #include "tools/Tool.h"
 
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -18,17 +21,32 @@ void print(StringRef out, StringRef err) {
   errs() << err;
 }
 
-Error runCached(Tool &tool, const sycl::CacheableCall &call, const Settings &settings) {
+Error replay(Tool &tool, const sycl::CacheableCall &call, const ToolResult &result) {
+  print(result.out, result.err);
+  if (Error error = tool.output().write(call.image.output, result.output))
+    return error;
+  return tool.output().commit();
+}
+
+Error runCached(Tool &tool, const sycl::ImageTool &real, const sycl::CacheableCall &call,
+                const Settings &settings) {
+  // A hit is over before a supervisor would have started.
+  std::string folder = sys::Process::GetEnv(syclLinkVariable).value_or("");
+  if (folder.empty())
+    if (std::optional<ToolResult> result = sycl::loadEarlierRun(Cache(settings.cache), call))
+      return replay(tool, call, *result);
+
   tool.beginWork(call.image.input);
   Cache cache(settings.cacheOptions(tool));
-  if (std::optional<ToolResult> result = sycl::loadEarlierRun(cache, call)) {
-    print(result->out, result->err);
-    if (Error error = tool.output().write(call.image.output, result->output))
-      return error;
-    return tool.output().commit();
+  if (!folder.empty()) {
+    consumeError(sycl::workAhead(real, call, folder,
+                                 {cache, settings.threads, tool.slots(settings.threads == 0)}));
+    if (std::optional<ToolResult> result = sycl::loadEarlierRun(cache, call))
+      return replay(tool, call, *result);
   }
 
   Expected<ProcessResult> run = sycl::runAndStore(cache, call);
+  cache.trim();
   if (!run) {
     // kerf may only lack a temporary folder, which the real tool does not need.
     consumeError(run.takeError());
@@ -55,7 +73,7 @@ Error runImageTool(Tool &tool) {
     return settings.takeError();
   if (!settings->cache.folder.empty())
     if (std::optional<sycl::CacheableCall> call = sycl::asCacheableCall(real, command))
-      return runCached(tool, *call, *settings);
+      return runCached(tool, real, *call, *settings);
   return replaceProcess(command);
 }
 

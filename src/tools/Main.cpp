@@ -50,9 +50,10 @@ constexpr Command dropIns[] = {
 };
 
 void printUsage(raw_ostream &stream) {
-  stream << "usage: kerf COMPILER [ARGUMENT...]\n"
-            "       kerf COMMAND [ARGUMENT...]\n\n"
-            "Before a compiler, kerf builds HIP device code in parallel, and caches it.\n\n";
+  stream
+      << "usage: kerf COMPILER [ARGUMENT...]\n"
+         "       kerf COMMAND [ARGUMENT...]\n\n"
+         "Before a compiler, kerf builds HIP and SYCL device code in parallel, and caches it.\n\n";
   for (const Command &command : commands)
     stream << formatv("  {0,-9}{1}\n", command.name, command.purpose);
   stream << "\n'kerf COMMAND --help' describes one. 'kerf --version' prints the version.\n";
@@ -79,10 +80,15 @@ bool namesCompiler(ArrayRef<const char *> arguments) {
 [[gnu::constructor(102)]] void passOnEarly(int argc, const char **argv) {
 #ifdef __GLIBC__
   ArrayRef<const char *> arguments = ArrayRef(argv, argc).drop_front();
+  // A SYCL link starts these for each image, and they need nothing of LLVM's.
+  if (const Command *dropIn = findDropIn(argv[0]); dropIn && dropIn->run == runImageTool) {
+    Tool tool(dropIn->name.str(), argv[0], arguments);
+    tool.finish(runImageTool(tool));
+  }
   if (findDropIn(argv[0]) || !namesCompiler(arguments) || ::getenv("KERF_EXPLAIN") ||
       ::getenv("KERF_STATS"))
     return;
-  if (Glance glance = glanceAt(arguments); !glance.mayCompile)
+  if (Glance glance = glanceAt(arguments); !glance.mayCompile && !glance.runsSyclJobs)
     std::ignore = runUnchanged(arguments, glance);
 #endif
 }

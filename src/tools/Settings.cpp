@@ -77,6 +77,11 @@ Expected<Settings> Settings::fromEnvironment() {
   else if (!name.empty())
     return makeError("KERF_ENGINE must be native or portable, not '" + name + "'");
 
+  if (std::string kind = variable("KERF_SYCL_IMAGES"); kind == "balanced" || kind == "stock")
+    settings.balancesImages = kind == "balanced";
+  else if (!kind.empty())
+    return makeError("KERF_SYCL_IMAGES must be balanced or stock, not '" + kind + "'");
+
   constexpr uint64_t largestBucket = 1'000'000'000;
   if (std::string text = variable("KERF_BUCKET_SIZE");
       !text.empty() && (!to_integer(text, settings.bucketSize.emplace(), 10) ||

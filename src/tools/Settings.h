@@ -21,6 +21,8 @@ struct Settings {
   std::optional<Engine> engine;
   std::optional<Optimization> linkOptimization;
   std::optional<uint64_t> bucketSize;
+  /// This says whether the user wants balanced SYCL images.
+  std::optional<bool> balancesImages;
 
   static Expected<Settings> fromEnvironment();
 

@@ -1,9 +1,19 @@
 // This is the drop-in for sycl-post-link. Its messages are worded as that tool's are, for the sake
-// of scripts that read them.
+// of scripts that read them. In a build, whatever kerf cannot do goes to the toolchain's own tool.
 
+#include "driver/Glance.h"
+#include "process/RealTool.h"
+#include "process/Start.h"
+#include "support/Descriptors.h"
 #include "sycl/PostLink.h"
+#include "sycl/Toolchain.h"
+#include "tools/Settings.h"
 #include "tools/SyclFlags.h"
-#include "tools/Tool.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -28,14 +38,95 @@ static Error run(const SyclFlags &flags, const sycl::Options &options, Tool &too
   return output.commit();
 }
 
+static std::string producerOf(StringRef path) {
+  if (!canBeReadTwice(path))
+    return "";
+  auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  return file ? expectedToOptional(getBitcodeProducerString(**file)).value_or("") : "";
+}
+
+/// Returns the producer of the input, which is found without knowing any release's flags.
+static std::string findProducer(ArrayRef<const char *> arguments) {
+  BumpPtrAllocator memory;
+  SmallVector<const char *> words(arguments);
+  auto isPipe = [](StringRef word) { return word.consume_front("@") && !canBeReadTwice(word); };
+  if (any_of(words, isPipe) ||
+      errorToBool(
+          cl::ExpansionContext(memory, cl::TokenizeGNUCommandLine).expandResponseFiles(words)))
+    return "";
+  StringRef previous;
+  for (StringRef word : words)
+    if (std::exchange(previous, word) != "-o" && !word.starts_with("-"))
+      if (std::string producer = producerOf(word); !producer.empty())
+        return producer;
+  return "";
+}
+
+/// Returns what runs the toolchain's own tool in kerf's place. It is null for `kerf sycl`, for an
+/// input that no toolchain is seen to have written, and if there is no such tool.
+static Fallback findFallback(Tool &tool, StringRef producer) {
+  constexpr StringLiteral name = "sycl-post-link", variable = "KERF_SYCL_POST_LINK";
+  if (!sys::path::filename(tool.invokedAs()).starts_with(name) || producer.empty() ||
+      !(producer.starts_with(sycl::intelProducer) || isCalledByCompiler() ||
+        sys::Process::GetEnv(variable) || sys::Process::GetEnv(syclLinkVariable)))
+    return nullptr;
+  std::optional<std::string> real = expectedToOptional(findRealTool({name}, variable));
+  if (!real)
+    return nullptr;
+  std::vector<std::string> command = {*real};
+  append_range(command, tool.rawArguments());
+  return [&tool, command](const Journal::Failure &failure) {
+    errs() << "kerf: note: running the toolchain's own sycl-post-link: "
+           << StringRef(failure.reason).split('\n').first << '\n';
+    tool.finish(replaceProcess(command));
+  };
+}
+
+static Error applySettings(sycl::Options &options) {
+  Expected<Settings> settings = Settings::fromEnvironment();
+  if (!settings)
+    return settings.takeError();
+  if (settings->balancesImages)
+    options.balancing =
+        *settings->balancesImages ? sycl::Balancing::Always : sycl::Balancing::Never;
+  else if (sys::Process::GetEnv(syclLinkVariable))
+    options.balancing = sycl::Balancing::AheadOfTime;
+  options.bucketSize = settings->bucketSize.value_or(options.bucketSize);
+  return Error::success();
+}
+
 Error runSyclPostLink(Tool &tool) {
+  std::string producer = findProducer(tool.rawArguments());
+  Fallback fallback = findFallback(tool, producer);
+  if (std::string reason = sycl::reasonToLeave(producer, LLVM_VERSION_MAJOR); !reason.empty()) {
+    if (fallback)
+      fallback({reason, ""});
+    if (StringRef(producer).starts_with(sycl::intelProducer) &&
+        sycl::llvmOfIntelRelease(producer).value_or(LLVM_VERSION_MAJOR) >= LLVM_VERSION_MAJOR)
+      errs() << "warning: the images may not work: " << reason << '\n';
+  }
+
   SyclFlags flags;
-  tool.parseFlags("Turns linked SYCL device code into images, by kerf\n");
-  tool.beginWork(flags.input());
+  if (Error error = tool.tryParseFlags("Turns linked SYCL device code into images, by kerf\n")) {
+    std::string problem = toString(std::move(error));
+    if (fallback)
+      fallback({"kerf does not take one of its flags", ""});
+    if (!problem.empty())
+      tool.fail(problem);
+    tool.exit(1);
+  }
+  tool.beginWork(flags.input(), fallback);
+  auto fail = [&](const Twine &message) {
+    if (fallback)
+      tool.fallBack({message.str(), ""});
+    tool.fail(message);
+  };
   Expected<sycl::Options> options =
       flags.options([](std::string_view message) { errs() << "warning: " << message << '\n'; });
   if (!options)
-    tool.fail(toString(options.takeError()));
+    fail(toString(options.takeError()));
+  if (Error error = applySettings(*options))
+    return error;
   options->threads = tool.claimThreads(options->threads);
   options->note = [](std::string_view message) {
     errs() << "sycl-post-link NOTE: " << message << '\n';
@@ -44,13 +135,13 @@ Error runSyclPostLink(Tool &tool) {
   handleAllErrors(
       run(flags, *options, tool),
       [&](const LocatedError &error) {
-        tool.fail(tool.invokedAs() + ": " + error.location + ": error: " + error.cause);
+        fail(tool.invokedAs() + ": " + error.location + ": error: " + error.cause);
       },
       [&](const WriteError &error) {
-        tool.fail("sycl-post-link: error opening the file '" + error.path +
-                  "': " + error.code.message());
+        fail("sycl-post-link: error opening the file '" + error.path +
+             "': " + error.code.message());
       },
-      [&](const ErrorInfoBase &error) { tool.fail("sycl-post-link: " + error.message()); });
+      [&](const ErrorInfoBase &error) { fail("sycl-post-link: " + error.message()); });
   return Error::success();
 }
 

@@ -32,14 +32,23 @@ Tool::Tool(std::string name, StringRef path, ArrayRef<const char *> arguments)
   install_fatal_error_handler(giveUp, this);
 }
 
-void Tool::parseFlags(StringRef overview) {
+void Tool::parseFlags(StringRef overview) { parseFlags(overview, /*errors=*/nullptr); }
+
+Error Tool::tryParseFlags(StringRef overview) {
+  std::string problem;
+  raw_string_ostream stream(problem);
+  return parseFlags(overview, &stream) ? Error::success() : makeError(StringRef(problem).rtrim());
+}
+
+bool Tool::parseFlags(StringRef overview, raw_ostream *errors) {
   // --help lists flags by category, and cl::ResetCommandLineParser removed the default category.
   for (auto &entry : cl::getRegisteredOptions())
     if (is_contained(entry.second->Categories, &cl::getGeneralCategory()))
       entry.second->addCategory(*category);
   SmallVector<const char *> words = {name.c_str()};
   append_range(words, arguments);
-  cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), overview);
+  return cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), overview,
+                                     errors);
 }
 
 void Tool::beginWork(StringRef file, Fallback otherwise) {

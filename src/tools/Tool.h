@@ -30,6 +30,8 @@ public:
 
   /// Prints help or a usage error, and exits, if the arguments call for it.
   void parseFlags(llvm::StringRef overview);
+  /// Does the same, but returns a usage error. LLVM prints some of those itself all the same.
+  Error tryParseFlags(llvm::StringRef overview);
 
   WarningHandler warnings() const;
 
@@ -65,6 +67,7 @@ public:
   [[noreturn]] void exit(int status);
 
 private:
+  bool parseFlags(llvm::StringRef overview, llvm::raw_ostream *errors);
   /// Returns only in the process that is to do the work.
   void continueSupervised();
   [[noreturn]] void endLike(const ChildEnded &end) const;

@@ -19,6 +19,9 @@ struct CacheableCall {
   std::vector<std::string> command;
   ImageCall image;
   Key key;
+  /// The key and the stored output have placeholders for these ids.
+  std::vector<std::string> hiddenIds;
+  bool translates = false;
 };
 
 /// Returns nothing if `command`, which runs the real `tool`, must not be cached.
@@ -28,7 +31,8 @@ std::optional<CacheableCall> asCacheableCall(const ImageTool &tool,
 /// Returns what an earlier run of `call` wrote and printed, if the cache has it.
 std::optional<ToolResult> loadEarlierRun(const Cache &cache, const CacheableCall &call);
 
-/// Runs the real tool, and stores its result if it succeeds and writes its output.
+/// Runs the real tool, and stores its result if it succeeds and writes its output. The caller trims
+/// the cache.
 Expected<ProcessResult> runAndStore(Cache &cache, const CacheableCall &call);
 
 } // namespace kerf::sycl

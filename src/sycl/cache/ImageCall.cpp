@@ -70,9 +70,9 @@ struct ImageSyntax {
   StringLiteral defaultCommand = "";
 };
 
-const ImageSyntax llvmSpirvSyntax = {llvmSpirvOptions, file_magic::bitcode};
-const ImageSyntax openClAotSyntax = {openClAotOptions, file_magic::spirv_object};
-const ImageSyntax oclocSyntax = {oclocOptions, file_magic::spirv_object, "compile"};
+constinit const ImageSyntax llvmSpirvSyntax = {llvmSpirvOptions, file_magic::bitcode};
+constinit const ImageSyntax openClAotSyntax = {openClAotOptions, file_magic::spirv_object};
+constinit const ImageSyntax oclocSyntax = {oclocOptions, file_magic::spirv_object, "compile"};
 
 bool asksForMore(StringRef name) {
   static constexpr StringLiteral signs[] = {"debug",   "dump",     "layer", "lib_path", "log",

@@ -1,6 +1,8 @@
 #include "sycl/cache/ImageTool.h"
 
+#include "support/Path.h"
 #include "support/Scratch.h"
+#include "sycl/CompileIds.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -66,10 +68,10 @@ constexpr StringRef cpuVariables[] = {"CL_",      "OCL_",      "OPENCL_", "VOLCA
                                       "SYCL_CPU", "DPCPP_CPU", "INTEL_"};
 constexpr StringRef gpuVariables[] = {"IGC_", "NEO", "OCL", "CL_", "VISA", "CM_", "VC_"};
 
-const ImageTool imageTools[] = {
-    {"llvm-spirv", "KERF_LLVM_SPIRV", llvmSpirvSyntax},
-    {"opencl-aot", "KERF_OPENCL_AOT", openClAotSyntax, cpuVariables, addOpenClSetup},
-    {"ocloc", "KERF_OCLOC", oclocSyntax, gpuVariables, hasNoOptionFiles},
+constinit const ImageTool imageTools[] = {
+    {"llvm-spirv", "KERF_LLVM_SPIRV", llvmSpirvSyntax, /*translates=*/true},
+    {"opencl-aot", "KERF_OPENCL_AOT", openClAotSyntax, false, cpuVariables, addOpenClSetup},
+    {"ocloc", "KERF_OCLOC", oclocSyntax, false, gpuVariables, hasNoOptionFiles},
 };
 
 bool environmentAsksForMore(ArrayRef<StringRef> prefixes) {
@@ -82,6 +84,17 @@ bool environmentAsksForMore(ArrayRef<StringRef> prefixes) {
   return false;
 }
 
+/// Such a variable means something else in another working folder.
+bool namesRelativePath(ArrayRef<StringRef> prefixes) {
+  auto isRelative = [](StringRef path) { return !path.starts_with("/") && sys::fs::exists(path); };
+  for (char **entry = environ; *entry; ++entry)
+    if (StringRef text = *entry;
+        any_of(prefixes, [&](StringRef prefix) { return text.starts_with(prefix); }) &&
+        any_of(split(text.split('=').second, ':'), isRelative))
+      return true;
+  return false;
+}
+
 } // namespace
 
 const ImageTool *imageToolNamed(StringRef fileName) {
@@ -91,17 +104,22 @@ const ImageTool *imageToolNamed(StringRef fileName) {
   return nullptr;
 }
 
-std::optional<Key> keyOf(const ImageTool &tool, StringRef program, const ImageCall &call) {
-  // The working folder is in the key: debug info may name it, and variables may hold relative
-  // paths.
-  SmallString<128> folder;
-  if (environmentAsksForMore(tool.steering) || sys::fs::current_path(folder))
+std::optional<Key> keyOf(const ImageTool &tool, StringRef program, const ImageCall &call,
+                         std::vector<std::string> &hiddenIds) {
+  if (environmentAsksForMore(tool.steering))
     return std::nullopt;
   Key key(tool.name);
-  key.add(buildIdentity()).addTool(program).addEnvironment(tool.steering).add(folder);
+  key.add(buildIdentity()).addTool(program).addEnvironment(tool.steering);
+  if (namesRelativePath(tool.steering) || namesRelativePath({"LD_LIBRARY_PATH=", "LD_PRELOAD="}))
+    key.add(absolutePath("."));
   key.addList(call.options);
   key.add(sys::path::extension(call.input)).add(sys::path::extension(call.output));
-  if (errorToBool(key.addFile(call.input)) || (tool.addSetup && !tool.addSetup(key, program, call)))
+  auto hideIds = [&](std::string &image) {
+    if (tool.translates)
+      hiddenIds = hideCompileIds(image);
+  };
+  if (errorToBool(key.addFile(call.input, hideIds)) ||
+      (tool.addSetup && !tool.addSetup(key, program, call)))
     return std::nullopt;
   return key;
 }

@@ -12,6 +12,8 @@ struct ImageTool {
   /// The environment variable that names the real tool.
   llvm::StringLiteral variable;
   const ImageSyntax &syntax;
+  /// The tool only turns bitcode into SPIR-V. It copies strings as they are, and adds no path.
+  bool translates = false;
   /// The prefixes of the environment variables that steer the tool.
   llvm::ArrayRef<llvm::StringRef> steering = {};
   /// Adds to the key whatever else the result depends on. Returns false if that cannot be known.
@@ -22,8 +24,9 @@ struct ImageTool {
 const ImageTool *imageToolNamed(llvm::StringRef fileName);
 
 /// Hashes what the result of `call` is known to depend on before `program` runs. Returns nothing if
-/// the call must not be cached.
-std::optional<Key> keyOf(const ImageTool &tool, llvm::StringRef program, const ImageCall &call);
+/// the call must not be cached. `hiddenIds` gets the compiles' ids that the key lacks.
+std::optional<Key> keyOf(const ImageTool &tool, llvm::StringRef program, const ImageCall &call,
+                         std::vector<std::string> &hiddenIds);
 
 /// Returns the files that a run depended on, given the `libraries` that it loaded. Returns nothing
 /// if those files ask for more than the output, so that the run must not be cached.
