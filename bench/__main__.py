@@ -25,7 +25,7 @@ BENCHMARKS: dict[str, Callable[[Runner], Section]] = {
     "shapes": shapes.odd_links,
     "portable": portable.other_toolchain,
     "sycl": sycl.post_link,
-    "relink": relink.ahead_of_time,
+    "relink": relink.whole_links,
 }
 
 

@@ -88,7 +88,7 @@ Glance glanceAt(ArrayRef<const char *> command) {
 
   glance.linksSycl = isSycl && !isHip && (!onlyCompiles || linksEarly);
   if (!isHip && !glance.linksSycl)
-    glance.reason = "it is not a HIP command, nor a SYCL link";
+    glance.reason = isSycl ? "it links no SYCL code" : "it is not a HIP command";
   if (!hasSource && !glance.linksSycl)
     refuse("it has no source to compile");
   if (glance.subject.empty())

@@ -20,12 +20,15 @@ namespace {
 
 /// Intel's compilers take as long for an empty kernel as for so many instructions.
 constexpr uint64_t kernelOverhead = 100;
+/// So many instructions take several times as long to compile as the compiler takes to start.
+constexpr uint64_t usualSize = 4000;
 
 class Balancer {
 public:
   explicit Balancer(const NativeProgram &program);
 
-  void cut(const Category &category, uint64_t size, std::vector<Bucket> &buckets);
+  void cut(const Category &category, std::optional<uint64_t> fixedSize,
+           std::vector<Bucket> &buckets);
 
 private:
   void findTies();
@@ -103,7 +106,8 @@ std::vector<BucketItem> Balancer::describe(ArrayRef<Category> sets) {
 }
 
 /// Buckets grow by powers of two, until their copies of shared code add at most a third.
-void Balancer::cut(const Category &category, uint64_t size, std::vector<Bucket> &buckets) {
+void Balancer::cut(const Category &category, std::optional<uint64_t> fixedSize,
+                   std::vector<Bucket> &buckets) {
   MapVector<unsigned, Category> byTie;
   for (SymbolId entry : category)
     byTie[ties[entry]].push_back(entry);
@@ -114,7 +118,7 @@ void Balancer::cut(const Category &category, uint64_t size, std::vector<Bucket> 
 
   uint64_t once = weigh(category);
   std::vector<Category> parts = {category};
-  for (; size < once; size *= 2) {
+  for (uint64_t size = fixedSize.value_or(usualSize); size < once; size *= 2) {
     std::vector<bool> starts = findBucketStarts(items, size);
     divideHeavyBuckets(items, size * 3 / 2, starts);
     std::vector<Category> tried;
@@ -123,7 +127,7 @@ void Balancer::cut(const Category &category, uint64_t size, std::vector<Bucket> 
     uint64_t total = 0;
     for (const Category &part : tried)
       total += weigh(part);
-    if (total <= once + once / 3) {
+    if (fixedSize || total <= once + once / 3) {
       parts = std::move(tried);
       break;
     }

@@ -62,8 +62,8 @@ struct PropertyOptions {
 struct Options {
   SplitMode split = SplitMode::None;
   Balancing balancing = Balancing::Never;
-  /// A balanced image has about so many instructions, or a power of two times as many.
-  uint64_t bucketSize = 4000;
+  /// If this is set, a balanced image has about so many instructions, whatever it copies.
+  std::optional<uint64_t> bucketSize;
   SpecConstantMode specConstants = SpecConstantMode::Keep;
   bool defaultValueImages = false;
   bool checkImageScope = false;

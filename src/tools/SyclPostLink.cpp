@@ -91,7 +91,7 @@ static Error applySettings(sycl::Options &options) {
         *settings->balancesImages ? sycl::Balancing::Always : sycl::Balancing::Never;
   else if (sys::Process::GetEnv(syclLinkVariable))
     options.balancing = sycl::Balancing::AheadOfTime;
-  options.bucketSize = settings->bucketSize.value_or(options.bucketSize);
+  options.bucketSize = settings->bucketSize;
   return Error::success();
 }
 

@@ -85,6 +85,18 @@ TEST(SyclToolchain, AnOlderIntelReleaseIsRefusedWithTheFix) {
       << verdict;
 }
 
+TEST(SyclToolchain, OnlyATestedReleaseIsServedInABuild) {
+  auto isServed = [](const char *release, unsigned ours) {
+    return reasonToLeave(intelProducer.str() + release, ours).empty();
+  };
+  EXPECT_TRUE(isServed("2025.3.0", 21));
+  EXPECT_TRUE(isServed("2025.3.2", 21));
+  EXPECT_FALSE(isServed("2025.3.2", 22));
+  for (const char *release : {"2024.2.1", "2025.1.0", "2025.2.0", "2025.4.0", "2026.0.0", "next"})
+    EXPECT_FALSE(isServed(release, 21)) << release;
+  EXPECT_NE(reasonToLeave("LLVM21.0.0git", 21), "");
+}
+
 TEST(SyclToolchain, AnOlderLlvmGetsAWarning) {
   EXPECT_EQ(verdictOn("LLVM21.1.8", 22),
             "warning: in.bc: written by LLVM21.1.8, which may not read the LLVM 22 bitcode that "

@@ -2,7 +2,8 @@
 """Stands for llvm-spirv, opencl-aot or ocloc. Each run adds its arguments to the file `runs`.
 
 The output is a hash of the input. Words in the input ask for more: `warn`, `fail`, `name` (the
-output has the input's name), `idle` (there is no output), and `load` (it loads $MOCK_LIBRARY).
+output has the input's name), `folder` (it has the working folder's), `copy` (it has the input),
+`idle` (there is no output), and `load` (it loads $MOCK_LIBRARY).
 """
 
 import ctypes
@@ -28,7 +29,9 @@ if b"warn" in image:
     print("mock: warning: spills", file=sys.stderr)
 if b"idle" not in image:
     name = source.name if b"name" in image else ""
-    output.write_text(f"{hashlib.sha256(image).hexdigest().upper()}{name}\n")
+    name += os.getcwd() if b"folder" in image else ""
+    text = f"{hashlib.sha256(image).hexdigest().upper()}{name}\n"
+    output.write_bytes(image if b"copy" in image else text.encode())
 if b"fail" in image:
     print("mock: error: too large", file=sys.stderr)
     sys.exit(7)

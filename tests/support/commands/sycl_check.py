@@ -7,6 +7,7 @@ mode in which it cannot run at all.
 It is linked in every split mode, unless its flags name one. Both tools get the driver's own
 arguments. Their images must have the same entry points and properties (the order of images and
 keys, and specialization ids, are free), and the program built from kerf's images must exit 0.
+So must the program that `kerf icpx` links from balanced images, cut as finely as they may be.
 """
 
 import argparse
@@ -134,7 +135,21 @@ def check(tools, program, cache):
             except Mismatch as problem:
                 print(f"{mode}: FAILED: {problem}")
                 passed = False
+    if not pinned and note not in ("// run: no", "// skip: auto"):
+        run_balanced([*flags, *objects])
     return passed
+
+
+def run_balanced(arguments):
+    with tempfile.TemporaryDirectory() as scratch:
+        binary = Path(scratch, "program")
+        settings = {"KERF_SYCL_IMAGES": "balanced", "KERF_BUCKET_SIZE": "1"}
+        command = ["kerf", "icpx", "-fsycl", *arguments, "-o", binary]
+        said = run(*command, variables=settings, stderr=subprocess.STDOUT)
+        if "kerf: note" in said:
+            raise Mismatch(f"kerf did not serve the link: {said}")
+        run(binary)
+        print("balanced: passed")
 
 
 def main():
