@@ -3,6 +3,8 @@
 #include "index/Graph.h"
 #include "plan/SharedCallees.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
+
 #include <set>
 
 using namespace llvm;

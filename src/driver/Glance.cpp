@@ -79,7 +79,7 @@ Glance glanceAt(ArrayRef<const char *> command) {
       refuse("'" + word + "' makes no device object");
     else if (word == "-")
       refuse("it reads standard input or writes standard output");
-    else if (hasWord("-v --verbose -time", word) ||
+    else if (hasWord("-v -V --verbose -time", word) ||
              any_of(split(sideOutputStarts, ' '),
                     [&](StringRef start) { return word.starts_with(start); }))
       refuse("kerf cannot keep what '" + word + "' writes");
@@ -117,8 +117,6 @@ std::error_code runUnchanged(ArrayRef<const char *> command, const Glance &glanc
   if (glance.mayLink || glance.linksSycl)
     if (std::optional<std::string> tools = expectedToOptional(findToolsFolder()))
       prepend("COMPILER_PATH", *tools, ':');
-  if (glance.linksSycl)
-    ::setenv(syclLinkVariable, "", /*overwrite=*/1);
   // ccache splits its prefix at spaces, and so finds kerf by name.
   if (const char *prefix = ::getenv("CCACHE_PREFIX");
       glance.isCcache && !StringRef(prefix).contains("kerf")) {

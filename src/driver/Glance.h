@@ -9,10 +9,6 @@
 
 namespace kerf {
 
-/// A SYCL link through `kerf COMPILER` sets this for the drop-ins. If they are to work ahead, its
-/// value is a folder for that.
-constexpr char syclLinkVariable[] = "KERF_SYCL_LINK";
-
 struct Glance {
   /// The command may compile HIP device code, so its driver is to be asked for its jobs.
   bool mayCompile = false;

@@ -7,14 +7,16 @@
 
 #include "driver/SyclLink.h"
 
-#include "driver/Glance.h"
 #include "process/RealTool.h"
 #include "support/Path.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+
+#include <set>
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
@@ -52,10 +54,40 @@ std::optional<Loop> Loop::read(const Job &job, StringRef scratch) {
   return loop;
 }
 
+/// Returns whether the object refers to `get_kernel_bundle` for some kernels' ids, or by a
+/// selector.
+bool choosesBundles(StringRef object) {
+  return any_of(drop_begin(split(object, "6detail22get_kernel_bundle_impl")), [](StringRef rest) {
+    StringRef parameters = rest.split('\0').first;
+    return parameters.contains("9kernel_id") || parameters.contains("St8function");
+  });
+}
+
+/// Such a bundle has the whole images of those kernels, and a program may count on finding the rest
+/// of their source there. Returns the first input that could, if the link compiles ahead of time.
+std::string findUserOfBundles(ArrayRef<Job> jobs) {
+  std::set<StringRef> inputs;
+  bool isAheadOfTime = false;
+  for (const Job &job : jobs) {
+    for (StringRef word : job.words) {
+      isAheadOfTime |= word.contains("spir64_x86_64") || word.contains("spir64_gen") ||
+                       sys::path::filename(word) == wrapperName;
+      word.consume_front("-input=");
+      if (word.ends_with(".o") || word.ends_with(".a"))
+        inputs.insert(word);
+    }
+  }
+  for (StringRef path : isAheadOfTime ? inputs : std::set<StringRef>())
+    if (auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+        file && choosesBundles((*file)->getBuffer()))
+      return sys::path::filename(path).str();
+  return "";
+}
+
 class SyclLinker {
 public:
-  SyclLinker(const SyclLinkOptions &options, std::string compilerFolder, std::string toolsFolder)
-      : options(options), compilerFolder(std::move(compilerFolder)),
+  SyclLinker(const SyclLinkOptions &options, const DriverPlan &plan, std::string toolsFolder)
+      : options(options), jobs(plan.jobs), compilerFolder(plan.installedFolder),
         toolsFolder(std::move(toolsFolder)) {}
 
   Expected<ProcessResult> run(Job job);
@@ -66,12 +98,21 @@ private:
   Expected<ProcessResult> runWithDropIns(const Job &job, std::vector<std::string> variables) const;
 
   const SyclLinkOptions &options;
+  ArrayRef<Job> jobs;
   std::string compilerFolder, toolsFolder;
 };
 
 /// The drop-ins cannot learn from their parent, which is kerf, where the real tools are.
 Expected<ProcessResult> SyclLinker::runWithDropIns(const Job &job,
                                                    std::vector<std::string> variables) const {
+  StringRef name = sys::path::filename(job.words.front());
+  if ((name == postLinkName || name == wrapperName) && !sys::Process::GetEnv("KERF_SYCL_IMAGES")) {
+    if (std::string user = findUserOfBundles(jobs); !user.empty()) {
+      variables.emplace_back("KERF_SYCL_IMAGES=stock");
+      options.timeline.choices.push_back("keeping Intel's images, because " + user +
+                                         " asks for the bundle of chosen kernels");
+    }
+  }
   std::string users = sys::Process::GetEnv("COMPILER_PATH").value_or("");
   variables.push_back("COMPILER_PATH=" + users + (users.empty() ? "" : ":") + compilerFolder + ":" +
                       sys::path::parent_path(compilerFolder).str());
@@ -178,39 +219,40 @@ Expected<ProcessResult> runSyclLink(ArrayRef<std::string> command, const SyclLin
   Expected<std::string> tools = findToolsFolder();
   if (!tools)
     return tools.takeError();
-  Expected<DriverPlan> plan = listJobs(command, options.scratch, /*isOnTerminal=*/false);
+  Expected<DriverPlan> plan = listJobs(command, options.scratch, options.isOnTerminal);
   if (!plan)
     return plan.takeError();
   if (plan->jobs.empty() || plan->installedFolder.empty())
     return make_error<Declined>("its driver lists no jobs");
   if (Error error = restoreFolders(plan->jobs, options.scratch.folder()))
     return error;
-  options.endPhase("driver");
+  options.timeline.endPhase("driver");
 
   ProcessResult all{.out = plan->out};
   // The driver also lists the programs that it has asked about the inputs.
   for (StringRef line : split(plan->err, '\n'))
-    if (line.contains(": warning: ") || line.contains(": note: ") || line.contains(": remark"))
+    if (!line.empty() && !line.starts_with("\"") && !line.starts_with("Intel(R) oneAPI"))
       (all.err += line) += '\n';
-  SyclLinker linker(options, plan->installedFolder, *tools);
+  SyclLinker linker(options, *plan, *tools);
   for (const Job &job : plan->jobs) {
     Expected<ProcessResult> run = linker.run(job);
     if (!run)
       return run;
     StringRef name = sys::path::filename(job.words.front());
-    options.endPhase(job.isClang() ? "front end" : name);
+    options.timeline.endPhase(job.isClang() ? "front end" : name);
     all.out += run->out;
     all.err += run->err;
     if (run->status == 0)
       continue;
-    bool isHostLinker = &job == &plan->jobs.back() && name.starts_with("ld");
-    if (run->hasDied || !(job.isClang() || isHostLinker))
+    // The driver then prints the errors, and removes the outputs that it would.
+    if (job.isClang())
+      return make_error<Declined>("its compiler reports an error");
+    if (run->hasDied || &job != &plan->jobs.back() || !name.starts_with("ld"))
       return makeError(name + " failed: " + StringRef(run->err).trim());
-    if (isHostLinker)
-      all.err +=
-          (sys::path::filename(command.front()) + ": error: linker command failed with exit code " +
-           Twine(run->status) + " (use -v to see invocation)\n")
-              .str();
+    all.err +=
+        (sys::path::filename(command.front()) + ": error: linker command failed with exit code " +
+         Twine(run->status) + " (use -v to see invocation)\n")
+            .str();
     all.status = 1;
     break;
   }

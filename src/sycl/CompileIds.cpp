@@ -27,6 +27,8 @@ std::vector<std::string> hideCompileIds(std::string &bytes, std::vector<std::str
   return known;
 }
 
+size_t countHiddenIds(StringRef bytes) { return bytes.count(placeholderStart); }
+
 void hideKnownIds(std::string &bytes, ArrayRef<std::string> ids) {
   for (auto [number, id] : enumerate(ids))
     for (size_t at = 0; (at = bytes.find(id, at)) != std::string::npos;)

@@ -14,7 +14,9 @@ namespace kerf::sycl {
 /// Overwrites each id with a placeholder of the same length, and returns the ids by the numbers of
 /// those. It numbers the `known` ids first.
 std::vector<std::string> hideCompileIds(std::string &bytes, std::vector<std::string> known = {});
-/// Does the same for these ids alone.
+/// Counts the placeholders.
+size_t countHiddenIds(llvm::StringRef bytes);
+/// Does the same as the first for these ids alone.
 void hideKnownIds(std::string &bytes, llvm::ArrayRef<std::string> ids);
 void restoreCompileIds(std::string &bytes, llvm::ArrayRef<std::string> ids);
 

@@ -83,6 +83,8 @@ static UniqueIds forgetCompileIds(Module &image) {
   auto hidden = [&](StringRef name) {
     std::string result = name.str();
     known = hideCompileIds(result, std::move(known));
+    // The cache must not take this placeholder for one of its own.
+    std::ranges::replace(result, '#', '_');
     return result;
   };
   LLVMContext &context = image.getContext();

@@ -98,8 +98,9 @@ Expected<ProcessResult> CompilerCommand::serve() {
     return runSyclLink(words, {.scratch = *scratch,
                                .cache = cache,
                                .threads = settings.threads,
+                               .isOnTerminal = sys::Process::StandardErrIsDisplayed(),
                                .slots = [&] { return tool.slots(settings.threads == 0); },
-                               .endPhase = [&](StringRef name) { timeline.endPhase(name); }});
+                               .timeline = timeline});
   }
   JobSlots *slots = tool.slots(settings.threads == 0);
   Expected<DriverPlan> plan = askDriver(words, *scratch, sys::Process::StandardErrIsDisplayed());

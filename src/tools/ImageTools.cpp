@@ -1,7 +1,7 @@
 // The drop-ins for llvm-spirv, opencl-aot and ocloc: the real tools, behind the per-image cache.
 // They run before static constructors do, and rely on none.
 
-#include "driver/Glance.h"
+#include "driver/SyclLink.h"
 #include "process/RealTool.h"
 #include "sycl/cache/ImageBatch.h"
 #include "tools/Settings.h"

@@ -1,7 +1,7 @@
 // This is the drop-in for sycl-post-link. Its messages are worded as that tool's are, for the sake
 // of scripts that read them. In a build, whatever kerf cannot do goes to the toolchain's own tool.
 
-#include "driver/Glance.h"
+#include "driver/SyclLink.h"
 #include "process/RealTool.h"
 #include "process/Start.h"
 #include "support/Descriptors.h"

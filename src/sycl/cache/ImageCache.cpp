@@ -13,7 +13,7 @@ namespace kerf::sycl {
 namespace {
 
 /// What a result may show of its call, beyond the image and the options.
-enum class Shown : uint8_t { Nothing, Folder, FileNames };
+enum class Shown : uint8_t { Nothing, Ids, Folder, FileNames };
 
 /// The driver's file names are random, and users have several build folders. So a key has these
 /// only if the result shows them.
@@ -29,11 +29,14 @@ Shown findShown(const ToolResult &result, const CacheableCall &call) {
   for (const std::string &name : {folder.str().str(), absolutePath("")})
     if (call.translates ? StringRef(messages).contains(name) : shows(name))
       return Shown::Folder;
-  return Shown::Nothing;
+  // An id that is not a string of the output may be in it in another form, as an array's elements.
+  return countHiddenIds(result.output) < call.hidden.count ? Shown::Ids : Shown::Nothing;
 }
 
 Key keyFor(const CacheableCall &call, Shown shown) {
   Key key = call.key;
+  if (shown >= Shown::Ids)
+    key.add("ids").addList(call.hidden.ids);
   if (shown >= Shown::Folder)
     key.add(absolutePath("."));
   if (shown == Shown::FileNames)
@@ -48,14 +51,14 @@ void store(Cache &cache, const CacheableCall &call, const ProcessResult &run) {
     return;
   ToolResult result{std::move(*output), run.out, run.err, std::move(*dependencies)};
   for (std::string *text : {&result.output, &result.out, &result.err})
-    hideKnownIds(*text, call.hiddenIds);
+    hideKnownIds(*text, call.hidden.ids);
   storeResult(cache, keyFor(call, findShown(result, call)), result);
 }
 
 } // namespace
 
 std::optional<CacheableCall> asCacheableCall(const ImageTool &tool, ArrayRef<std::string> command) {
-  std::vector<std::string> ids;
+  HiddenIds ids;
   if (std::optional<ImageCall> image = recognize(tool.syntax, command.drop_front()))
     if (std::optional<Key> key = keyOf(tool, command.front(), *image, ids))
       return CacheableCall{command.vec(), std::move(*image), std::move(*key), std::move(ids),
@@ -64,10 +67,10 @@ std::optional<CacheableCall> asCacheableCall(const ImageTool &tool, ArrayRef<std
 }
 
 std::optional<ToolResult> loadEarlierRun(const Cache &cache, const CacheableCall &call) {
-  for (Shown shown : {Shown::Nothing, Shown::Folder, Shown::FileNames}) {
+  for (Shown shown : {Shown::Nothing, Shown::Ids, Shown::Folder, Shown::FileNames}) {
     if (std::optional<ToolResult> result = loadResult(cache, keyFor(call, shown))) {
       for (std::string *text : {&result->output, &result->out, &result->err})
-        restoreCompileIds(*text, call.hiddenIds);
+        restoreCompileIds(*text, call.hidden.ids);
       return result;
     }
   }

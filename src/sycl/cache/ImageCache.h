@@ -20,7 +20,7 @@ struct CacheableCall {
   ImageCall image;
   Key key;
   /// The key and the stored output have placeholders for these ids.
-  std::vector<std::string> hiddenIds;
+  HiddenIds hidden;
   bool translates = false;
 };
 

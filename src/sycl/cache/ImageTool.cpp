@@ -105,7 +105,7 @@ const ImageTool *imageToolNamed(StringRef fileName) {
 }
 
 std::optional<Key> keyOf(const ImageTool &tool, StringRef program, const ImageCall &call,
-                         std::vector<std::string> &hiddenIds) {
+                         HiddenIds &hidden) {
   if (environmentAsksForMore(tool.steering))
     return std::nullopt;
   Key key(tool.name);
@@ -116,7 +116,7 @@ std::optional<Key> keyOf(const ImageTool &tool, StringRef program, const ImageCa
   key.add(sys::path::extension(call.input)).add(sys::path::extension(call.output));
   auto hideIds = [&](std::string &image) {
     if (tool.translates)
-      hiddenIds = hideCompileIds(image);
+      hidden = {hideCompileIds(image), countHiddenIds(image)};
   };
   if (errorToBool(key.addFile(call.input, hideIds)) ||
       (tool.addSetup && !tool.addSetup(key, program, call)))
@@ -135,7 +135,8 @@ std::optional<std::vector<std::string>> dependenciesOf(ArrayRef<std::string> lib
     for (StringRef line : split(settings, '\n')) {
       auto [name, value] = line.trim().split('=');
       bool isOff = value.trim().empty() || value.trim().equals_insensitive("false");
-      if (name.starts_with("CL_") && asksForMore(name) && !isOff)
+      // A profiler's settings bear on running programs. Some releases ship with these on.
+      if (name.starts_with("CL_") && !name.starts_with("CL_GPA_") && asksForMore(name) && !isOff)
         return std::nullopt;
     }
     append_range(files, withContents(folder));

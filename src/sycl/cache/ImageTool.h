@@ -23,10 +23,16 @@ struct ImageTool {
 /// Returns the tool whose name starts `fileName`, as in llvm-spirv-21, or null.
 const ImageTool *imageToolNamed(llvm::StringRef fileName);
 
+/// The compiles' ids that a key lacks, and how often they stand in the image.
+struct HiddenIds {
+  std::vector<std::string> ids;
+  size_t count = 0;
+};
+
 /// Hashes what the result of `call` is known to depend on before `program` runs. Returns nothing if
-/// the call must not be cached. `hiddenIds` gets the compiles' ids that the key lacks.
+/// the call must not be cached.
 std::optional<Key> keyOf(const ImageTool &tool, llvm::StringRef program, const ImageCall &call,
-                         std::vector<std::string> &hiddenIds);
+                         HiddenIds &hidden);
 
 /// Returns the files that a run depended on, given the `libraries` that it loaded. Returns nothing
 /// if those files ask for more than the output, so that the run must not be cached.

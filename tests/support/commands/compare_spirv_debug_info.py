@@ -2,7 +2,8 @@
 
 Each image has one kernel. From the kernel's two images, translated back to IR, everything that a
 function or a variable refers to must be the same: lines, scopes, variables and types, to any depth.
-The compile units' own lists may differ. Prints what the kernels have.
+The compile units' own lists may differ, and of a class that no variable has or leads to, only the
+name counts. Prints what the kernels have.
 """
 
 import re
@@ -18,6 +19,7 @@ REFERENCE = re.compile(r"(?<![\w\"])!\d+")
 # column that is not the source's and that grows with the image.
 UNIT = re.compile(r", unit: !\d+")
 BLOCK_COLUMN = re.compile(r"(!DILexicalBlock\(.*), column: \d+")
+CLASS = re.compile(r'DW_TAG_(class|structure|union)_type, name: "[^"]+"')
 UNIT_LIST = re.compile(r", (enums|retainedTypes|globals|imports|macros): !\d+")
 
 
@@ -46,22 +48,44 @@ def reachable(roots, nodes):
     return [REFERENCE.sub(renumber, line) for line in lines]
 
 
+def variables_classes(nodes):
+    """The classes that are in the type of some variable."""
+
+    def fields(text, names):
+        return re.findall(rf"\b(?:{names}): (!\d+)", text)
+
+    work = [ref for text in nodes.values() if "Variable(" in text for ref in fields(text, "type")]
+    required = set()
+    while work:
+        if (ref := work.pop()) not in required:
+            required.add(ref)
+            work += fields(nodes[ref], "baseType")
+            for members in fields(nodes[ref], "elements"):
+                work += [m for m in REFERENCE.findall(nodes[members]) if "DerivedType" in nodes[m]]
+    return {named[0] for ref in required if (named := CLASS.search(nodes[ref]))}
+
+
 def read_image(path):
-    """The kernel's name, and a description of each function and each variable with debug info."""
+    """The kernel's name, and the image's text and nodes."""
     bitcode = subprocess.check_output([TRANSLATOR, "-r", path, "-o", "-"])
     done = subprocess.run(["llvm-dis"], input=bitcode, capture_output=True, check=True)
     if done.stderr:
         sys.exit(f"{path}: {done.stderr.decode()}")
     module = UNIT_LIST.sub("", UNIT.sub("", BLOCK_COLUMN.sub(r"\1", done.stdout.decode())))
     nodes = dict(re.findall(r"^(!\d+) = (.*)", module, re.M))
+    (kernel,) = re.findall(r"^define .*spir_kernel [^@]*@([^(]+)", module, re.M)
+    return kernel, (module, nodes)
+
+
+def describe(module, nodes, classes):
+    """Describes each function and variable with debug info, and other classes by name alone."""
+    names = {ref: named[0] for ref, text in nodes.items() if (named := CLASS.search(text))}
+    nodes = nodes | {ref: name for ref, name in names.items() if name not in classes}
     definitions = [
         *re.finditer(r"^define [^@]*(@[^(]+).*\n(?:.*\n)*?}", module, re.M),
         *re.finditer(r"^(@\S+) = .*!dbg.*", module, re.M),
     ]
-    (kernel,) = re.findall(r"^define .*spir_kernel [^@]*@([^(]+)", module, re.M)
-    return kernel, {
-        found[1]: reachable(debug_roots(found[0], nodes), nodes) for found in definitions
-    }
+    return {found[1]: reachable(debug_roots(found[0], nodes), nodes) for found in definitions}
 
 
 def main(intel, kerf):
@@ -69,11 +93,13 @@ def main(intel, kerf):
     expected, actual = (dict(map(read_image, images)) for images in folders)
     if not expected or expected.keys() != actual.keys():
         sys.exit(f"kernels {sorted(actual)}, expected {sorted(expected)}")
-    for kernel, symbols in sorted(actual.items()):
-        if odd := symbols.keys() ^ expected[kernel].keys():
+    for kernel, image in sorted(actual.items()):
+        classes = variables_classes(image[1]) & variables_classes(expected[kernel][1])
+        symbols, wanted = describe(*image, classes), describe(*expected[kernel], classes)
+        if odd := symbols.keys() ^ wanted.keys():
             sys.exit(f"{kernel}: only one image has {sorted(odd)}")
         for symbol, lines in symbols.items():
-            for ours, theirs in zip_longest(lines, expected[kernel][symbol]):
+            for ours, theirs in zip_longest(lines, wanted[symbol]):
                 if ours != theirs:
                     sys.exit(f"{kernel}: {symbol} has\n  {ours}\nexpected\n  {theirs}")
         text = "\n".join(line for lines in symbols.values() for line in lines)
