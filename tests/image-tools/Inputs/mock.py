@@ -29,7 +29,7 @@ if b"warn" in image:
     print("mock: warning: spills", file=sys.stderr)
 if b"idle" not in image:
     name = source.name if b"name" in image else ""
-    name += os.getcwd() if b"folder" in image else ""
+    name += str(Path.cwd()) if b"folder" in image else ""
     text = f"{hashlib.sha256(image).hexdigest().upper()}{name}\n"
     output.write_bytes(image if b"copy" in image else text.encode())
 if b"fail" in image:
