@@ -72,7 +72,7 @@ def race(runner: Runner, section: Section, toolchain: Path, case: Case) -> None:
             build_object(toolchain, "main.cpp", main, *flags, "-DUNITS=1"),
         ]
         variables = [f"KERF_CACHE_DIR={cache}", f"OCL_ICD_VENDORS={toolchain}/etc/OpenCL/vendors"]
-        compiler = [*before, toolchain / "bin/icpx", "-fsycl", "-O2"]
+        compiler: Command = [*before, toolchain / "bin/icpx", "-fsycl", "-O2"]
         return ["env", *variables, *compiler, *case.flags, *objects]
 
     def one_round() -> list[Usage]:

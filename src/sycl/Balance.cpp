@@ -140,7 +140,8 @@ void Balancer::cut(const Category &category, std::optional<uint64_t> fixedSize,
   holder = holder == parts.end() ? parts.begin() : holder;
   for (Category &part : parts) {
     llvm::sort(part);
-    buckets.push_back({std::move(part), /*lacksImageScope=*/&part != &*holder});
+    bool lacksImageScope = &part != &*holder;
+    buckets.push_back({std::move(part), lacksImageScope});
   }
 }
 
