@@ -358,13 +358,17 @@ Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
   else if (!reasonToStayTied.empty())
     result.fallbacks.push_back("optimizing shared callees with their callers, because " +
                                reasonToStayTied);
-  // Warnings name their function, and each copy of that has them.
+  // Each copy of a function has its warnings. Those of a link that name neither a function nor a
+  // place cannot be told apart, and lld gives one for each case.
+  auto isAnonymous = [&](StringRef warning) {
+    return !context.options.job() && warning.contains("<unknown>:0:0") && !warning.contains('\'');
+  };
   StringSet<> earlier;
   for (const Piece &piece : pieces) {
     append_range(result.fallbacks, piece.result.fallbacks);
     append_range(result.choices, piece.result.choices);
     for (const std::string &warning : piece.result.warnings)
-      if (!earlier.contains(warning))
+      if (!earlier.contains(warning) || isAnonymous(warning))
         result.warnings.push_back(piece.extracted.renaming.withProgramNames(warning));
     if (context.options.toolchain)
       earlier.insert_range(piece.result.warnings);
