@@ -237,15 +237,25 @@ const File::Elf_Ehdr &headerOf(const PieceObject &object) {
   return *reinterpret_cast<const File::Elf_Ehdr *>(object.bytes.data());
 }
 
+/// From LLVM 22 on, an object has no padding if all its functions have sections of their own.
+bool hasPadding(const PieceObject &object) {
+  File file = cantFail(File::create(object.bytes));
+  return any_of(cantFail(file.sections()), [&](const SectionHeader &header) {
+    return header.sh_size > 0 && cantFail(file.getSectionName(header)) == ".text";
+  });
+}
+
 } // namespace
 
 Expected<std::string> mergeObjects(ArrayRef<PieceObject> objects, const JoinOptions &options) {
-  // The last object has functions if any has, and gives the padding, the header and the target.
+  // The last object has functions if any has, and gives the header and the target.
   SmallVector<PieceObject> order(objects);
   std::ranges::stable_sort(order, {}, &PieceObject::place);
+  auto lastPadded = find_if(reverse(order), hasPadding);
+  const PieceObject *padded = lastPadded == order.rend() ? nullptr : &*lastPadded;
   Merger merger(options);
   for (const PieceObject &object : order)
-    if (Error error = merger.add(object, /*keepsPadding=*/&object == &order.back()))
+    if (Error error = merger.add(object, /*keepsPadding=*/&object == padded))
       return error;
   return merger.finish(headerOf(order.back()));
 }

@@ -43,11 +43,13 @@ def mutable_in_binary(path, known):
     The host writes to some variables in read-only sections, and the back end adds some of its own.
     """
     binary = ElfFile(path)
+    # Constants without a name have that stem too.
+    named = known.keys() - {"unnamed"}
     found = {
         (stem(symbol.name), symbol.section, symbol.address)
         for symbol in binary.defined
         if symbol.info & 15 == OBJECT or binary.is_cubin
-        if binary.sections[symbol.section].is_mutable() or stem(symbol.name) in known
+        if binary.sections[symbol.section].is_mutable() or stem(symbol.name) in named
     }
     return Counter(name for name, *_ in found)
 
