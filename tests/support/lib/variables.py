@@ -44,7 +44,7 @@ def mutable_in_binary(path, known):
     """
     binary = ElfFile(path)
     # Constants without a name have that stem too.
-    named = known.keys() - {"unnamed"}
+    named = set(known) - {"unnamed"}
     found = {
         (stem(symbol.name), symbol.section, symbol.address)
         for symbol in binary.defined
