@@ -41,8 +41,10 @@ constexpr StringLiteral dependencyFlag = "-dependency-file";
 StringRef embeddedFileOf(const Job &job) {
   if (!job.isClang() || job.needs.size() != 1)
     return "";
-  return job.has("-fcuda-include-gpubinary") ? job.valueOf("-fcuda-include-gpubinary")
-                                             : job.suffixOf("-fembed-offload-object=");
+  for (StringRef flag : {"-fcuda-include-gpubinary", "-foffload-include-binary"})
+    if (job.has(flag))
+      return job.valueOf(flag);
+  return job.suffixOf("-fembed-offload-object=");
 }
 
 std::string nameOf(const Job &job) {

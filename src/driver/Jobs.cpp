@@ -84,8 +84,12 @@ StringRef Job::suffixOf(StringRef start) const {
 StringRef Job::output() const { return has("-o") ? valueOf("-o") : suffixOf("-output="); }
 
 bool Job::isForDevice() const {
+  // From LLVM 24 the triple names the processor, as in amdgpu9.0a-amd-amdhsa.
+  StringRef triple = valueOf("-triple");
   return isClang() && has("-fcuda-is-device") && valueOf("-x").starts_with("hip") &&
-         readTriple(valueOf("-triple")).isAMDGCN() && valueOf("-target-cpu").starts_with("gfx");
+         readTriple(triple).isAMDGCN() &&
+         (valueOf("-target-cpu").starts_with("gfx") ||
+          (triple.consume_front("amdgpu") && !triple.starts_with("-")));
 }
 
 static Expected<DriverPlan> readJobs(StringRef printed) {
