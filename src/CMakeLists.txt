@@ -180,6 +180,7 @@ add_library(kerf-library STATIC
   target/amdgpu/Summaries.cpp
   target/nvptx/Cubins.cpp
   target/nvptx/Rules.cpp
+  text/CopiedLiterals.cpp
   text/DebugNodes.cpp
   text/PieceNames.cpp
   text/PieceText.cpp
@@ -196,6 +197,7 @@ add_library(kerf-library STATIC
   text/Uses.cpp
   toolchain/CalleeFacts.cpp
   toolchain/ClangJob.cpp
+  toolchain/KernelIds.cpp
   toolchain/PieceCompiler.cpp
   toolchain/Probe.cpp
   toolchain/RemoveScaffolding.cpp

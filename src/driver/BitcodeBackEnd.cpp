@@ -2,6 +2,7 @@
 
 #include "driver/BitcodeBackEnd.h"
 
+#include "text/CopiedLiterals.h"
 #include "text/TextGlobal.h"
 #include "toolchain/ClangJob.h"
 
@@ -40,6 +41,8 @@ public:
       return std::vector{objects.front().bytes.str()};
     Expected<std::string> text =
         linkAsJob(toolchain, to_vector(map_range(objects, std::mem_fn(&PieceObject::bytes))));
+    if (text)
+      text = mergeCopiedLiterals(*text);
     if (!text)
       return text.takeError();
     return std::vector{restoreLocals(*text)};

@@ -49,6 +49,7 @@ private:
   void copyHelpers();
   void copyKernelsLds(const std::vector<bool> &candidates);
   void untie(std::vector<bool> candidates, ParameterFinder findParameters);
+  void keepLiteralsWithOnlyUser();
   void tieUsers();
   void findStages();
   Grouping collect();
@@ -134,7 +135,7 @@ void GroupPolicy::pin(ArrayRef<Constraint> constraints) {
 }
 
 /// Each kernel has its own LDS anyway. The copies of any other variable become one again when the
-/// pieces are joined: by their linkage, or, if they are local and joined as IR, by their name.
+/// pieces are joined: by their linkage, or, if they are local and joined as IR, by name and value.
 bool GroupPolicy::isCopiedBeforeOptimizing(SymbolId id) const {
   const Symbol &variable = index[id];
   if (pinned[id] || variable.name.empty() || !variable.references().empty())
@@ -164,8 +165,7 @@ Sharing GroupPolicy::sharingOfVariable(SymbolId id) const {
     return Sharing::KnownValue;
   if (pinned[id])
     return Sharing::Tied;
-  if (variable.hasUnnamedAddress && variable.bytes <= mostCopiedBytes)
-    return Sharing::Copied;
+  // Even an `unnamed_addr` constant has one address: it may be merged with another, but not copied.
   // Only kerf's own merge can make the symbol local again.
   return target.mergesObjects && !variable.name.empty() ? Sharing::OnDemand : Sharing::Tied;
 }
@@ -217,7 +217,8 @@ void GroupPolicy::copySmallFunctions() {
   }
 }
 
-/// A function is copied unless it must exist only once, or reaches something that must.
+/// A function is copied unless it must exist only once, or reaches something that must. A copy in
+/// an object must be local, since its kernels have been fitted to it and to no other.
 void GroupPolicy::copyHelpers() {
   Graph uses(index.symbols.size());
   std::vector<bool> isSingle(uses.size());
@@ -228,6 +229,7 @@ void GroupPolicy::copyHelpers() {
     append_range(uses[id].needs, symbol.references());
     isSingle[id] = !symbol.isCallable() || pinned[id] || symbol.escapes() || symbol.name.empty() ||
                    symbol.linkage == Linkage::External ||
+                   (!symbol.isLocal() && !rules.endsInBitcode) ||
                    any_of(symbol.calls, [&](SymbolId callee) { return index[callee].isKernel(); });
   }
   std::vector<bool> staysTied = findReaching(uses, isSingle);
@@ -262,6 +264,22 @@ void GroupPolicy::untie(std::vector<bool> candidates, ParameterFinder findParame
   for (SymbolId id : index.ids())
     if (!isSharedCallee(sharing[id]) || !index[id].isLocal())
       parameters.erase(id);
+}
+
+/// A literal that only one group will ever see can stay local there, and out of the variables' key.
+void GroupPolicy::keepLiteralsWithOnlyUser() {
+  std::vector<SymbolId> users(index.symbols.size(), noSymbol);
+  for (SymbolId id : index.ids()) {
+    if (!live[id])
+      continue;
+    bool isSpread = isCopied(sharing[id]) || sharing[id] == Sharing::Inlinable;
+    for (SymbolId used : index[id].references())
+      users[used] = !isSpread && (users[used] == noSymbol || users[used] == id) ? id : main;
+  }
+  for (SymbolId id : index.ids())
+    if (sharing[id] == Sharing::OnDemand && users[id] < main && index[id].hasUnnamedAddress &&
+        index[id].bytes <= mostCopiedBytes)
+      sharing[id] = Sharing::Copied;
 }
 
 void GroupPolicy::tieUsers() {
@@ -381,6 +399,7 @@ Grouping GroupPolicy::formMany(std::vector<bool> inLargeGroup, ParameterFinder f
   copy_if(exports.symbols, std::back_inserter(indirectTargets), isApart);
   erase_if(exports.symbols, isApart);
   pin(exports);
+  keepLiteralsWithOnlyUser();
   tieUsers();
   if (any_of(sharing, isSharedCallee))
     findStages();

@@ -8,6 +8,7 @@
 #include "target/Remarks.h"
 #include "text/TextIndexer.h"
 #include "toolchain/ClangJob.h"
+#include "toolchain/KernelIds.h"
 #include "toolchain/StandIns.h"
 #include "toolchain/TextAspects.h"
 
@@ -58,8 +59,8 @@ static Expected<std::string> readOptimized(const Toolchain &toolchain, StringRef
   return text ? withoutScaffolding(*text) : text.takeError();
 }
 
-Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptions &codegen,
-                                  const TaskRequest &request) {
+static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const CodegenOptions &codegen,
+                                        const TaskRequest &request) {
   if (toolchain.job)
     return compileAsJob(toolchain, request);
   Expected<TextModule> piece = TextModule::parse(request.module);
@@ -97,12 +98,46 @@ Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptio
     return result;
 
   Expected<TaskResult> checked =
-      compilePiece(toolchain, codegen, requestStandInsAlone(*piece, index, result.summaries));
+      compileOnce(toolchain, codegen, requestStandInsAlone(*piece, index, result.summaries));
   if (!checked)
     return checked;
   result.needsWholeModule =
       checked->error.empty() ? checked->needsWholeModule : "lld cannot compile a stand-in";
   return result;
+}
+
+/// An object that may lack kernel ids is made again in two steps, with the repair between them.
+/// Few have a callee that uses dynamic LDS, and only the optimizer can tell which.
+Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptions &codegen,
+                                  const TaskRequest &request) {
+  Expected<TaskResult> result = compileOnce(toolchain, codegen, request);
+  if (!result || !result->error.empty() || (toolchain.job && toolchain.job->endsInBitcode))
+    return result;
+  if (request.work == Work::Optimize) {
+    if (Error error = withKernelIds(result->code).moveInto(result->code))
+      return error;
+    return result;
+  }
+  if (request.work != Work::OptimizeAndGenerate || !looksUpDynamicLds(result->code))
+    return result;
+
+  Expected<TaskResult> optimized =
+      compileOnce(toolchain, codegen, {.module = request.module, .work = Work::Optimize});
+  if (!optimized || !optimized->error.empty())
+    return optimized;
+  Expected<std::string> repaired = withKernelIds(optimized->code);
+  if (!repaired)
+    return repaired.takeError();
+  if (*repaired == optimized->code)
+    return result;
+  Expected<TaskResult> generated = compileOnce(
+      toolchain, codegen, {.module = std::move(*repaired), .work = Work::GenerateAlone});
+  if (generated) {
+    generated->aspects = result->aspects;
+    append_range(optimized->warnings, generated->warnings);
+    generated->warnings = std::move(optimized->warnings);
+  }
+  return generated;
 }
 
 } // namespace kerf

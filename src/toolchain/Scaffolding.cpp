@@ -35,7 +35,7 @@ void Scaffolding::makeLocalMeanwhile(TextGlobal global) {
 }
 
 void Scaffolding::replace(const TextGlobal &edited) {
-  replacements.emplace_back(edited.text, textOf(edited));
+  replacements.push_back({edited.text, textOf(edited)});
 }
 
 void Scaffolding::defineShownVariables() {
@@ -71,17 +71,9 @@ std::string Scaffolding::finish(bool isForLld) {
   const char *firstGlobal = piece.text.end();
   for (const TextGlobal &global : piece.globals)
     firstGlobal = std::min(firstGlobal, global.text.begin());
-  std::string text(piece.text.begin(), firstGlobal);
   if (isForLld)
-    text += writeOrder();
-
-  std::ranges::sort(replacements, {}, [](const auto &entry) { return entry.first.begin(); });
-  const char *copied = firstGlobal;
-  for (const auto &[old, edited] : replacements) {
-    text.append(copied, old.begin()) += edited;
-    copied = old.end();
-  }
-  return text.append(copied, piece.text.end()) + appended;
+    replacements.insert(replacements.begin(), {StringRef(firstGlobal, 0), writeOrder()});
+  return applyEdits(piece.text, std::move(replacements)) + appended;
 }
 
 Expected<std::string> withoutScaffolding(StringRef text) {

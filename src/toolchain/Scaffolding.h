@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "text/Edits.h"
 #include "text/TextModule.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -42,7 +43,7 @@ private:
   std::string writeOrder() const;
 
   const TextModule &piece;
-  std::vector<std::pair<llvm::StringRef, std::string>> replacements;
+  std::vector<Edit> replacements;
   std::string appended;
   llvm::StringSet<> madeLocal;
 };
