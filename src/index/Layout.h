@@ -79,8 +79,11 @@ struct PieceLayout {
   llvm::SmallVector<llvm::StringRef, 1> omittedMetadata;
   /// Its kernels need to know that the module has a printf table, but not what is in it.
   bool emptiesPrintfTable = false;
-  /// It has the debug info of the file-level variables that were optimized away.
+  /// It has the debug info of the file-level variables that were optimized away. If the pieces make
+  /// up one object, it also has the compile units' enumerations, retained types and imports.
   bool describesConstants = false;
+  /// No piece defines these variables, so this one has their debug info.
+  std::vector<SymbolId> droppedVariables;
   /// It has all that the compile units list, whatever the other pieces keep.
   bool hasAllDebugInfo = false;
   /// Its debug info only declares a class that none of its variables has or leads to.

@@ -96,18 +96,27 @@ void ModuleMetadata::takeUnitLists() {
         continue;
       variables.push_back({static_cast<unsigned>(place), expression});
       auto *scope = dyn_cast_or_null<DILocalScope>(expression->getVariable()->getScope());
-      if (!attached.contains(expression))
-        constants[scope ? scope->getSubprogram() : nullptr].push_back(expression);
+      if (attached.contains(expression))
+        continue;
+      constants[scope ? scope->getSubprogram() : nullptr].push_back(expression);
+      allConstants.push_back(expression);
     }
     unit->replaceGlobalVariables(nullptr);
-    unit->replaceEnumTypes(nullptr);
-    unit->replaceRetainedTypes(nullptr);
-    unit->replaceImportedEntities(nullptr);
-    unit->replaceMacros(nullptr);
+    // A debugger looks for a macro only in the unit of the code where it has stopped.
+    if (!sharedTypes)
+      unit->replaceMacros(nullptr);
+    for (auto [number, list] : enumerate(unit->operands())) {
+      if (isa_and_nonnull<MDTuple>(list) && list != unit->getRawMacros()) {
+        unitLists.push_back({unit, static_cast<unsigned>(number), list});
+        unit->replaceOperandWith(number, nullptr);
+      }
+    }
   }
 }
 
 PieceMetadata::~PieceMetadata() {
+  if (auto [unit, list] = listingUnit; unit)
+    unit->replaceRetainedTypes(list);
   for (Operand operand : originalOperands)
     operand.node->replaceOperandWith(operand.number, operand.original);
   for (Record saved : originalRecords) {
@@ -117,8 +126,6 @@ PieceMetadata::~PieceMetadata() {
   }
   for (auto [type, line, flags] : declared)
     TypeEditor::set(*type, line, static_cast<DINode::DIFlags>(flags));
-  if (auto [unit, list] = listingUnit; unit)
-    unit->replaceRetainedTypes(list);
   for (const auto &[string, digits] : checksums)
     overwrite(*string, digits);
   for (unsigned variable : variables)
@@ -203,6 +210,17 @@ void PieceMetadata::declare(DICompositeType &type) {
     replace(type, type.getRawTemplateParams(), nullptr);
   if (type.getRawVTableHolder() != type.getRawScope())
     replace(type, type.getRawVTableHolder(), nullptr);
+}
+
+void PieceMetadata::restoreUnitLists() {
+  for (auto [unit, number, list] : input.unitLists) {
+    originalOperands.push_back({unit, number, nullptr});
+    unit->replaceOperandWith(number, list);
+    reach(*unit);
+  }
+  // A variable's function may have been optimized away too, and then no other piece has it.
+  for (MDNode *constant : input.allConstants)
+    reach(*constant);
 }
 
 /// The types go into the compile unit of their first user, whose language is theirs.
@@ -359,6 +377,8 @@ void PieceMetadata::listUnits() {
 Error PieceMetadata::finish(const PieceLayout &contents) {
   definesSharedTypes = input.sharedTypes && contents.definesSharedTypes();
   definesOnlyVariablesTypes = contents.definesOnlyVariablesTypes;
+  if (definesSharedTypes)
+    restoreUnitLists();
   if (Error error = definesSharedTypes ? listSharedTypes() : Error::success())
     return error;
   addNamedMetadata(contents);
@@ -380,6 +400,12 @@ Error PieceMetadata::finish(const PieceLayout &contents) {
   if (contents.describesConstants)
     for (MDNode *constant : input.constants.lookup(nullptr))
       reach(*constant);
+  for (SymbolId id : contents.droppedVariables) {
+    SmallVector<DIGlobalVariableExpression *, 1> expressions;
+    cast<GlobalVariable>(input.workspace.global(id)).getDebugInfo(expressions);
+    for (MDNode *expression : expressions)
+      reach(*expression);
+  }
 
   visitAll();
   for (const Body *body : bodies)

@@ -40,6 +40,12 @@ private:
     llvm::DIGlobalVariableExpression *expression;
   };
 
+  struct Operand {
+    llvm::MDNode *node;
+    unsigned number;
+    llvm::Metadata *original;
+  };
+
   void indexNamedMetadata();
   void takeUnitLists();
 
@@ -55,6 +61,8 @@ private:
   llvm::DenseMap<SymbolId, llvm::SmallVector<unsigned, 1>> entriesAbout;
 
   std::vector<llvm::DICompileUnit *> units;
+  /// Holds the units' enumerations, retained types and imports, once they have been taken.
+  std::vector<Operand> unitLists;
   /// Holds the compile units' global variables, in input order.
   std::vector<UnitVariable> variables;
   /// Maps each node to its position in `units` or `variables`.
@@ -62,6 +70,7 @@ private:
   /// Maps a subprogram to its local variables that have no storage. Those that are not local to any
   /// are filed under null.
   llvm::DenseMap<const llvm::MDNode *, llvm::SmallVector<llvm::MDNode *, 1>> constants;
+  std::vector<llvm::MDNode *> allConstants;
   /// Each piece reuses this set, so that its memory is allocated only once.
   llvm::DenseSet<const llvm::MDNode *> visited;
 };
@@ -82,11 +91,7 @@ public:
   void hideChecksums(Renaming &renaming);
 
 private:
-  struct Operand {
-    llvm::MDNode *node;
-    unsigned number;
-    llvm::Metadata *original;
-  };
+  using Operand = ModuleMetadata::Operand;
   struct Record {
     llvm::DbgVariableRecord *record;
     llvm::Metadata *location;
@@ -99,6 +104,7 @@ private:
     uint32_t flags;
   };
 
+  void restoreUnitLists();
   Error listSharedTypes();
   void declare(llvm::DICompositeType &type);
   void replace(llvm::MDNode &node, const llvm::Metadata *old, llvm::Metadata *ours);

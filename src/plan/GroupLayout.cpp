@@ -175,6 +175,10 @@ Layout layOutVariables(const Index &index, const Target &target, const Grouping 
   erase_if(constants, [&](SymbolId id) { return !demanded.contains(index[id].unescapedName()); });
   policy.add(grouping.variables, constants);
   policy.finish();
+  for (SymbolId id : index.ids())
+    if (index[id].isVariable() && !binary_search(constants, id) &&
+        is_contained({Sharing::Dead, Sharing::OnDemand}, grouping.sharing[id]))
+      policy.layout.pieces.front().droppedVariables.push_back(id);
   return std::move(policy.layout);
 }
 

@@ -45,8 +45,10 @@ DebugNodes::DebugNodes(const TextModule &module) {
           !variablePlaces.try_emplace(entry.target, variables.size()).second)
         continue;
       variables.push_back({entry.target, unit});
-      if (!attached.contains(entry.target))
-        constants[findSubprogram(module, entry.target).value_or(fileLevel)].push_back(entry.target);
+      if (attached.contains(entry.target))
+        continue;
+      constants[findSubprogram(module, entry.target).value_or(fileLevel)].push_back(entry.target);
+      allConstants.push_back(entry.target);
     }
   }
 }

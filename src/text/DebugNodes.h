@@ -29,6 +29,7 @@ struct DebugNodes {
   llvm::DenseMap<uint32_t, uint32_t> unitPlaces, variablePlaces;
   /// These variables were optimized away. They are filed by their subprogram, or as `fileLevel`.
   llvm::DenseMap<uint32_t, llvm::SmallVector<uint32_t, 1>> constants;
+  std::vector<uint32_t> allConstants;
 };
 
 /// Returns the node that a field of `node` names, if there are both.

@@ -9,9 +9,12 @@ namespace kerf {
 PieceText::PieceText(const TextModule &module, const DebugNodes &debugNodes, Options options,
                      GlobalSpeller spellGlobal)
     : module(module), debugNodes(debugNodes), options(options), spellGlobal(spellGlobal) {
-  if (options.hasAllDebugInfo)
+  if (options.hasUnitLists())
     reachAll(debugNodes.units);
-  else if (options.describesConstants)
+  // A variable's function may have been optimized away too, and then no other piece has it.
+  if (options.describesConstants && options.isForKey)
+    reachAll(debugNodes.allConstants);
+  else if (options.describesConstants && !options.hasAllDebugInfo)
     reachAll(debugNodes.constants.lookup(DebugNodes::fileLevel));
   if (options.sharedTypes && options.sharedTypes->unit && options.definesSharedTypes()) {
     reachAll(*options.sharedTypes->unit);
@@ -24,13 +27,20 @@ void PieceText::reachAll(ArrayRef<uint32_t> reached) {
     nodes.numberOf(node);
 }
 
+void PieceText::describe(const TextGlobal &variable) {
+  for (StringRef attachment : variable.attachments)
+    if (std::optional<uint32_t> node = module.firstIn(attachment, Reference::Kind::Node);
+        node && attachment.starts_with("!dbg "))
+      reachAll(*node);
+}
+
 /// A linker picks a struct's name by the order of its inputs. A numbered type keeps its number,
 /// since `%3` may as well be a value.
 std::string PieceText::spellType(uint32_t type) {
   size_t number = types.numberOf(type);
   StringRef spelling = module.types[type].spelling;
   bool isRenamed =
-      options.renamesTypes && !module.hasNamedValues && !isNumbered({Token::Kind::Local, spelling});
+      options.isForKey && !module.hasNamedValues && !isNumbered({Token::Kind::Local, spelling});
   return isRenamed ? "%t" + utostr(number) : spelling.str();
 }
 
@@ -70,12 +80,16 @@ std::string PieceText::copyFields(uint32_t node, function_ref<bool(StringRef)> k
 std::string PieceText::startUnit(uint32_t unit) {
   std::string text = "!" + utostr(nodes.numberOf(unit)) + " = distinct !DICompileUnit(";
   text += copyFields(unit, [&](StringRef name) {
-    return options.hasAllDebugInfo ? name != "retainedTypes"
-                                   : !hasWord("enums retainedTypes globals imports macros", name);
+    // A debugger looks for a macro only in the unit of the code where it has stopped.
+    if (name == "macros")
+      return options.hasAllDebugInfo || options.isForKey;
+    if (name == "globals")
+      return options.hasAllDebugInfo;
+    return hasWord("enums imports", name) ? options.hasUnitLists() : name != "retainedTypes";
   });
 
   std::vector<std::string> retained;
-  if (auto list = followField(module, unit, "retainedTypes"); list && options.hasAllDebugInfo)
+  if (auto list = followField(module, unit, "retainedTypes"); list && options.hasUnitLists())
     for (const Reference &entry : module.referencesIn(module.nodes[*list]))
       if (entry.kind == Reference::Kind::Node)
         retained.push_back("!" + utostr(nodes.numberOf(entry.target)));

@@ -18,12 +18,14 @@ public:
     bool hasAllDebugInfo = false;
     /// The piece has the debug info of the file-level variables that were optimized away.
     bool describesConstants = false;
-    bool renamesTypes = false;
+    /// The piece is one of those that make up an object, and is a cache key.
+    bool isForKey = false;
     /// These two are given for `ExtractOptions::forMerging`, and are otherwise null.
     const SharedTypeNodes *sharedTypes = nullptr;
     Renaming *checksums = nullptr;
 
     bool definesSharedTypes() const { return hasAllDebugInfo || describesConstants; }
+    bool hasUnitLists() const { return hasAllDebugInfo || (describesConstants && isForKey); }
   };
   /// Returns what to write for a reference to a global.
   using GlobalSpeller = llvm::function_ref<llvm::StringRef(const Reference &, bool isInMetadata)>;
@@ -33,6 +35,8 @@ public:
 
   /// Appends `stretch` to `out`. A string that is no part of the module is appended as it is.
   void copy(llvm::StringRef stretch, std::string &out, bool isInMetadata = false);
+  /// Adds the debug info of a variable that the piece lacks.
+  void describe(const TextGlobal &variable);
   /// Writes the nodes that have been met so far, and returns whether there were any.
   bool writeNodes();
 

@@ -339,6 +339,8 @@ Expected<std::string> PieceWriter::Piece::write() {
   writeOrderFunctions();
   for (const NamedMember &member : members)
     writeMember(member);
+  for (SymbolId id : contents.droppedVariables)
+    text.describe(module.globals[id]);
   writeOtherCallers();
   writeLists();
   std::string namedMetadata = writeNamedMetadata();
