@@ -54,7 +54,9 @@ static decltype(CalleeFacts::preserved) readMask(StringRef list) {
   for (StringRef name : split(list, ' ')) {
     if (!name.consume_front("$") || name.ends_with("_hi16") || name.ends_with("_lo16"))
       continue;
-    pending.push_back(name);
+    // Nothing can be kept in the register that discards what is written to it.
+    if (!name.starts_with("sgpr_null"))
+      pending.push_back(name);
     if (unsigned number = 0; name.consume_front("vgpr") && to_integer(name, number, 10)) {
       if (number >= listedVectorRegisters)
         pending.pop_back();
