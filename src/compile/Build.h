@@ -35,8 +35,6 @@ struct BuildResult {
   std::vector<std::string> fallbacks;
   /// These go to `Timeline::choices`.
   std::vector<std::string> choices;
-  /// The objects may have code that the whole module's optimizer would have found to be dead.
-  bool mayHaveDeadCode = false;
   /// A build of units also tells of its functions, for the callers in other groups.
   std::vector<Summary> summaries;
   Maxima maxima = {};

@@ -350,9 +350,6 @@ std::vector<PieceObject> GroupBuild::objects() const {
 
 Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
   BuildResult result;
-  result.mayHaveDeadCode = any_of(grouping.sharing, isSharedCallee) ||
-                           (!context.options.toolchain &&
-                            any_of(pieces, [](const Piece &each) { return !each.builds.empty(); }));
   if (!reasonToStayWhole.empty())
     result.fallbacks.push_back("optimizing the module as one group, because " + reasonToStayWhole);
   else if (!reasonToStayTied.empty())

@@ -117,8 +117,6 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
   for (const std::string &choice : result->choices)
     if (!is_contained(timeline.choices, choice))
       timeline.choices.push_back(choice);
-  if (result->mayHaveDeadCode)
-    linker.expectDeadCode();
   timeline.endPhase("merge");
 
   // Link: the target's own linker makes the code object. Freeing the IR takes as long.

@@ -28,8 +28,6 @@ public:
   virtual Error examine(const Index &) { return Error::success(); }
   /// Passes on to the user a warning of the reader's or the back end's.
   virtual void warn(llvm::StringRef warning) = 0;
-  /// Is told before `link` that the objects may use symbols which the whole module would not.
-  virtual void expectDeadCode() {}
   /// Makes the code object of the compiled module's objects.
   virtual Error link(std::vector<std::string> objects) = 0;
 };

@@ -138,6 +138,9 @@ void Parser::parseLlvmOption(StringRef option, std::vector<std::string> &list) {
   // This option acts between the optimizer and the code generator, which is where kerf takes over.
   if (name == "lto-embed-bitcode")
     refuseArgument();
+  // Its passes drop what no kernel reaches, and hand every variable over to the host.
+  if (name == "amdgpu-enable-hipstdpar" && value != "0" && !value.equals_insensitive("false"))
+    refuse("'" + option + "' needs the whole module");
   list.push_back(option.str());
   add(Kind::Plain);
 }

@@ -45,6 +45,13 @@ std::string LldLinker::withUsersNames(std::string text) const {
   return join(split(text, scratch.path(outputName)), command.output);
 }
 
+std::vector<std::string> LldLinker::usersArguments() const {
+  std::vector<std::string> arguments;
+  for (const LinkCommand::Argument &argument : command.arguments)
+    append_range(arguments, argument.words);
+  return arguments;
+}
+
 Expected<ProcessResult> LldLinker::runLld(std::vector<std::string> arguments, bool readsBitcode) {
   arguments.insert(arguments.end(), {"-o", scratch.path(outputName)});
   std::vector<std::string> words = options.lld;
@@ -128,9 +135,7 @@ Error LldLinker::keepTemporaries() {
 Expected<ResolvedModule> LldLinker::resolve() {
   if (Error error = refuseMostlyData(inputs, services.journal))
     return error;
-  std::vector<std::string> arguments;
-  for (const LinkCommand::Argument &argument : command.arguments)
-    append_range(arguments, argument.words);
+  std::vector<std::string> arguments = usersArguments();
   // kerf verifies the inputs and the result, on other cores.
   arguments.insert(arguments.end(), {"--lto-partitions=1", "--trace", "--disable-verify"});
   // Before LLVM 19 lld knows this option only by its longer name.
@@ -195,20 +200,20 @@ Error LldLinker::checkLateReferences(StringRef object) const {
   return Error::success();
 }
 
-/// Only for a plain undefined symbol is it sure that lld alone would fail, and in the same words.
-Error LldLinker::explainFailure(StringRef messages) const {
-  // lld's own object has a section for each function, so it may have dropped the user.
-  auto collects = [](const LinkCommand::Argument &argument) {
-    return argument.words.front().ends_with("-gc-sections");
-  };
-  size_t undefined = messages.find("error: undefined ");
-  if (undefined != StringRef::npos && mayHaveDeadCode)
-    return make_error<NotServed>("only its optimizer can tell whether this stands: " +
-                                 messages.substr(undefined).split('\n').first);
-  if (undefined != StringRef::npos && none_of(command.arguments, collects) &&
-      none_of(copies, [&](const auto &copy) { return messages.contains(copy.first); }))
+/// A symbol may be undefined only because of how kerf has cut the program, as when its user is code
+/// that the whole module's optimizer drops. So the error stands only once lld alone has given it.
+Error LldLinker::confirmFailure(StringRef messages) {
+  constexpr StringLiteral undefined = "error: undefined ";
+  if (!messages.contains(undefined))
+    return make_error<NotServed>("it fails with kerf's object in place of the bitcode");
+  outcome = {};
+  Expected<ProcessResult> alone = runLld(usersArguments(), /*readsBitcode=*/false);
+  if (!alone)
+    return alone.takeError();
+  if (alone->status != 0 && StringRef(alone->err).contains(undefined))
     return make_error<LldFailed>();
-  return make_error<NotServed>("it fails with kerf's object in place of the bitcode");
+  return make_error<NotServed>("only its optimizer can tell whether this stands: " +
+                               messages.substr(messages.find(undefined)).split('\n').first);
 }
 
 Error LldLinker::collectSideFiles() {
@@ -249,7 +254,7 @@ Error LldLinker::link(std::vector<std::string> compiled) {
   if (!run)
     return run.takeError();
   if (run->status != 0)
-    return explainFailure(run->err);
+    return confirmFailure(run->err);
   outcome.result.out += withUsersNames(std::move(run->out));
   if (Error error = scratch.read(outputName).moveInto(outcome.result.output))
     return error;

@@ -25,19 +25,19 @@ public:
   Expected<ResolvedModule> resolve() override;
   Error examine(const Index &index) override;
   void warn(llvm::StringRef warning) override;
-  void expectDeadCode() override { mayHaveDeadCode = true; }
   Error link(std::vector<std::string> compiled) override;
 
   LinkOutcome outcome;
 
 private:
+  std::vector<std::string> usersArguments() const;
   Expected<ProcessResult> runLld(std::vector<std::string> arguments, bool readsBitcode);
   std::string withUsersNames(std::string text) const;
   Error takeObject(llvm::StringRef name, llvm::StringRef bytes);
   Error takeTracedInputs(llvm::StringRef trace, Visibilities &visibilities);
   Error keepTemporaries();
   Error checkLateReferences(llvm::StringRef object) const;
-  Error explainFailure(llvm::StringRef messages) const;
+  Error confirmFailure(llvm::StringRef messages);
   Error collectSideFiles();
 
   const LinkCommand &command;
@@ -52,7 +52,6 @@ private:
   /// These are the copies of archives' members, each with the name that lld gives the member.
   std::vector<std::pair<std::string, std::string>> copies;
   llvm::StringSet<> taken;
-  bool mayHaveDeadCode = false;
 };
 
 } // namespace kerf
