@@ -5,7 +5,6 @@ usage: hip-link.py TOOLS CLANG ARGUMENT...
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -13,19 +12,16 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "support"))
 
+from lib.checker import check_code
 from lib.checking import demand
-from lib.code_objects import compare_links
-
-# Little-endian ELF64 for HSA. What follows the object's end does no harm.
-CODE_OBJECT = re.compile(rb"\x7fELF\x02\x01\x01\x40")
+from lib.code_objects import embedded_code_objects
 
 
 def build(command, name, **variables):
     """Returns the code object in what the command writes."""
     subprocess.run([*command, "-o", "built"], env=os.environ | variables, check=True)
-    built = Path("built").read_bytes()
-    (found,) = CODE_OBJECT.finditer(built)
-    Path(name).write_bytes(built[found.start() :])
+    (code,) = embedded_code_objects(Path("built").read_bytes())
+    Path(name).write_bytes(code)
     return name
 
 
@@ -39,7 +35,7 @@ def main(tools, *command):
             command, outcome, COMPILER_PATH=tools, KERF_CACHE_DIR="cache", KERF_STATS=stats
         )
         demand("cache", json.loads(stats.read_text())["cache"], outcome)
-        compare_links(expected, actual)
+        check_code(expected, actual, exact=True)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,9 @@
 
 usage: driver_check.py FOLDER SOURCE NAME=BIN[,NAME=BIN]... MODE... [-- FLAG...]
 
-Each toolchain compiles the source in each mode, which MODES lists. Messages, dependency files and
-exports must be equal, warm bytes must equal cold, no kernel may lose occupancy or gain scratch or
-LDS, and 95 in 100 must have the same figures. Without lld, only the device job is tried.
-With ANY_FIGURES set, all may differ within those bounds.
+Each toolchain compiles the source in each mode, which MODES lists. Messages' first lines and
+dependency files must be equal, and warm bytes must equal cold. The code must pass lib/checker.py,
+and 95 kernels in 100 must have the same figures. Without lld, only the device job is tried.
 """
 
 import os
@@ -14,6 +13,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from lib.checker import demand_few_changes, summarize
 from lib.checking import Mismatch, expect
 from lib.driver import check_command
 
@@ -34,12 +34,11 @@ WITHOUT_LLD = {"bitcode", "debug-bitcode"}
 
 def check_mode(clang, source, mode, flags, folder):
     command = [clang, *FLAGS.split(), *MODES[mode].split(), *flags, "-c", source]
-    buckets, kernels, changed = check_command(command, folder)
+    buckets, kernels = check_command(command, folder)
     if os.environ.get("KERF_BUCKET_SIZE") == "1" and mode != "O0":
         expect(buckets >= 4, f"there are only {buckets} buckets")
-    most = kernels if "ANY_FIGURES" in os.environ else kernels / 20
-    expect(len(changed) <= most, f"{len(changed)} of {kernels} differ: {changed[:3]}")
-    return f"{buckets} buckets, {len(changed)} of {kernels} kernels differ"
+    demand_few_changes(kernels, 1 / 20)
+    return f"{buckets} buckets, {summarize(kernels)}"
 
 
 def main(root, source, toolchains, *rest):

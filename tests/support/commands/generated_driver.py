@@ -12,9 +12,10 @@ from functools import partial
 from pathlib import Path
 
 from generators import hip_programs
+from lib.checker import check_code
 from lib.checking import check_seeds, run
 from lib.comparisons import LINK
-from lib.driver import build, build_through_kerf, check_command, compare_code
+from lib.driver import build, build_through_kerf, check_command
 
 FLAGS = "--no-default-config -x hip -std=c++17 -O3 -w -nogpuinc -nogpulib --offload-arch=gfx90a -c"
 FLAGS += " --offload-device-only --no-gpu-bundle-output --no-offload-new-driver"
@@ -40,7 +41,7 @@ def check_seed(clang, seed, folder):
             built = compile_file([*command, "-fgpu-rdc", f"-cuid={name}", name], folder.absolute())
             module.write_bytes(built.output)
         run(Path(clang).with_name("ld.lld"), *LINK, *modules, "-o", folder / side)
-    compare_code(*(folder / side for side in sides))
+    check_code(*(folder / side for side in sides))
 
 
 if __name__ == "__main__":

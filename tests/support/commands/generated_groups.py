@@ -10,7 +10,7 @@ passes that a compiler runs before a link. A seed that fails leaves its modules 
 
 import os
 
-from generators.amdgpu_modules import FEATURES, generate_module, kernels_reaching
+from generators.amdgpu_modules import FEATURES, generate_module
 from lib.checking import check_seeds, run
 from lib.comparisons import check_parts
 
@@ -21,11 +21,8 @@ def check_seed(tools, seed, folder):
         module.write_text(text)
         if "KERF_BUCKET_SIZE" in os.environ:
             module.write_text(run("opt", "-S", "-mcpu=gfx90a", "-passes=lto-pre-link<O3>", module))
-    # A call through a pointer needs every target's LDS. Other kernels may have less than in a
-    # whole module, where inline assembly counts as such a call.
-    indirect = kernels_reaching("".join(texts.values()), "call void %p")
     groups = 1 if "address-sanitizer" in seed.features else None
-    check_parts(tools, list(texts), folder, groups=groups, need_all_lds=indirect)
+    check_parts(tools, list(texts), folder, groups=groups)
 
 
 if __name__ == "__main__":

@@ -15,9 +15,9 @@ so. A seed that fails leaves its sources in FOLDER.
 from pathlib import Path
 
 from generators.hip_programs import FEATURES, generate_program
+from lib.checker import check_code
 from lib.checking import Mismatch, building_reference, check_seeds, run
-from lib.code_objects import compare_links
-from lib.comparisons import CPU, build, check_parts, compare_symbols
+from lib.comparisons import CPU, build, check_parts
 from lib.pieces import Compilation
 
 CPUS = [CPU, "gfx942", CPU, "gfx1100"]
@@ -44,15 +44,15 @@ def check_link(tools, seed, inputs, folder, cpu, level):
         run("ld.lld", *arguments, "--lto-partitions=1", "-o", expected)
     command = [Path(tools, "ld.lld"), *arguments, "-o", actual]
     Compilation(command, folder, KERF_OPTIMIZE="whole").demand_units()
-    compare_symbols(expected, actual, inputs)
     try:
-        compare_links(expected, actual)
+        check_code(expected, actual, inputs, exact=True)
     except Mismatch as problem:
         optimized, from_bitcode = folder / "optimized.bc", folder / "expected-from-bitcode"
         with building_reference():
             run("ld.lld", *arguments, "--lto-emit-llvm", "-o", optimized)
             build([optimized], from_bitcode, [f"-O{level}", f"-mcpu={cpu}"])
-        compare_links(from_bitcode, actual)
+        check_code(from_bitcode, actual, inputs, exact=True)
+        check_code(expected, actual, inputs)
         print(f"{seed}: the code is llc's for lld's bitcode, but not lld's own: {problem}")
 
 

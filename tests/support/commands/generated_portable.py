@@ -14,15 +14,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from generators import amdgpu_modules, hip_programs
+from lib.checker import check_code
 from lib.checking import Mismatch, NoReference, Seed, check_seeds
-from lib.portable import MODES, PortableCheck, Toolchain, compare_results, compile_generated_hip
+from lib.portable import MODES, PortableCheck, Toolchain, compile_generated_hip
 
 
-def check_modes(program, need_all_lds=()):
+def check_modes(program):
     for mode in MODES:
         try:
             program.link(mode)
-            compare_results(program.expected, program.actual, program.texts, need_all_lds)
+            check_code(program.expected, program.actual, program.texts)
         except Mismatch as problem:
             raise Mismatch(f"with {mode}: {problem}") from None
 
@@ -33,8 +34,7 @@ def check_modules(tools, toolchain, seed, folder):
     }
     for module, text in texts.items():
         module.write_text(text)
-    indirect = amdgpu_modules.kernels_reaching("".join(texts.values()), "call void %p")
-    check_modes(PortableCheck(tools, toolchain, list(texts), folder), indirect)
+    check_modes(PortableCheck(tools, toolchain, list(texts), folder))
 
 
 def check_seed(tools, seed, folder):

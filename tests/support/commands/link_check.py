@@ -22,8 +22,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from lib.checker import check_code
 from lib.checking import Mismatch, demand
-from lib.code_objects import compare_links
 
 NOTE = "kerf: note: leaving this device link to lld: "
 
@@ -62,7 +62,7 @@ def check(tools, outcome, program, *arguments):
         demand("cache", recorded["cache"], outcome)
         demand("there are units", bool(recorded["units"]), outcome == "miss")
         demand("mode", output.stat().st_mode, expected.stat().st_mode)
-        compare_links(expected, output)
+        check_code(expected, output, exact=True)
     else:
         demand("the bytes are lld's", output.read_bytes() == expected.read_bytes(), True)
 

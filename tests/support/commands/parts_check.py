@@ -4,10 +4,8 @@
 usage: parts_check.py TOOLS INPUT... [--flag=LLD-FLAG]... [--growth RATIO] [--exact] [--groups N]
 
 An input is bitcode, text, or a folder or an archive of bitcode. The drop-in in TOOLS links them,
-and so does ld.lld. Both results must export the same symbols and have the same printf tables and
-constructors. No mutable variable may exist twice. Every kernel must have the same name and symbol,
-no more LDS or scratch, and room for as many waves. With --exact all its figures must be the same,
-but for an indirect call's registers.
+and so does ld.lld. The result must pass lib/checker.py. With --exact all of a kernel's figures
+must be the same, but for an indirect call's registers.
 
 There must be two groups at least. A text module's `; Groups: N` line, or --groups, demands exactly
 that many instead.

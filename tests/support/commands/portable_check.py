@@ -7,11 +7,9 @@ usage: portable_check.py TOOLS INPUT... [--toolchain FOLDER] [--flag=LLD-FLAG]..
 An input is bitcode, text or a folder of bitcode. FOLDER has the clang and the lld, which otherwise
 come from PATH. The modes are those of lib/portable.py, and by default all of them are tried.
 
-Both results must export the same symbols and have the same printf tables and constructors. No
-mutable variable may exist twice. No kernel may have more LDS or scratch, or room for fewer waves,
-and nine in ten must have the same figures. With --exact, the test is instead that none has less LDS
-or scratch, or fewer vector registers, down to its `; Floor: KERNEL VGPRS` line if it has one. With
---pieces, at least N pieces must have code.
+The result must pass lib/checker.py, and nine kernels in ten must have the same figures. With
+--exact, the test is instead that none has less LDS or scratch, or fewer vector registers, down to
+its `; Floor: KERNEL VGPRS` line if it has one. With --pieces, at least N pieces must have code.
 
 With --each, each input is a program by itself, and those that the toolchain cannot link are left
 out. Half of them at least must remain.
@@ -23,14 +21,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from lib.checker import check_code, demand_few_changes, summarize
 from lib.checking import Mismatch, NoReference, expect
-from lib.portable import (
-    MODES,
-    PortableCheck,
-    Toolchain,
-    compare_results,
-    demand_enough_for_calls,
-)
+from lib.portable import MODES, PortableCheck, Toolchain, demand_no_smaller_figures
 
 
 def check(given, inputs, scratch):
@@ -43,16 +36,14 @@ def check(given, inputs, scratch):
         try:
             pieces = sum(unit["functions"] > 0 for unit in program.link(mode).units)
             expect(pieces >= given.pieces, f"{pieces} pieces, expected {given.pieces} at least")
-            count, changed = compare_results(program.expected, program.actual, program.texts)
+            kernels = check_code(program.expected, program.actual, program.texts)
             if given.exact:
-                demand_enough_for_calls(program.expected, program.actual, floors)
+                demand_no_smaller_figures(kernels, floors)
             else:
-                expect(len(changed) <= count / 10, f"{len(changed)} kernels differ: {changed[:3]}")
+                demand_few_changes(kernels, 1 / 10)
         except Mismatch as problem:
             raise Mismatch(f"with {mode}: {problem}") from None
-        print(
-            f"{inputs[0].name}, {mode}: {pieces} pieces, {len(changed)} of {count} kernels differ"
-        )
+        print(f"{inputs[0].name}, {mode}: {pieces} pieces, {summarize(kernels)}")
 
 
 def main():

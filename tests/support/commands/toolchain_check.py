@@ -5,8 +5,8 @@ usage: toolchain_check.py TOOLS FOLDER NAME=BIN[,NAME=BIN]...
 
 Each toolchain builds a HIP program through its own driver: with an archive, with -g, and with the
 new offload driver where that gives lld bitcode. kerf must choose the portable engine, print no
-note, and hit the cache the second time. Against the same build without kerf, exports must be equal,
-no kernel may lose occupancy or gain scratch or LDS, and nine in ten must have the same figures.
+note, and hit the cache the second time. Against the same build without kerf, the code must pass
+lib/checker.py, and nine kernels in ten must have the same figures.
 
 Each toolchain's module is also split with --toolchain, and its own back end must give the parts'
 kernels the figures of the whole. That is all that can be tried with a toolchain that has no lld.
@@ -19,13 +19,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from lib.checker import Pair, check_code, demand_few_changes, demand_same_figures, summarize
 from lib.checking import Mismatch, demand, expect, run
-from lib.kernels import demand_same_figures, read_kernels
-from lib.portable import compare_results
+from lib.code_objects import embedded_code_objects
+from lib.kernels import read_metadata
 
 SOURCES = Path(__file__).resolve().parents[2] / "toolchains/Inputs/rdc"
-# Little-endian ELF64 for HSA. What follows the object's end does no harm.
-CODE_OBJECT = re.compile(rb"\x7fELF\x02\x01\x01\x40")
 FLAGS = "--no-default-config --target=x86_64-linux-gnu -O3 --offload-arch=gfx90a -fgpu-rdc -w"
 FLAGS += " -std=c++17 -nogpuinc -nogpulib"
 LIBRARIES = ["-L/usr/lib/x86_64-linux-gnu", "-lamdhip64", "-no-hip-rt"]
@@ -35,9 +34,8 @@ def link(command, output, **variables):
     """Leaves the program's code object in `output`."""
     log = run(*command, "-o", output, stderr=subprocess.STDOUT, variables=variables)
     expect("kerf" not in log.replace(str(output.parent), ""), log)
-    built = output.read_bytes()
-    (found,) = CODE_OBJECT.finditer(built)
-    output.write_bytes(built[found.start() :])
+    (code,) = embedded_code_objects(output.read_bytes())
+    output.write_bytes(code)
     return output
 
 
@@ -63,11 +61,11 @@ def check_build(tools, clang, folder, flags, archives=False):
         if outcome == "miss":
             kinds = [unit["optimizes"] for unit in recorded["units"] if unit["functions"]]
             expect(min(kinds.count(True), kinds.count(False)) >= 2, "little was split")
-    count, changed = compare_results(expected, actual, [])
-    expect(len(changed) <= count / 10, f"{len(changed)} of {count} kernels differ: {changed[:3]}")
+    kernels = check_code(expected, actual)
+    demand_few_changes(kernels, 1 / 10)
     if "-g" in flags:
         run("llvm-dwarfdump", "--verify", "--quiet", actual)
-    return f"{len(kinds)} pieces, {len(changed)} of {count} kernels differ"
+    return f"{len(kinds)} pieces, {summarize(kernels)}"
 
 
 def check_text(tools, clang, folder):
@@ -82,7 +80,7 @@ def check_text(tools, clang, folder):
         triple = f"{triple.decode()}-amd-amdhsa"
         flags = ["-cc1", "-triple", triple, "-target-cpu", "gfx90a", "-O3", "-disable-llvm-passes"]
         run(clang[0], *flags, "-emit-obj", "-x", "ir", bitcode, "-o", folder / "object")
-        return read_kernels(run("llvm-readelf", "--notes", folder / "object"))
+        return read_metadata(run("llvm-readelf", "--notes", folder / "object"))
 
     files = sorted(parts.glob("*.bc"))
     demand("parts", len(files), 3)
@@ -90,7 +88,7 @@ def check_text(tools, clang, folder):
     for part in files:
         found |= kernels_of(part)
     demand("kernels", found.keys(), wanted.keys())
-    demand_same_figures([(key[0], wanted[key], found[key]) for key in wanted], lambda *_: True)
+    demand_same_figures([Pair(wanted[key], found[key]) for key in wanted], lambda *_: True)
     return f"3 parts, {len(wanted)} kernels"
 
 

@@ -6,6 +6,7 @@ import random
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -26,6 +27,18 @@ def expect(condition, problem):
 def demand(what, actual, expected):
     if actual != expected:
         raise Mismatch(f"{what}: {actual!r}, expected {expected!r}")
+
+
+def differences(expected, actual):
+    """Describes each key whose value differs."""
+    for key in sorted(expected.keys() | actual.keys()):
+        wanted, got = expected.get(key), actual.get(key)
+        if wanted == got:
+            continue
+        if isinstance(wanted, list) and isinstance(got, list):
+            wanted, got = Counter(wanted) - Counter(got), Counter(got) - Counter(wanted)
+            wanted, got = list(wanted)[:3], list(got)[:3]
+        yield f"{key} has {str(got)[:300]}, expected {str(wanted)[:300]}"
 
 
 @contextmanager

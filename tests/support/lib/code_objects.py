@@ -1,4 +1,4 @@
-"""Compares two linked AMDGPU code objects, in all but where things lie in them.
+"""Reads a linked AMDGPU code object, in all but where things lie in it.
 
 An address is described by what is there, so a reference to the wrong symbol is a difference.
 """
@@ -6,20 +6,29 @@ An address is described by what is there, so a reference to the wrong symbol is 
 import re
 import struct
 from bisect import bisect_right
-from collections import Counter, defaultdict, namedtuple
+from collections import defaultdict, namedtuple
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from lib.checking import Mismatch, demand, run
+from lib.checking import run
 
 Symbol = namedtuple("Symbol", "name info other section address size")
+# An instruction that computes an address has it as its target, and its text lacks the offset.
+Instruction = namedtuple("Instruction", "address text target")
 SYMTAB, RELA, NOBITS, DYNSYM = 2, 4, 8, 11
 OBJECT, FUNCTION = 1, 2
 WRITABLE, CUDA = 1, 190
-ASPECTS = ("exports", "variables", "arrays", "metadata", "functions")
 ARRAYS = (".init_array", ".fini_array")
 PADDING = {0xBF800000, 0xBF9F0000}
 INSTRUCTION = re.compile(r"^\t(.*?)\s*// ([0-9A-F]+): (\w+)(?: (\w+))?", re.M)
+# Little-endian ELF64 for HSA.
+HEADER = re.compile(rb"\x7fELF\x02\x01\x01\x40")
+
+
+def embedded_code_objects(contents):
+    """Each runs to the end of the contents, since what follows an object does no harm."""
+    return [contents[found.start() :] for found in HEADER.finditer(contents)]
 
 
 class Section(namedtuple("Section", "name type flags address offset size link info align stride")):
@@ -90,22 +99,45 @@ class CodeObject(ElfFile):
         name, addend = self.pointers[place]
         return f"{name}+{addend}" if name else self.describe(addend)
 
-    def describe(self, address):
+    def pointee(self, place):
+        """The address that the loader writes there, unless it is that of an undefined symbol."""
+        name, addend = self.pointers[place]
+        if not name:
+            return addend
+        return next(
+            (s.address + addend for s in self.dynamic if s.name == name and s.section), None
+        )
+
+    def symbol_at(self, address):
         before = bisect_right(self.defined, address, key=lambda symbol: symbol.address)
         if before and address - (near := self.defined[before - 1]).address < near.size:
+            return near
+        return None
+
+    def section_at(self, address):
+        inside = (s for s in self.sections if s.address and 0 <= address - s.address < s.size)
+        return next(inside, None)
+
+    def read(self, address, size):
+        """Stops at the end of the section."""
+        section = self.section_at(address)
+        size = min(size, section.address + section.size - address)
+        start = section.offset + address - section.address
+        return bytes(size) if section.type == NOBITS else self.bytes[start : start + size]
+
+    def describe(self, address):
+        if near := self.symbol_at(address):
             return f"{near.name}+{address - near.address}"
         if address in self.pointers:
             return f"&{self.pointer(address)}"
-        for section in self.sections:
-            if section.address and 0 <= address - section.address < section.size:
-                # A private symbol has left no name. Its neighbours may differ, so stop early.
-                rest = self.contents(section)[address - section.address :][:64]
-                if section.name == ".text":
-                    return ".text"
-                if section.is_mutable():
-                    self.nameless.add(address)
-                return f"{section.name}:{rest.split(bytes(1))[0]}"
-        return "nothing"
+        if not (section := self.section_at(address)):
+            return "nothing"
+        if section.name == ".text":
+            return ".text"
+        if section.is_mutable():
+            self.nameless.add(address)
+        # A private symbol has left no name. Its neighbours may differ, so stop early.
+        return f"{section.name}:{self.read(address, 64).split(bytes(1))[0]}"
 
     def operand(self, user, address):
         """Describes an address that the instruction at `user` computes."""
@@ -151,98 +183,53 @@ class CodeObject(ElfFile):
             if section.name in ARRAYS
         }
 
+    @cached_property
     def instructions(self):
-        """Each instruction's address and text."""
-        counters = {}
+        found, counters = [], {}
         for text, address, _, literal in INSTRUCTION.findall(run("llvm-objdump", "-d", self.path)):
-            address = int(address, 16)
+            address, target = int(address, 16), None
             if counter := re.match(r"s_getpc_b64 s\[(\d+):", text):
                 counters[f"s{counter[1]}"] = address + 4
             elif add := re.match(r"s_add(c?)(?:_co)?(_ci)?_u32 (s\d+), \3,", text):
                 high = add[1] or add[2]
                 if not high and literal and add[3] in counters:
                     offset = (int(literal, 16) ^ 1 << 31) - (1 << 31)
-                    text = f"{add[0]} {self.operand(address, counters.pop(add[3]) + offset)}"
+                    text, target = add[0], counters.pop(add[3]) + offset
                     counters[f"high s{int(add[3][1:]) + 1}"] = None
                 elif high and f"high {add[3]}" in counters:
                     del counters[f"high {add[3]}"]
                     text = add[0]
-            yield address, text
+            found.append(Instruction(address, text, target))
+        return found
+
+    def body(self, symbol):
+        ends = symbol.address, symbol.address + symbol.size
+        first, last = (bisect_right(self.instructions, (end,)) for end in ends)
+        return self.instructions[first:last]
 
     def functions(self):
-        listing = list(self.instructions())
+        def lines(symbol):
+            return [
+                text if target is None else f"{text} {self.operand(address, target)}"
+                for address, text, target in self.body(symbol)
+            ]
 
-        def place(address):
-            return bisect_right(listing, (address,))
+        return self.collect(FUNCTION, lines)
 
-        def body(symbol):
-            lines = listing[place(symbol.address) : place(symbol.address + symbol.size)]
-            return [text for _, text in lines]
-
-        return self.collect(FUNCTION, body)
+    @cached_property
+    def notes(self):
+        return re.sub(r"(AMDGPU +)0x\w+", r"\1", run("llvm-readelf", "--notes", self.path))
 
     def metadata(self):
-        """The note's text: each kernel's by name, and the rest."""
-        notes = run("llvm-readelf", "--notes", self.path)
-        notes = re.sub(r"(AMDGPU +)0x\w+", r"\1", notes)
+        """The notes' text: each kernel's by name, and the rest in no order, as inputs have none."""
         kernel = re.compile(r"^  - \..*\n(?:    .*\n)*", re.M)
         found = defaultdict(list)
-        for text in sorted(kernel.findall(notes)):
+        for text in sorted(kernel.findall(self.notes)):
             found[re.search(r"\.symbol: +(\S+)", text)[1]] += text.splitlines()
-        return {**found, "the module": kernel.sub("", notes).splitlines()}
+        return {**found, "the module": sorted(kernel.sub("", self.notes).splitlines())}
 
     def padding(self):
         """How many runs of padding are longer than alignment needs, and whether one is last."""
         code = b"".join(self.contents(s) for s in self.sections if s.name == ".text")
         marks = bytes(word in PADDING for (word,) in struct.iter_unpack("<I", code))
         return len(re.findall(rb"\x01{64,}\x00", marks)), marks.endswith(b"\x01" * 48)
-
-
-class LinkedObject(CodeObject):
-    def metadata(self):
-        """Each input has a note of its own, and their order means nothing."""
-        found = super().metadata()
-        return found | {"the module": sorted(found["the module"])}
-
-
-def differences(expected, actual):
-    """Describes each key whose value differs."""
-    for key in sorted(expected.keys() | actual.keys()):
-        wanted, got = expected.get(key), actual.get(key)
-        if wanted == got:
-            continue
-        if isinstance(wanted, list) and isinstance(got, list):
-            wanted, got = Counter(wanted) - Counter(got), Counter(got) - Counter(wanted)
-            wanted, got = list(wanted)[:3], list(got)[:3]
-        yield f"{key} has {str(got)[:300]}, expected {str(wanted)[:300]}"
-
-
-def compare_contents(expected, actual, problems=()):
-    """Returns the number of functions. `problems` are those that the caller has found."""
-    problems = list(problems)
-    if actual.flags != expected.flags:
-        problems.append(f"the flags are {actual.flags:#x}, expected {expected.flags:#x}")
-    for aspect in ASPECTS:
-        wanted = getattr(expected, aspect)()
-        if found := list(differences(wanted, getattr(actual, aspect)())):
-            problems.append(f"{len(found)} of {len(wanted)} in {aspect}: " + "; ".join(found[:3]))
-    if problems:
-        raise Mismatch("\n  ".join(problems))
-    # The code is the same, so it can refer to more places only if a private variable is repeated.
-    demand("mutable places without a symbol", len(actual.nameless), len(expected.nameless))
-    return len(wanted)
-
-
-def compare_code_objects(expected_path, actual_path):
-    """Compares with what llc made. Returns the number of functions."""
-    expected, actual = CodeObject(expected_path), CodeObject(actual_path)
-    problems = []
-    # llc's comes before the functions that have sections of their own.
-    if actual.padding() not in (expected.padding(), (0, any(expected.padding()))):
-        problems.append(f"the padding is {actual.padding()}, and llc's is {expected.padding()}")
-    return compare_contents(expected, actual, problems)
-
-
-def compare_links(expected_path, actual_path):
-    """Compares with what lld made. Returns the number of functions."""
-    return compare_contents(LinkedObject(expected_path), LinkedObject(actual_path))

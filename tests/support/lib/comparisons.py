@@ -7,11 +7,11 @@ import re
 import sys
 from pathlib import Path
 
-from lib.checking import Mismatch, building_reference, expect, run
-from lib.code_objects import FUNCTION, CodeObject, ElfFile, compare_code_objects, differences
-from lib.kernels import demand_no_worse_figures, demand_same_figures, pair_kernels
+from lib.checker import check_code, demand_same_figures, summarize
+from lib.checking import building_reference, expect, run
+from lib.code_objects import FUNCTION, CodeObject
 from lib.pieces import Compilation, split, stated_count
-from lib.variables import compare_variables, compare_variables_in_parts
+from lib.variables import compare_variables_in_parts
 
 CPU = "gfx90a"
 LINK = ["-shared", "--no-undefined", f"-plugin-opt=mcpu={CPU}", "-plugin-opt=O3", "--lto-CGO3"]
@@ -25,24 +25,6 @@ def build(modules, output, flags=("-O2", f"-mcpu={CPU}"), for_host=False):
         run("clang", "-fuse-ld=lld", "-pie", "-Wl,--gc-sections", *objects, "-o", output)
     else:
         run("ld.lld", "-shared", "--no-undefined", *objects, "-o", output)
-
-
-def compare_symbols(expected, actual, modules):
-    """Compares the exports, unnamed ones too, the imports and the mutable variables."""
-
-    def exports(binary):
-        """The size of a function is left out, since its code may differ."""
-        return {
-            name: (info, other, None if info & 15 == FUNCTION else size)
-            for name, (info, other, size) in binary.exports().items()
-        }
-
-    theirs, ours = ElfFile(expected), ElfFile(actual)
-    if changed := list(differences(exports(theirs), exports(ours))):
-        raise Mismatch(f"exports differ: {'; '.join(changed[:4])}")
-    if undefined := ours.imports() - theirs.imports():
-        raise Mismatch(f"undefined: {sorted(undefined)[:4]}")
-    compare_variables(expected, actual, modules)
 
 
 def either(given, stated):
@@ -77,8 +59,7 @@ def check_split(kerf, module, scratch, parts=None, toolchain=None):
         return not text or vgprs >= int(floors.get(kernel, sys.maxsize))
 
     build(files, actual)
-    compare_symbols(expected, actual, [module])
-    demand_same_figures(pair_kernels(expected, actual), may_shrink)
+    demand_same_figures(check_code(expected, actual, [module]), may_shrink)
 
 
 def check_compile(kerf, module, scratch, cpu=CPU, level=2, units=None):
@@ -90,8 +71,12 @@ def check_compile(kerf, module, scratch, cpu=CPU, level=2, units=None):
         build([module], expected, flags)
     command = [kerf, "compile", module, "--mcpu", cpu, f"-O{level}", "-o", actual]
     Compilation(command, scratch).demand_units(either(units, stated_count("Units", module)))
-    compare_symbols(expected, actual, [module])
-    return compare_code_objects(expected, actual)
+    check_code(expected, actual, [module], exact=True)
+    theirs, ours = CodeObject(expected), CodeObject(actual)
+    # llc's comes before the functions that have sections of their own.
+    allowed = theirs.padding(), (0, any(theirs.padding()))
+    expect(ours.padding() in allowed, f"the padding is {ours.padding()}, and llc's is {allowed[0]}")
+    return len({(s.name, s.info, s.section) for s in theirs.defined if s.info & 15 == FUNCTION})
 
 
 def code_size(code_object):
@@ -111,10 +96,8 @@ def as_bitcode(given, scratch):
     return [scratch / f"{given.stem}.bc"]
 
 
-def check_parts(
-    tools, inputs, scratch, flags=(), growth=None, exact=False, groups=None, need_all_lds=()
-):
-    """Returns a summary. The kernels in `need_all_lds` may not have less LDS than with lld."""
+def check_parts(tools, inputs, scratch, flags=(), growth=None, exact=False, groups=None):
+    """Returns a summary."""
     expected, actual = scratch / "expected", scratch / "actual"
     with building_reference():
         files = [file for given in inputs for file in as_bitcode(given, scratch)]
@@ -123,17 +106,10 @@ def check_parts(
     done = Compilation(command, scratch, KERF_OPTIMIZE="parts")
     count = done.demand_groups(either(groups, stated_count("Groups", *inputs)))
 
-    compare_symbols(expected, actual, files)
-    kernels = pair_kernels(expected, actual)
-    demand_no_worse_figures(kernels, need_all_lds)
+    kernels = check_code(expected, actual, files)
     if exact:
         demand_same_figures(kernels, lambda *_: True)
     theirs, ours = CodeObject(expected), CodeObject(actual)
-    if ours.arrays() != theirs.arrays() or ours.flags != theirs.flags:
-        raise Mismatch(f"constructors or flags differ: {ours.arrays()}, {ours.flags:#x}")
     ratio = code_size(ours) / code_size(theirs) if code_size(theirs) else 1
     expect(not growth or ratio <= growth, f"the code is {ratio:.4f} times the size")
-    changed = sum(wanted != found for _, wanted, found in kernels)
-    return (
-        f"{count} groups, {len(kernels)} kernels, {changed} with other figures, code {ratio:.4f}x"
-    )
+    return f"{count} groups, {summarize(kernels)}, code {ratio:.4f}x"

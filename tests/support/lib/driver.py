@@ -9,14 +9,11 @@ from difflib import unified_diff
 from itertools import islice
 from pathlib import Path
 
+from lib.checker import check_code
 from lib.checking import NoReference, demand, expect, run
-from lib.code_objects import CodeObject
+from lib.code_objects import embedded_code_objects
 from lib.comparisons import LINK
-from lib.kernels import demand_no_worse_figures, has_unknown_stack, pair_kernels
-from lib.variables import demand_no_copies, mutable_in_binary
 
-# Little-endian ELF64 for HSA. What follows an object's end does no harm.
-CODE_OBJECT = re.compile(rb"\x7fELF\x02\x01\x01\x40")
 BITCODE = b"BC\xc0\xde"
 # The driver derives this id from its arguments, which differ by -###.
 SAME_ID = "-cuid=same"
@@ -66,7 +63,7 @@ def build_through_kerf(command, folder, **variables):
 
 def extract_code(output, clang, stem):
     """Returns a file for each code object. Bitcode is compiled as a link would, if there is lld."""
-    files = [output[found.start() :] for found in CODE_OBJECT.finditer(output)]
+    files = embedded_code_objects(output)
     paths = [Path(f"{stem}-{number}") for number in range(len(files) or 1)]
     for path, contents in zip(paths, files or [output], strict=True):
         path.write_bytes(contents)
@@ -82,36 +79,26 @@ def extract_code(output, clang, stem):
     return paths
 
 
-def compare_code(expected, actual):
-    """Returns how many kernels there are, and the names of those that have other figures."""
-    theirs, ours = CodeObject(expected), CodeObject(actual)
-    kinds = [{name: kind[:2] for name, kind in side.exports().items()} for side in (theirs, ours)]
-    expect(kinds[0] == kinds[1], f"exports differ: {kinds[0].items() ^ kinds[1].items()}")
-    demand("undefined symbols", ours.imports() - theirs.imports(), set())
-    demand("constructors and flags", (ours.arrays(), ours.flags), (theirs.arrays(), theirs.flags))
-    demand_no_copies(mutable_in_binary(actual, []), mutable_in_binary(expected, []))
-    kernels = pair_kernels(expected, actual)
-    demand_no_worse_figures(kernels, [])
-    # An indirect call counts the registers of every function in its bucket, and not in its source.
-    changed = [(name, wanted) for name, wanted, found in kernels if wanted != found]
-    return len(kernels), [name for name, wanted in changed if not has_unknown_stack(wanted)]
+def first_lines(messages):
+    """Leaves out the quoted source, the carets and the include stacks."""
+    quoted = re.compile(r" *\d* \|( |$)|In file included from ")
+    return [line for line in messages.splitlines(keepends=True) if not quoted.match(line)]
 
 
 def check_command(command, folder, **variables):
-    """Returns how many buckets and kernels there are, and the kernels that have other figures."""
+    """Returns how many buckets there are, and the checker's pair for each kernel."""
     folder.mkdir(parents=True)
     command = [*command, SAME_ID]
     expected, actual = build(command, folder), build_through_kerf(command, folder, **variables)
-    lines = (side.messages.splitlines(keepends=True) for side in (expected, actual))
-    expect(actual.messages == expected.messages, "".join(islice(unified_diff(*lines), 40)))
+    lines = [first_lines(side.messages) for side in (expected, actual)]
+    expect(lines[0] == lines[1], "".join(islice(unified_diff(*lines), 40)))
     demand("dependencies", actual.dependencies, expected.dependencies)
-    count, changed = 0, []
+    kernels = []
     sides = {"expected": expected, "actual": actual}
     files = [extract_code(side.output, command[0], folder / name) for name, side in sides.items()]
     for theirs, ours in zip(*files, strict=True):
-        kernels, differing = compare_code(theirs, ours)
-        count, changed = count + kernels, changed + differing
+        kernels += check_code(theirs, ours)
         if "-g" in command:
             run("llvm-dwarfdump", "--verify", "--quiet", ours)
             expect(b"kerf." not in ours.read_bytes(), "a placeholder is left")
-    return sum(unit["functions"] > 0 for unit in actual.stats["units"]), count, changed
+    return sum(unit["functions"] > 0 for unit in actual.stats["units"]), kernels

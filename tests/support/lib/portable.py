@@ -8,10 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from generators.hip_programs import generate_program
-from lib.checking import Mismatch, building_reference, demand, expect, run
-from lib.code_objects import CodeObject
-from lib.comparisons import CPU, LINK, compare_symbols
-from lib.kernels import LDS, SCRATCH, demand_no_worse_figures, pair_kernels
+from lib.checking import building_reference, demand, expect, run
+from lib.comparisons import CPU, LINK
+from lib.kernels import LDS, SCRATCH
 from lib.pieces import Compilation
 
 # With buckets of one instruction, even a test's few functions are a large group. An option that
@@ -47,20 +46,10 @@ class Toolchain:
         return output
 
 
-def compare_results(expected, actual, texts, need_all_lds=()):
-    """Returns how many kernels there are, and the names of those that have other figures."""
-    compare_symbols(expected, actual, texts)
-    kernels = pair_kernels(expected, actual)
-    demand_no_worse_figures(kernels, need_all_lds)
-    theirs, ours = CodeObject(expected), CodeObject(actual)
-    if ours.arrays() != theirs.arrays() or ours.flags != theirs.flags:
-        raise Mismatch(f"constructors or flags differ: {ours.arrays()}, {ours.flags:#x}")
-    return len(kernels), [name for name, wanted, found in kernels if wanted != found]
-
-
-def demand_enough_for_calls(expected, actual, floors):
-    """Too little is worse than too much. Only an indirect call may count fewer registers."""
-    for name, theirs, ours in pair_kernels(expected, actual):
+def demand_no_smaller_figures(pairs, floors):
+    """For what leaves no instruction. Only an indirect call may count fewer registers."""
+    for pair in pairs:
+        name, theirs, ours = pair.ours.name, pair.theirs.figures, pair.ours.figures
         for figure in (LDS, SCRATCH, "uses_dynamic_stack"):
             demand(f"{name}: {figure}", ours.get(figure), theirs.get(figure))
         least = floors.get(name, int(theirs["vgpr_count"]))

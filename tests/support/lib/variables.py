@@ -1,4 +1,4 @@
-"""Checks that no mutable variable exists twice. Only constants and LDS may repeat.
+"""Counts the variables of modules and linked files, and checks that no mutable one exists twice.
 
 A copy need not keep its name, and a program may have two statics of one name. So variables are
 counted by their name without suffixes, and the count is held against the unsplit program's.
@@ -6,13 +6,14 @@ counted by their name without suffixes, and the count is held against the unspli
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from lib.checking import Mismatch, run
 from lib.code_objects import OBJECT, ElfFile
 
 SUFFIX = re.compile(r"(?:\.kerf\.|_kerf_)[0-9a-f]+|\.copy(?![^.])|(?:\.|_\$_)\d+(?![^._])")
 UNNAMED = re.compile(r"\d+|(?:__|__llvmsplit_)?unnamed(?:_\d+)?")
-VARIABLE = re.compile(r'^@("[^"]*"|[-\w$.]+) *= *([^@%"\[{<\n]*?)\b(global|constant) ', re.M)
+VARIABLE = re.compile(r'^@("[^"]*"|[-\w$.]+) *= *([^@%"\[{<\n]*?)\b(global|constant) (.*)', re.M)
 NOT_STORAGE = {"external", "extern_weak", "available_externally", "appending", "addrspace(3)"}
 
 
@@ -21,20 +22,40 @@ def stem(name):
     return "unnamed" if UNNAMED.fullmatch(name) else name
 
 
-def mutable_in_ir(modules):
-    """How many mutable variables of each stem the modules have, once they are linked."""
-    found = set()
+@lru_cache(maxsize=64)
+def parse_variables(module, _time_of_writing):
+    text = module.read_text() if module.suffix == ".ll" else run("llvm-dis", module, "-o", "-")
+    return VARIABLE.findall(text)
+
+
+def variables_in_ir(modules):
+    """The stem, mutability and definition of each variable that the modules have once linked."""
+    found = {}
     for module in modules:
-        text = module.read_text() if module.suffix == ".ll" else run("llvm-dis", module, "-o", "-")
-        for name, words, kind in VARIABLE.findall(text):
-            words = set(words.split())
-            if words & NOT_STORAGE or (
-                kind == "constant" and "externally_initialized" not in words
-            ):
-                continue
-            owner = module if words & {"internal", "private"} else None
-            found.add((name.strip('"'), owner))
-    return Counter(stem(name) for name, _ in found)
+        for name, words, kind, rest in parse_variables(module, module.stat().st_mtime_ns):
+            if not (words := set(words.split())) & NOT_STORAGE:
+                owner = module if words & {"internal", "private"} else None
+                is_mutable = kind == "global" or "externally_initialized" in words
+                found[name, owner] = stem(name.strip('"')), is_mutable, rest
+    return found.values()
+
+
+def mutable_in_ir(modules):
+    """How many mutable variables of each stem the modules have."""
+    return Counter(name for name, is_mutable, _ in variables_in_ir(modules) if is_mutable)
+
+
+def constants_in_ir(modules):
+    """How many constants there are of each stem, and how many strings with each contents."""
+    found = Counter()
+    for name, is_mutable, definition in variables_in_ir(modules):
+        if string := re.match(r'\[\d+ x i8\] c"([^"]*)"', definition):
+            escaped = re.sub(
+                r"\\(\\|..)", lambda x: x[0] if x[1] == "\\" else rf"\x{x[1]}", string[1]
+            )
+            name = escaped.encode().decode("unicode_escape").encode("latin-1")
+        found[name] += not is_mutable
+    return found
 
 
 def mutable_in_binary(path, known):
