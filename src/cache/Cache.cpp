@@ -150,7 +150,9 @@ void storeResult(Cache &cache, Key key, const ToolResult &result) {
     return;
   Record record = {result.output, result.out, result.err, cache.fingerprintOf(result.dependencies)};
   append_range(record, result.dependencies);
-  cache.store(key, record);
+  // The fingerprint is taken after the run, and must be of the files that the run has used.
+  if (none_of(result.dependencies, [&](StringRef path) { return key.isOlderThan(path); }))
+    cache.store(key, record);
 }
 
 } // namespace kerf

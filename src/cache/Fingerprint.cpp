@@ -42,7 +42,9 @@ static std::vector<std::string> namesIn(StringRef folder, std::error_code &code)
   std::vector<std::string> names;
   for (fs::directory_iterator entry(folder, code), end; entry != end && !code;
        entry.increment(code))
-    names.push_back(sys::path::filename(entry->path()).str());
+    // kerf's own hidden folders have random names, and last only as long as a command.
+    if (StringRef name = sys::path::filename(entry->path()); !name.starts_with(".kerf-"))
+      names.push_back(name.str());
   llvm::sort(names);
   return names;
 }

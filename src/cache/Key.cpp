@@ -13,6 +13,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -69,12 +70,15 @@ Error Key::addFile(StringRef path, function_ref<void(std::string &)> edit) {
 
 Key &Key::addInstalled(StringRef path) {
   installed.push_back(path.str());
+  // A folder counts only by its names, and may be one that the build writes to.
+  if (!sys::fs::is_directory(path))
+    files.try_emplace(path, fileIdentity(path));
   return add("installed");
 }
 
 Key &Key::addProgram(StringRef path) {
+  bool isNew = !files.contains(path);
   addInstalled(path);
-  bool isNew = files.try_emplace(path, fileIdentity(path)).second;
   auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!isNew || !file || !(*file)->getBuffer().starts_with("#!"))
     return *this;
@@ -144,6 +148,20 @@ bool Key::isCurrent() const {
   };
   return all_of(contents, hasSameContents) &&
          all_of(files, [](const auto &file) { return file.second == fileIdentity(file.first()); });
+}
+
+bool Key::isOlderThan(StringRef path) const {
+  using namespace std::chrono;
+  // A time that is still to come was set by another clock, and says nothing.
+  auto isRecent = [&](const struct stat &status) {
+    nanoseconds changed = seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec);
+    return changed > begun.time_since_epoch() && changed <= system_clock::now().time_since_epoch();
+  };
+  struct stat status{};
+  for (StringRef at = path; !at.empty(); at = sys::path::parent_path(at))
+    if (::lstat(at.str().c_str(), &status) == 0 && S_ISLNK(status.st_mode) && isRecent(status))
+      return true;
+  return ::stat(path.str().c_str(), &status) == 0 && !S_ISDIR(status.st_mode) && isRecent(status);
 }
 
 } // namespace kerf

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/BLAKE3.h"
 
+#include <chrono>
 #include <string>
 
 namespace kerf {
@@ -40,9 +41,13 @@ public:
   /// Returns false if a file or tool has changed since it was added, because a result may then not
   /// match the key.
   bool isCurrent() const;
+  /// Returns whether a file that the key lacks, or a link on the way to it, has changed since the
+  /// key was begun.
+  bool isOlderThan(llvm::StringRef path) const;
 
 private:
   llvm::BLAKE3 hash;
+  std::chrono::system_clock::time_point begun = std::chrono::system_clock::now();
   /// Maps the path of each file and tool to its `fileIdentity`.
   llvm::StringMap<std::string> files;
   /// Maps the path of each file to a hash of its contents. The identity is not enough, since two

@@ -31,10 +31,9 @@ TaskRunner::TaskRunner(const CompileOptions &options, const BackEnd &backEnd, Se
       threads(services.launcher ? services.launcher->lanes() : threadCount(options.threads)),
       setup{services.workerCommand, options.codegen, backEnd, options.quotesErrors,
             options.toolchain},
-      workers(setup, limitsOf(options, services)),
-      toolsIdentity(services.cache.isEnabled() || services.launcher
-                        ? services.cache.digestOf(setup.toolsKey())
-                        : ""),
+      workers(setup, limitsOf(options, services)), toolsKey(setup.toolsKey()),
+      toolsIdentity(
+          services.cache.isEnabled() || services.launcher ? services.cache.digestOf(toolsKey) : ""),
       explainer(services.cache, options, toolsIdentity),
       graph(/*inBatches=*/services.launcher != nullptr) {
   commonKey.add(buildIdentity()).addList(options.steering()).add(toolsIdentity);
@@ -77,7 +76,7 @@ Error TaskRunner::deliver(TaskId task, TaskResult result) {
   if (Record request = std::exchange(state.request, {}); !request.empty()) {
     Timeline::Task &record = *state.task.record;
     record.reason = explainer.explain(record.name, std::move(state.note), result.aspects);
-    if (isWorthStoring(result.code.size(), record.instructions))
+    if (isWorthStoring(result.code.size(), record.instructions) && toolsKey.isCurrent())
       services.cache.store(keyOf(request), TaskResult(result).toRecord());
   }
   Error error = state.task.accept(task, std::move(result));

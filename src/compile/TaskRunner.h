@@ -67,6 +67,8 @@ private:
   unsigned threads;
   WorkerSetup setup;
   WorkerPool workers;
+  /// The keys of pieces have only its digest, so this tells whether the tools are still the same.
+  Key toolsKey;
   /// Working out this digest reads the tools, unless the cache remembers it.
   std::string toolsIdentity;
   MissExplainer explainer;

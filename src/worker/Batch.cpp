@@ -131,7 +131,8 @@ Error serveBatch(const std::string &path, std::vector<std::string> workerCommand
                     .codegen = batch->codegen,
                     .backEnd = *backEnd,
                     .toolchain = batch->toolchain};
-  if (setup.toolsKey().digest() != batch->toolsIdentity)
+  Key tools = setup.toolsKey();
+  if (tools.digest() != batch->toolsIdentity)
     return fileError(batch->tools.front(),
                      "this machine lacks it, or has another one or other variables for it");
 
@@ -149,6 +150,8 @@ Error serveBatch(const std::string &path, std::vector<std::string> workerCommand
     // It may have been killed, and is worth another attempt.
     else if (worker.hasDied())
       return makeError(result.error);
+    if (!tools.isCurrent())
+      return makeError("a tool was replaced during the batch");
 
     std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     std::string packed = pack(TaskResult(result).toRecord());

@@ -2,6 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 
 add_executable(kerf-unit-tests
   BucketsTest.cpp
+  CacheTest.cpp
   ControlGroupsTest.cpp
   LibraryTest.cpp
   PlanTest.cpp
