@@ -2,13 +2,13 @@
 
 #include "process/Start.h"
 #include "support/OutputFiles.h"
+#include "support/Path.h"
 #include "support/Scratch.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 #include <csignal>
 #include <sys/mman.h>
@@ -23,10 +23,7 @@ namespace kerf {
 Launcher::Launcher(LauncherOptions given) : options(std::move(given)), processes(options.lanes) {
   SmallString<32> name;
   fs::createUniquePath(".kerf-work-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
-  SmallString<128> path(options.workFolder);
-  sys::path::append(path, name);
-  std::ignore = fs::make_absolute(path);
-  folder = path.str();
+  folder = absolutePath(pathIn(options.workFolder, name));
 }
 
 Expected<std::string> Launcher::newPath() {

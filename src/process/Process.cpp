@@ -109,7 +109,8 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptio
                      .out = out,
                      .err = err,
                      .folder = options.folder.str(),
-                     .environment = environment};
+                     .environment = environment,
+                     .endsWithThread = true};
   std::optional<Terminal> terminal;
   if (options.errorsGoToTerminal)
     start.err = terminal.emplace().writer;

@@ -1,13 +1,14 @@
 #include "process/Start.h"
 
-#include "llvm/ADT/SmallString.h"
+#include "support/Path.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/FileSystem.h"
 
+#include <csignal>
 #include <cstring>
 #include <fcntl.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,36 +25,90 @@ static std::vector<char *> toArgv(ArrayRef<std::string> words) {
   return pointers;
 }
 
-static void redirect(posix_spawn_file_actions_t &actions, int stream, const Redirection &target) {
-  if (const int *descriptor = std::get_if<int>(&target))
-    ::posix_spawn_file_actions_adddup2(&actions, *descriptor, stream);
+static bool redirect(int stream, const Redirection &target) {
+  int descriptor = stream;
+  if (const int *given = std::get_if<int>(&target))
+    descriptor = *given;
   else if (const std::string *path = std::get_if<std::string>(&target))
-    ::posix_spawn_file_actions_addopen(
-        &actions, stream, path->c_str(),
-        stream == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    descriptor = ::open(
+        path->c_str(),
+        O_CLOEXEC | (stream == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC), 0600);
+  else
+    return true;
+  return descriptor == stream ? ::fcntl(stream, F_SETFD, 0) == 0 : ::dup2(descriptor, stream) >= 0;
 }
 
-// llvm::sys::ExecuteNoWait can neither choose the folder nor redirect a stream to a descriptor.
+namespace {
+
+/// The new process shares this one's memory until it runs the program, and must not allocate. So
+/// all that it needs is made beforehand.
+struct Launch {
+  const StartOptions &options;
+  const char *program;
+  char *const *words, *const *variables;
+  pid_t parent;
+  sigset_t mask;
+  /// The reason why the program cannot run goes to this pipe.
+  int report;
+
+  [[noreturn]] void becomeProgram() const;
+  /// This has a frame of its own, which is all that the new process may overwrite.
+  [[gnu::noinline]] pid_t start() const;
+};
+
+void Launch::becomeProgram() const {
+  if (options.endsWithThread)
+    ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+  // The kernel sends no signal if the parent died before that request.
+  if (::getppid() == parent && redirect(STDOUT_FILENO, options.out) &&
+      redirect(STDERR_FILENO, options.err) && redirect(STDIN_FILENO, options.in) &&
+      (options.folder.empty() || ::chdir(options.folder.c_str()) == 0)) {
+    ::sigprocmask(SIG_SETMASK, &mask, nullptr);
+    (options.searchesPath ? ::execvpe : ::execve)(program, words, variables);
+  }
+  int problem = errno;
+  std::ignore = ::write(report, &problem, sizeof problem);
+  ::_exit(127);
+}
+
+pid_t Launch::start() const {
+  pid_t process = ::vfork();
+  if (process == 0)
+    becomeProgram();
+  return process;
+}
+
+} // namespace
+
+// posix_spawn cannot tie a program's life to its caller's, and fork would copy a large process.
 Expected<pid_t> startProgram(ArrayRef<std::string> command, const StartOptions &options) {
   // A relative path starts from this process's folder, not from the program's.
-  SmallString<128> program(command.front());
+  std::string program = command.front();
   if (!options.searchesPath && !program.empty())
-    std::ignore = sys::fs::make_absolute(program);
+    program = absolutePath(program);
+  std::vector<char *> words = toArgv(command),
+                      variables = toArgv(options.environment.value_or(ArrayRef<std::string>()));
+  int ends[2];
+  if (::pipe2(ends, O_CLOEXEC) != 0)
+    return errorCodeToError(errnoAsErrorCode());
+  Launch launch{.options = options,
+                .program = program.c_str(),
+                .words = words.data(),
+                .variables = options.environment ? variables.data() : environ,
+                .parent = ::getpid(),
+                .report = ends[1]};
 
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  // The input comes last: if kerf's own input is closed, an output may have descriptor 0.
-  redirect(actions, STDOUT_FILENO, options.out);
-  redirect(actions, STDERR_FILENO, options.err);
-  redirect(actions, STDIN_FILENO, options.in);
-  if (!options.folder.empty())
-    ::posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
-
-  pid_t process = 0;
-  auto *spawn = options.searchesPath ? ::posix_spawnp : ::posix_spawn;
-  int problem = spawn(&process, program.c_str(), &actions, nullptr, toArgv(command).data(),
-                      options.environment ? toArgv(*options.environment).data() : environ);
-  ::posix_spawn_file_actions_destroy(&actions);
+  // None of this process's signal handlers is to run in the new one.
+  sigset_t all;
+  ::sigfillset(&all);
+  ::pthread_sigmask(SIG_BLOCK, &all, &launch.mask);
+  pid_t process = launch.start();
+  int problem = process < 0 ? errno : 0;
+  ::pthread_sigmask(SIG_SETMASK, &launch.mask, nullptr);
+  ::close(ends[1]);
+  if (process > 0 && sys::RetryAfterSignal(-1, ::read, ends[0], &problem, sizeof problem) > 0)
+    waitFor(process);
+  ::close(ends[0]);
   if (problem)
     return errorCodeToError({problem, std::generic_category()});
   return process;

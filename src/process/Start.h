@@ -23,6 +23,9 @@ struct StartOptions {
   std::optional<llvm::ArrayRef<std::string>> environment;
   /// Whether a first word without a slash is looked up on PATH.
   bool searchesPath = false;
+  /// Whether the program gets SIGTERM once the calling thread has ended, however that comes about.
+  /// The same thread must then be the one to wait for it.
+  bool endsWithThread = false;
 };
 
 /// Starts `command` without a shell, and returns the process, which the caller must `waitFor`. Any

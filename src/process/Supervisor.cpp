@@ -9,6 +9,9 @@
 // In each case the parent first ends the child's own children, and removes what the child's journal
 // lists. A fork costs less than a millisecond.
 //
+// The supervisor cannot do that if it is killed itself. So the process that the user has started
+// stays in front of it, and only passes signals on. If either is killed, the other cleans up.
+//
 // A drop-in may have a fallback, which then runs in a second child in place of "exit 1". The
 // supervisor only decides how the command ends; its caller prints the message and exits.
 
@@ -73,6 +76,7 @@ private:
   bool startChild();
   void becomeChild(pid_t parent) const;
   SupervisorResult supervise();
+  ChildEnded standInFront();
   int awaitSignal() const;
   int awaitChild();
   void enforceLimits();
@@ -93,6 +97,8 @@ private:
   Journal::State state;
   Baseline baseline;
   pid_t child = 0;
+  /// The supervisor has the process in front of it here, and that process has 0.
+  pid_t front = 0;
   int interruption = 0;
   /// Describes the limit at which the child was stopped. Empty if it passed none.
   std::string excess;
@@ -117,6 +123,8 @@ void Supervisor::becomeChild(pid_t parent) const {
 bool Supervisor::startChild() {
   // A missing temporary folder is no error yet: a command that needs one reports it.
   scratch = expectedToOptional(Scratch::create()).value_or(nullptr);
+  if (scratch)
+    journal.addTemporary(scratch->folder());
   pid_t parent = ::getpid();
   child = ::fork();
   if (child == 0) {
@@ -160,8 +168,12 @@ void Supervisor::enforceLimits() {
 int Supervisor::awaitChild() {
   int status = 0;
   while (::waitpid(child, &status, WNOHANG) == 0) {
-    if (int signal = awaitSignal(); signal < 0) {
-      enforceLimits();
+    int signal = awaitSignal();
+    if (front && ::getppid() != front)
+      signal = SIGKILL;
+    if (signal < 0) {
+      if (front)
+        enforceLimits();
     } else if (signal != SIGCHLD) {
       interruption = signal;
       ::kill(child, signal);
@@ -194,7 +206,7 @@ void Supervisor::endOrphans() const {
 }
 
 void Supervisor::removeLeftovers() const {
-  for (const std::string &path : state.temporaries)
+  for (const std::string &path : reverse(state.temporaries))
     if (::remove(path.c_str()) != 0 && errno != ENOENT)
       std::ignore = sys::fs::remove_directories(path);
   for (const std::string &path : reverse(state.outputs))
@@ -270,6 +282,21 @@ SupervisorResult Supervisor::supervise() {
   return ChildEnded{.status = status, .signal = interruption};
 }
 
+/// The child is the supervisor here, and has already cleaned up unless it was killed.
+ChildEnded Supervisor::standInFront() {
+  int status = awaitChild();
+  if (status >= 0)
+    return {.status = status, .signal = interruption};
+  if (is_contained(interruptions, -status))
+    return {.status = 1, .signal = -status};
+  endOrphans();
+  journal.update(state);
+  removeLeftovers();
+  if (options.jobserver)
+    options.jobserver->giveAllBack();
+  return {.status = 1, .signal = interruption, .message = describeDeath(-status)};
+}
+
 SupervisorResult Supervisor::start() {
   int file = ::memfd_create("journal", MFD_CLOEXEC);
   if (file < 0)
@@ -279,6 +306,14 @@ SupervisorResult Supervisor::start() {
 
   ::signal(SIGCHLD, SIG_DFL);
   ::sigprocmask(SIG_BLOCK, &signals, &mask);
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  pid_t first = ::getpid();
+  if ((child = ::fork()) > 0)
+    return standInFront();
+  // If no process could be started, this one stays behind its own parent.
+  front = child == 0 ? first : ::getppid();
+  // This signal only wakes the supervisor, which then sees that it has another parent.
+  ::prctl(PR_SET_PDEATHSIG, SIGCHLD);
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   if (startChild())
     return supervise();

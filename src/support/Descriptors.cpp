@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
+#include <fcntl.h>
 #include <filesystem>
 #include <unistd.h>
 
@@ -37,5 +38,12 @@ bool canBeReadTwice(StringRef path) {
 }
 
 bool hasContents(StringRef path) { return sys::fs::exists(path) && !sys::fs::is_directory(path); }
+
+void reserveStandardStreams() {
+  // A new descriptor has the lowest free number.
+  for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (::fcntl(stream, F_GETFD) < 0)
+      ::open("/", O_PATH | O_CLOEXEC);
+}
 
 } // namespace kerf

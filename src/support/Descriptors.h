@@ -18,4 +18,8 @@ bool canBeReadTwice(llvm::StringRef path);
 /// Whether `path` is a file, a pipe or a device: anything that has contents.
 bool hasContents(llvm::StringRef path);
 
+/// Keeps any file that is opened later from becoming a standard stream that the caller has closed.
+/// Such a stream still cannot be read or written, and is closed for any program that this one runs.
+void reserveStandardStreams();
+
 } // namespace kerf

@@ -12,9 +12,15 @@ inline std::string pathIn(llvm::StringRef folder, const llvm::Twine &name) {
   return path.str().str();
 }
 
+/// The result means the same to a program that runs in another folder.
 inline std::string absolutePath(llvm::StringRef given) {
   llvm::SmallString<128> path(given);
   std::ignore = llvm::sys::fs::make_absolute(path);
+  // LLVM goes by PWD, which Bazel sets to this.
+  constexpr llvm::StringLiteral ownFolder = "/proc/self/cwd";
+  if (llvm::SmallString<128> real;
+      path.starts_with(ownFolder) && !llvm::sys::fs::real_path(ownFolder, real))
+    return (real + path.substr(ownFolder.size())).str();
   return path.str().str();
 }
 

@@ -1,6 +1,7 @@
 #include "support/Scratch.h"
 
 #include "support/OutputFiles.h"
+#include "support/Path.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,8 +15,7 @@ Expected<std::unique_ptr<Scratch>> Scratch::create() {
   SmallString<128> folder;
   if (std::error_code code = sys::fs::createUniqueDirectory("kerf", folder))
     return make_error<WriteError>("the temporary folder", code);
-  std::ignore = sys::fs::make_absolute(folder);
-  return std::unique_ptr<Scratch>(new Scratch(folder));
+  return std::unique_ptr<Scratch>(new Scratch(absolutePath(folder)));
 }
 
 Scratch::~Scratch() { std::ignore = sys::fs::remove_directories(location); }

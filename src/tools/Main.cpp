@@ -3,6 +3,7 @@
 
 #include "driver/Glance.h"
 #include "process/RealTool.h"
+#include "support/Descriptors.h"
 #include "tools/Tool.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -82,6 +83,7 @@ bool namesCompiler(ArrayRef<const char *> arguments) {
   ArrayRef<const char *> arguments = ArrayRef(argv, argc).drop_front();
   // A SYCL link starts these for each image, and they need nothing of LLVM's.
   if (const Command *dropIn = findDropIn(argv[0]); dropIn && dropIn->run == runImageTool) {
+    reserveStandardStreams();
     Tool tool(dropIn->name.str(), argv[0], arguments);
     tool.finish(runImageTool(tool));
   }
@@ -112,6 +114,7 @@ Error runWithoutCommand(ArrayRef<const char *> arguments) {
 } // namespace
 
 int main(int argc, const char **argv) {
+  reserveStandardStreams();
   ArrayRef<const char *> arguments = ArrayRef(argv, argc).drop_front();
 
   if (const Command *dropIn = findDropIn(argv[0])) {
