@@ -26,6 +26,7 @@ add_library(kerf-library STATIC
   compile/Timeline.cpp
   compile/UnitBuild.cpp
   driver/BitcodeBackEnd.cpp
+  driver/BundleUsers.cpp
   driver/DeviceFlags.cpp
   driver/DeviceJob.cpp
   driver/Glance.cpp
@@ -33,7 +34,9 @@ add_library(kerf-library STATIC
   driver/Jobs.cpp
   driver/Messages.cpp
   driver/SourceMap.cpp
+  driver/StagedOutputs.cpp
   driver/SyclLink.cpp
+  driver/Wrappers.cpp
   index/Assembly.cpp
   index/Completeness.cpp
   index/Constraints.cpp

@@ -1,5 +1,7 @@
 #include "driver/Glance.h"
 
+#include "driver/Wrappers.h"
+#include "process/ProcessTable.h"
 #include "process/RealTool.h"
 #include "support/Words.h"
 
@@ -21,7 +23,8 @@ constexpr StringLiteral noDeviceObject =
 constexpr StringLiteral sideOutputStarts =
     "-MJ -save-temps --save-temps -save-stats --save-stats -gen-cdb- -gen-reproducer -fproc-stat- "
     "-print- --print- -ccc-print-";
-constexpr StringLiteral wrappers = "env cmake sccache distcc icecc";
+/// These run the command that follows them.
+constexpr StringLiteral prefixes = "env cmake sccache distcc icecc";
 constexpr StringLiteral sourceExtensions = ".hip .hipi .cu .c .cc .cpp .cxx .C .c++";
 
 /// A distribution's ccache also stands under the compilers' names.
@@ -93,18 +96,16 @@ Glance glanceAt(ArrayRef<const char *> command) {
     refuse("it has no source to compile");
   if (glance.subject.empty())
     glance.subject = lastSource;
-  // kerf would run the jobs itself, and so leave out what these programs add.
-  if (StringRef program = sys::path::filename(command.front()); hasWord(wrappers, program))
-    refuse("'" + program + "' is no compiler");
+  if (glance.reason.empty() && kindOfProgram(command.front()) == ProgramKind::Unknown)
+    refuse("'" + sys::path::filename(command.front()) +
+           "' is no compiler that kerf knows, and KERF_WRAPPERS does not name it");
   auto namesCcache = [](StringRef word) { return sys::path::filename(word) == "ccache"; };
   glance.isCcache =
       isHip &&
       (isCcache(command.front()) ||
-       (hasWord(wrappers, sys::path::filename(command.front())) && any_of(command, namesCcache)));
+       (hasWord(prefixes, sys::path::filename(command.front())) && any_of(command, namesCcache)));
   if (glance.isCcache)
     glance.reason = "ccache will start kerf for what it does not have";
-  if (glance.linksSycl && isCcache(command.front()))
-    refuse("ccache is no compiler");
   glance.mayCompile = isHip && glance.reason.empty();
   glance.runsSyclJobs = glance.linksSycl && glance.reason.empty();
   glance.mayLink = isHip && !onlyCompiles;
@@ -114,9 +115,11 @@ Glance glanceAt(ArrayRef<const char *> command) {
 
 std::error_code runUnchanged(ArrayRef<const char *> command, const Glance &glance) {
   // Only this variable reaches the device link under both of clang's offload drivers.
-  if (glance.mayLink || glance.linksSycl)
+  if (glance.mayLink || glance.linksSycl) {
     if (std::optional<std::string> tools = expectedToOptional(findToolsFolder()))
       prepend("COMPILER_PATH", *tools, ':');
+    ::setenv(commandVariable, identifyCommand().c_str(), /*overwrite=*/0);
+  }
   // ccache splits its prefix at spaces, and so finds kerf by name.
   if (const char *prefix = ::getenv("CCACHE_PREFIX");
       glance.isCcache && !StringRef(prefix).contains("kerf")) {

@@ -11,9 +11,9 @@
 #include "driver/JobRunner.h"
 
 #include "driver/DeviceFlags.h"
+#include "driver/StagedOutputs.h"
 #include "jobs/CommandSlots.h"
 #include "process/RealTool.h"
-#include "support/Descriptors.h"
 #include "support/OutputFiles.h"
 #include "support/Path.h"
 #include "support/Threads.h"
@@ -47,9 +47,7 @@ StringRef embeddedFileOf(const Job &job) {
   return job.suffixOf("-fembed-offload-object=");
 }
 
-std::string nameOf(const Job &job) {
-  return job.isClang() ? "host" : sys::path::filename(job.words.front()).str();
-}
+std::string nameOf(const Job &job) { return job.isClang() ? "host" : job.name().str(); }
 
 /// Sees to it that a device link of bitcode goes to kerf's lld, whether the job is that link or
 /// starts it. Returns the variables that the job needs for this.
@@ -101,17 +99,14 @@ private:
     Timeline timeline;
   };
 
-  /// As the driver would not have come to it, a job is dropped once an earlier one has failed.
-  bool isDropped(uint32_t number) const { return firstFailure < number; }
   bool awaitNeeds(uint32_t number);
-  Error watch(uint32_t number, const RunningProgram &program, function_ref<bool()> isOver) const;
-  Expected<ProcessResult> start(uint32_t number, const Job &job,
+  Error watch(const RunningProgram &program, function_ref<bool()> isOver) const;
+  Expected<ProcessResult> start(const Job &job,
                                 function_ref<Error(const RunningProgram &)> meanwhile = nullptr);
   Expected<ProcessResult> runHost(uint32_t number, Job job);
   Expected<ProcessResult> runDevice(uint32_t number, const Job &job);
   Expected<ProcessResult> runOther(uint32_t number, Job job);
   Error runJob(uint32_t number);
-  void noteOutput(StringRef path) const;
   std::string dependencyFileOf(uint32_t number) const {
     return options.scratch.path("dependencies." + utostr(number));
   }
@@ -123,28 +118,27 @@ private:
   std::mutex mutex;
   std::condition_variable changed;
   std::vector<State> states;
-  std::atomic<uint32_t> firstFailure = UINT32_MAX;
+  /// Once a job has failed the others are dropped, since the plain command will do all again.
+  std::atomic<bool> hasFailed = false;
 };
 
 /// Returns false if the job is dropped.
 bool JobRunner::awaitNeeds(uint32_t number) {
   std::unique_lock lock(mutex);
   changed.wait(lock, [&] {
-    return isDropped(number) ||
+    return hasFailed ||
            all_of(plan.jobs[number].needs, [&](uint32_t needed) { return states[needed].isDone; });
   });
-  return !isDropped(number);
+  return !hasFailed;
 }
 
-/// Returns once the program has ended or `isOver` holds. A dropped job is first asked to end, since
-/// clang then removes what it has written.
-Error JobRunner::watch(uint32_t number, const RunningProgram &program,
-                       function_ref<bool()> isOver) const {
+/// Returns once the program has ended or `isOver` holds. A dropped job is first asked to end.
+Error JobRunner::watch(const RunningProgram &program, function_ref<bool()> isOver) const {
   constexpr auto tick = 20ms;
   for (auto patience = 1000ms; !program.hasEnded(); program.waitUpTo(tick)) {
-    if (!isDropped(number) && isOver())
+    if (!hasFailed && isOver())
       break;
-    if (!isDropped(number))
+    if (!hasFailed)
       continue;
     ::kill(program.process, SIGTERM);
     if ((patience -= tick) <= 0ms)
@@ -153,11 +147,11 @@ Error JobRunner::watch(uint32_t number, const RunningProgram &program,
   return Error::success();
 }
 
-Expected<ProcessResult> JobRunner::start(uint32_t number, const Job &job,
+Expected<ProcessResult> JobRunner::start(const Job &job,
                                          function_ref<Error(const RunningProgram &)> meanwhile) {
   auto attend = [&](const RunningProgram &program) {
     Error error = meanwhile ? meanwhile(program) : Error::success();
-    return error ? std::move(error) : watch(number, program, [] { return false; });
+    return error ? std::move(error) : watch(program, [] { return false; });
   };
   Job served = job;
   std::vector<std::string> variables =
@@ -171,7 +165,7 @@ Expected<ProcessResult> JobRunner::runHost(uint32_t number, Job job) {
   if (std::scoped_lock lock(mutex); states[job.needs.front()].isDone)
     pipe.clear();
   if (pipe.empty())
-    return start(number, job);
+    return start(job);
   // Removing a folder leaves a pipe in it, so this one is removed by name.
   options.journal.addTemporary(pipe);
   if (::mkfifo(pipe.c_str(), 0600) != 0)
@@ -183,7 +177,7 @@ Expected<ProcessResult> JobRunner::runHost(uint32_t number, Job job) {
   auto feed = [&](const RunningProgram &program) -> Error {
     // The pipe opens for writing only once the compiler waits to read it.
     int writer = -1;
-    if (Error error = watch(number, program, [&] {
+    if (Error error = watch(program, [&] {
           return (writer = ::open(pipe.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC)) >= 0;
         }))
       return error;
@@ -193,7 +187,7 @@ Expected<ProcessResult> JobRunner::runHost(uint32_t number, Job job) {
     slots.endJob();
     bool isWanted = awaitNeeds(number);
     // The compiler must not take the end of the pipe for an empty file.
-    Error error = isWanted ? Error::success() : watch(number, program, [] { return false; });
+    Error error = isWanted ? Error::success() : watch(program, [] { return false; });
     slots.startJob(number);
     states[number].timeline.skipToNow();
     Expected<std::string> code = isWanted ? readFile(file) : std::string();
@@ -202,7 +196,7 @@ Expected<ProcessResult> JobRunner::runHost(uint32_t number, Job job) {
     writeAndClose(writer, code ? *code : "");
     return joinErrors(std::move(error), code.takeError());
   };
-  Expected<ProcessResult> result = start(number, job, feed);
+  Expected<ProcessResult> result = start(job, feed);
   ::unlink(pipe.c_str());
   return result;
 }
@@ -211,31 +205,17 @@ Expected<ProcessResult> JobRunner::runDevice(uint32_t number, const Job &job) {
   Cache cache(options.cache);
   Services services = options.makeServices(cache, states[number].timeline);
   services.slots = &slots;
-  // Committing a file tells the journal that all the command's outputs are whole.
-  if (job.output().starts_with(options.scratch.folder()))
-    services.journal = {};
-  Expected<ProcessResult> result = runDeviceJob(
-      job, [&](const Job &half) { return start(number, half); }, options.compile, services);
+  // The job writes only into folders that the journal already has.
+  services.journal = {};
+  Expected<ProcessResult> result =
+      runDeviceJob(job, [&](const Job &half) { return start(half); }, options.compile, services);
   cache.trim();
   states[number].timeline.setArchitecture(architectureOf(job));
   return result;
 }
 
-/// The supervisor removes the file if the command fails or is interrupted.
-void JobRunner::noteOutput(StringRef path) const {
-  sys::fs::file_status status;
-  if (sys::fs::status(path, status, /*follow=*/false) || sys::fs::is_regular_file(status))
-    options.journal.addOutput(path);
-}
-
 Expected<ProcessResult> JobRunner::runOther(uint32_t number, Job job) {
-  // clang renames its output into place, and the other programs write theirs as they go.
-  if (!job.isClang())
-    noteOutput(job.output());
-  Expected<ProcessResult> result =
-      embeddedFileOf(job).empty() ? start(number, job) : runHost(number, job);
-  if (result && result->status == 0 && job.isClang())
-    noteOutput(job.output());
+  Expected<ProcessResult> result = embeddedFileOf(job).empty() ? start(job) : runHost(number, job);
   states[number].timeline.endPhase(nameOf(job));
   return result;
 }
@@ -251,18 +231,21 @@ Error JobRunner::runJob(uint32_t number) {
     slots.startJob(number);
   State &state = states[number];
   state.timeline = {};
-  Error error = isDropped(number)   ? Error::success()
+  Error error = hasFailed           ? Error::success()
                 : job.isForDevice() ? runDevice(number, job).moveInto(state.result)
                                     : runOther(number, job).moveInto(state.result);
+  if (!error && state.result.status != 0)
+    error = makeError((job.isClang() ? "clang" : job.name()) +
+                      " failed: " + StringRef(state.result.err).trim());
+  bool isFirstFailure = false;
   {
     std::scoped_lock lock(mutex);
     state.isDone = true;
-    if (error || state.result.status != 0)
-      firstFailure = std::min(firstFailure.load(), number);
+    isFirstFailure = error && !hasFailed.exchange(true);
     changed.notify_all();
   }
   slots.endJob();
-  if (!isDropped(number))
+  if (isFirstFailure)
     return error;
   consumeError(std::move(error));
   return Error::success();
@@ -288,23 +271,10 @@ Expected<ProcessResult> JobRunner::run(Timeline &timeline) {
     return error;
 
   ProcessResult whole{.out = plan.out, .err = plan.err};
-  for (uint32_t number = 0; number < states.size() && !isDropped(number); ++number) {
-    const Job &job = plan.jobs[number];
+  for (uint32_t number = 0; number < states.size(); ++number) {
     const ProcessResult &result = states[number].result;
-    // The driver has words of its own for any failure but a compiler's errors. It would also have
-    // gone on to a source that is not HIP.
-    auto hasOtherSource = [&](const Job &other) {
-      return other.isClang() && other.valueOf("-main-file-name") != job.valueOf("-main-file-name");
-    };
-    if (result.status != 0 && (!job.isClang() || result.status != 1 || result.hasDied ||
-                               any_of(plan.jobs, hasOtherSource)))
-      return makeError(nameOf(job) + " has failed");
     if (Error error = keepDependencies(number))
       return error;
-    // A compiler that fails removes its old output.
-    if (result.status != 0)
-      noteOutput(job.output());
-    whole.status = result.status;
     whole.out += result.out;
     whole.err += result.err;
     timeline.absorb(std::move(states[number].timeline));
@@ -314,16 +284,20 @@ Expected<ProcessResult> JobRunner::run(Timeline &timeline) {
 
 } // namespace
 
-Expected<ProcessResult> runJobs(const DriverPlan &plan, const JobRunnerOptions &options,
+Expected<ProcessResult> runJobs(DriverPlan plan, const JobRunnerOptions &options,
                                 Timeline &timeline) {
   if (none_of(plan.jobs, std::mem_fn(&Job::isForDevice)))
     return make_error<Declined>("its driver has no job for an AMD GPU");
-  if (any_of(plan.jobs, [](const Job &job) { return descriptorNamedBy(job.output()); }))
-    return make_error<Declined>("it writes to a stream");
   for (const Job &job : plan.jobs)
     if (std::string obstacle = job.isForDevice() ? findObstacle(job) : ""; !obstacle.empty())
       return make_error<Declined>(obstacle);
-  return JobRunner(plan, options).run(timeline);
+  StagedOutputs outputs(options.journal);
+  if (Error error = outputs.redirect(plan.jobs, options.scratch))
+    return error;
+  Expected<ProcessResult> result = JobRunner(plan, options).run(timeline);
+  if (Error error = result ? outputs.commit(*result) : Error::success())
+    return error;
+  return result;
 }
 
 } // namespace kerf

@@ -17,9 +17,9 @@ struct JobRunnerOptions {
 };
 
 /// Runs a driver's jobs, side by side as far as they and the slots allow, and adds them to
-/// `timeline`. The result has what the driver would have printed, in its order, and its status.
-/// After an `Error` nothing of the result is known, and the command has to be run as it is.
-Expected<ProcessResult> runJobs(const DriverPlan &plan, const JobRunnerOptions &options,
+/// `timeline`. The result has what the driver would have printed, in its order. No job runs quite
+/// as the driver has it, so any failure is an `Error`, after which the command has to run as it is.
+Expected<ProcessResult> runJobs(DriverPlan plan, const JobRunnerOptions &options,
                                 Timeline &timeline);
 
 } // namespace kerf

@@ -6,8 +6,12 @@
 
 #include "driver/Jobs.h"
 
+#include "driver/Wrappers.h"
 #include "index/Index.h"
 #include "process/Process.h"
+#include "support/Descriptors.h"
+#include "support/Path.h"
+#include "support/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -37,6 +41,48 @@ std::vector<std::string> takeWords(StringRef &rest) {
     }
   }
   return words;
+}
+
+/// The driver has recorded its own arguments for `-frecord-command-line` and the like, and kerf's
+/// `-###` among them. It has put a backslash before each space within an argument.
+std::string withoutListingFlag(StringRef recorded) {
+  // Intel's driver records the command twice, after the length of the first.
+  constexpr StringLiteral counted = "ProducerFlags_";
+  size_t length = 0;
+  if (StringRef rest = recorded; rest.consume_front(counted) && !rest.consumeInteger(10, length)) {
+    std::string first = withoutListingFlag(rest.take_front(length));
+    return counted.str() + utostr(first.size()) + first + withoutListingFlag(rest.substr(length));
+  }
+  std::string kept;
+  for (StringRef rest = recorded; !rest.empty();) {
+    if (rest == " -###" || rest.starts_with(" -### ")) {
+      rest.consume_front(" -###");
+      continue;
+    }
+    size_t size = rest.front() == '\\' ? 2 : 1;
+    kept += rest.take_front(size);
+    rest = rest.substr(size);
+  }
+  return kept;
+}
+
+void restoreRecordedCommand(Job &job) {
+  for (auto [flag, word] : zip(job.words, drop_begin(job.words)))
+    if (hasWord("-record-command-line -dwarf-debug-flags", flag) ||
+        StringRef(word).starts_with("-sox="))
+      word = withoutListingFlag(word);
+}
+
+/// A binary with clang's name may still be a wrapper. clang runs itself for a compiler's job, and
+/// says that it is installed in its own folder.
+bool isOwnPlan(const DriverPlan &plan, StringRef program) {
+  if (auto job = find_if(plan.jobs, std::mem_fn(&Job::isClang)); job != plan.jobs.end())
+    return sys::fs::equivalent(job->words.front(), program);
+  SmallString<128> real;
+  std::ignore = sys::fs::real_path(program, real);
+  return any_of(ArrayRef<StringRef>{program, real}, [&](StringRef path) {
+    return sys::fs::equivalent(pathIn(plan.installedFolder, sys::path::filename(path)), program);
+  });
 }
 
 /// A job needs each earlier one that names a temporary file of its own first, and so writes it.
@@ -83,6 +129,35 @@ StringRef Job::suffixOf(StringRef start) const {
 
 StringRef Job::output() const { return has("-o") ? valueOf("-o") : suffixOf("-output="); }
 
+void Job::setOutput(StringRef path) {
+  if (has("-o"))
+    words[placeOfValue("-o")] = path;
+  else
+    *find(reverse(words), ("-output=" + output()).str()) = ("-output=" + path).str();
+}
+
+StringRef Job::name() const { return sys::path::filename(words.front()); }
+
+/// A linker's name may have a target before it, and a flavour or a version after it.
+bool Job::isLinker() const {
+  SmallVector<StringRef> parts;
+  SplitString(name(), parts, "-.");
+  return any_of(parts, [](StringRef part) { return hasWord("ld lld mold linker", part); });
+}
+
+std::vector<std::string> withResponseFiles(ArrayRef<std::string> words) {
+  std::vector<std::string> all;
+  for (const std::string &word : words) {
+    BumpPtrAllocator memory;
+    SmallVector<const char *> contents = {word.c_str()};
+    if (StringRef file = word; file.consume_front("@") && canBeReadTwice(file))
+      consumeError(
+          cl::ExpansionContext(memory, cl::TokenizeGNUCommandLine).expandResponseFiles(contents));
+    append_range(all, contents);
+  }
+  return all;
+}
+
 bool Job::isForDevice() const {
   // From LLVM 24 the triple names the processor, as in amdgpu9.0a-amd-amdhsa.
   StringRef triple = valueOf("-triple");
@@ -96,7 +171,7 @@ static Expected<DriverPlan> readJobs(StringRef printed) {
   DriverPlan plan;
   while (!printed.empty()) {
     if (printed.starts_with(" \""))
-      plan.jobs.push_back({takeWords(printed)});
+      restoreRecordedCommand(plan.jobs.emplace_back(Job{takeWords(printed)}));
     StringRef line;
     std::tie(line, printed) = printed.split('\n');
     if (line.contains("error: "))
@@ -141,8 +216,11 @@ Expected<DriverPlan> listJobs(ArrayRef<std::string> command, const Scratch &scra
   if (run->status != 0)
     return make_error<Declined>("its driver reports an error");
   Expected<DriverPlan> plan = readJobs(run->err);
-  if (plan)
-    plan->out = std::move(run->out);
+  if (!plan)
+    return plan;
+  if (kindOfProgram(command.front()) == ProgramKind::Clang && !isOwnPlan(*plan, command.front()))
+    return make_error<Declined>("'" + Job{command}.name() + "' is a wrapper around another clang");
+  plan->out = std::move(run->out);
   return plan;
 }
 

@@ -28,11 +28,20 @@ struct Job {
   /// Returns what follows `start` in the last word that has it, or an empty string.
   llvm::StringRef suffixOf(llvm::StringRef start) const;
   llvm::StringRef output() const;
+  /// The job must have an output.
+  void setOutput(llvm::StringRef path);
+  /// Returns the file name of the program.
+  llvm::StringRef name() const;
+  bool isLinker() const;
 
   bool isClang() const { return words.size() > 1 && words[1] == "-cc1"; }
   /// The job compiles HIP for an AMD GPU.
   bool isForDevice() const;
 };
+
+/// Returns `words` with the contents of each response file in its place, as far as they can be
+/// read.
+std::vector<std::string> withResponseFiles(llvm::ArrayRef<std::string> words);
 
 struct DriverPlan {
   std::vector<Job> jobs;

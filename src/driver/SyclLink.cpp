@@ -7,16 +7,15 @@
 
 #include "driver/SyclLink.h"
 
+#include "driver/BundleUsers.h"
+#include "driver/StagedOutputs.h"
 #include "process/RealTool.h"
 #include "support/Path.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-
-#include <set>
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
@@ -54,34 +53,11 @@ std::optional<Loop> Loop::read(const Job &job, StringRef scratch) {
   return loop;
 }
 
-/// Returns whether the object refers to `get_kernel_bundle` for some kernels' ids, or by a
-/// selector.
-bool choosesBundles(StringRef object) {
-  return any_of(drop_begin(split(object, "6detail22get_kernel_bundle_impl")), [](StringRef rest) {
-    StringRef parameters = rest.split('\0').first;
-    return parameters.contains("9kernel_id") || parameters.contains("St8function");
-  });
-}
-
-/// Such a bundle has the whole images of those kernels, and a program may count on finding the rest
-/// of their source there. Returns the first input that could, if the link compiles ahead of time.
-std::string findUserOfBundles(ArrayRef<Job> jobs) {
-  std::set<StringRef> inputs;
-  bool isAheadOfTime = false;
-  for (const Job &job : jobs) {
-    for (StringRef word : job.words) {
-      isAheadOfTime |= word.contains("spir64_x86_64") || word.contains("spir64_gen") ||
-                       sys::path::filename(word) == wrapperName;
-      word.consume_front("-input=");
-      if (word.ends_with(".o") || word.ends_with(".a"))
-        inputs.insert(word);
-    }
-  }
-  for (StringRef path : isAheadOfTime ? inputs : std::set<StringRef>())
-    if (auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-        file && choosesBundles((*file)->getBuffer()))
-      return sys::path::filename(path).str();
-  return "";
+/// The new driver's job does not show its targets.
+bool mayCompileAheadOfTime(const Job &job) {
+  return job.name() == wrapperName || any_of(job.words, [](StringRef word) {
+           return word.contains("spir64_x86_64") || word.contains("spir64_gen");
+         });
 }
 
 class SyclLinker {
@@ -95,24 +71,30 @@ public:
 private:
   Expected<ProcessResult> runLoop(const Loop &loop, const sycl::ImageTool &tool);
   Expected<ProcessResult> runWrapper(Job job);
-  Expected<ProcessResult> runWithDropIns(const Job &job, std::vector<std::string> variables) const;
+  Expected<ProcessResult> runWithDropIns(const Job &job, std::vector<std::string> variables);
+  bool keepsIntelsImages();
 
   const SyclLinkOptions &options;
   ArrayRef<Job> jobs;
   std::string compilerFolder, toolsFolder;
+  /// The inputs are searched once, when the first post-link is due.
+  std::optional<std::string> userOfBundles;
 };
+
+bool SyclLinker::keepsIntelsImages() {
+  if (sys::Process::GetEnv("KERF_SYCL_IMAGES") || none_of(jobs, mayCompileAheadOfTime))
+    return false;
+  if (!userOfBundles && !userOfBundles.emplace(findUserOfBundles(jobs)).empty())
+    options.timeline.choices.push_back("keeping Intel's images, because " + *userOfBundles +
+                                       " asks for the bundle of chosen kernels");
+  return !userOfBundles->empty();
+}
 
 /// The drop-ins cannot learn from their parent, which is kerf, where the real tools are.
 Expected<ProcessResult> SyclLinker::runWithDropIns(const Job &job,
-                                                   std::vector<std::string> variables) const {
-  StringRef name = sys::path::filename(job.words.front());
-  if ((name == postLinkName || name == wrapperName) && !sys::Process::GetEnv("KERF_SYCL_IMAGES")) {
-    if (std::string user = findUserOfBundles(jobs); !user.empty()) {
-      variables.emplace_back("KERF_SYCL_IMAGES=stock");
-      options.timeline.choices.push_back("keeping Intel's images, because " + user +
-                                         " asks for the bundle of chosen kernels");
-    }
-  }
+                                                   std::vector<std::string> variables) {
+  if ((job.name() == postLinkName || job.name() == wrapperName) && keepsIntelsImages())
+    variables.emplace_back("KERF_SYCL_IMAGES=stock");
   std::string users = sys::Process::GetEnv("COMPILER_PATH").value_or("");
   variables.push_back("COMPILER_PATH=" + users + (users.empty() ? "" : ":") + compilerFolder + ":" +
                       sys::path::parent_path(compilerFolder).str());
@@ -189,7 +171,7 @@ Expected<ProcessResult> SyclLinker::runWrapper(Job job) {
 
 /// A tool that the user has replaced, as with `-B`, stays the user's.
 Expected<ProcessResult> SyclLinker::run(Job job) {
-  StringRef name = sys::path::filename(job.words.front());
+  StringRef name = job.name();
   bool isOwn = sys::path::parent_path(job.words.front()) == compilerFolder;
   if (name == wrapperName && isOwn)
     return runWrapper(std::move(job));
@@ -213,6 +195,17 @@ Error restoreFolders(ArrayRef<Job> jobs, StringRef scratch) {
   return Error::success();
 }
 
+/// The driver itself writes some of the linker's inputs, such as the script for
+/// `-flink-huge-device-code`, but not when it only lists its jobs.
+bool linksFileOfDriver(ArrayRef<Job> jobs, StringRef scratch) {
+  auto comesFromNoJob = [&](StringRef path) {
+    return path.starts_with(scratch) && none_of(jobs.drop_back(), [&](const Job &earlier) {
+             return any_of(earlier.words, [&](StringRef word) { return word.contains(path); });
+           });
+  };
+  return jobs.back().isLinker() && any_of(jobs.back().words, comesFromNoJob);
+}
+
 } // namespace
 
 Expected<ProcessResult> runSyclLink(ArrayRef<std::string> command, const SyclLinkOptions &options) {
@@ -224,6 +217,11 @@ Expected<ProcessResult> runSyclLink(ArrayRef<std::string> command, const SyclLin
     return plan.takeError();
   if (plan->jobs.empty() || plan->installedFolder.empty())
     return make_error<Declined>("its driver lists no jobs");
+  if (linksFileOfDriver(plan->jobs, options.scratch.folder()))
+    return make_error<Declined>("its driver writes a file that no job does");
+  StagedOutputs outputs(options.journal);
+  if (Error error = outputs.redirect(plan->jobs, options.scratch))
+    return error;
   if (Error error = restoreFolders(plan->jobs, options.scratch.folder()))
     return error;
   options.timeline.endPhase("driver");
@@ -238,24 +236,14 @@ Expected<ProcessResult> runSyclLink(ArrayRef<std::string> command, const SyclLin
     Expected<ProcessResult> run = linker.run(job);
     if (!run)
       return run;
-    StringRef name = sys::path::filename(job.words.front());
-    options.timeline.endPhase(job.isClang() ? "front end" : name);
+    if (run->status != 0)
+      return makeError(job.name() + " failed: " + StringRef(run->err).trim());
+    options.timeline.endPhase(job.isClang() ? "front end" : job.name());
     all.out += run->out;
     all.err += run->err;
-    if (run->status == 0)
-      continue;
-    // The driver then prints the errors, and removes the outputs that it would.
-    if (job.isClang())
-      return make_error<Declined>("its compiler reports an error");
-    if (run->hasDied || &job != &plan->jobs.back() || !name.starts_with("ld"))
-      return makeError(name + " failed: " + StringRef(run->err).trim());
-    all.err +=
-        (sys::path::filename(command.front()) + ": error: linker command failed with exit code " +
-         Twine(run->status) + " (use -v to see invocation)\n")
-            .str();
-    all.status = 1;
-    break;
   }
+  if (Error error = outputs.commit(all))
+    return error;
   return all;
 }
 

@@ -12,6 +12,7 @@ constexpr char syclLinkVariable[] = "KERF_SYCL_LINK";
 
 struct SyclLinkOptions {
   const Scratch &scratch;
+  Journal journal;
   Cache &cache;
   /// If this is 0, there is a thread for each core that this process may use.
   unsigned threads = 0;
@@ -22,8 +23,8 @@ struct SyclLinkOptions {
   Timeline &timeline;
 };
 
-/// Runs the jobs of a SYCL command, with kerf's post-link, and each tool on all images at once. The
-/// result may be the failure of the host's linker. Any other is an error.
+/// Runs the jobs of a SYCL command, with kerf's post-link, and each tool on all images at once.
+/// Even the host's linker reads what kerf has made, so any failure is an `Error`.
 Expected<ProcessResult> runSyclLink(llvm::ArrayRef<std::string> command,
                                     const SyclLinkOptions &options);
 

@@ -43,6 +43,7 @@ private:
 };
 
 Error CompilerCommand::becomeCompiler() const {
+  tool.restoreSurroundings();
   return fileError(tool.rawArguments().front(),
                    "cannot run: " + runUnchanged(tool.rawArguments(), glance).message());
 }
@@ -67,7 +68,7 @@ Error CompilerCommand::leaveUnchanged(StringRef reason, bool isFault) {
                                       isStatsFolder(settings.statsFile));
   // Whatever has gone wrong must not go wrong again.
   if (isFault)
-    glance.linksSycl = false;
+    glance.linksSycl = glance.mayLink = false;
   if (!isFault && !isRecorded)
     return becomeCompiler();
   if (!isServed())
@@ -96,6 +97,7 @@ Expected<ProcessResult> CompilerCommand::serve() {
   if (glance.runsSyclJobs) {
     Cache cache(settings.cacheOptions(tool));
     return runSyclLink(words, {.scratch = *scratch,
+                               .journal = tool.journal(),
                                .cache = cache,
                                .threads = settings.threads,
                                .isOnTerminal = sys::Process::StandardErrIsDisplayed(),
@@ -121,7 +123,7 @@ Expected<ProcessResult> CompilerCommand::serve() {
                            }};
   options.compile.bucketSize = settings.bucketSize.value_or(sourceBucketSize);
   options.compile.bucketsMayGrow = !settings.bucketSize;
-  return runJobs(*plan, options, timeline);
+  return runJobs(std::move(*plan), options, timeline);
 }
 
 Error CompilerCommand::run() {
@@ -143,9 +145,6 @@ Error CompilerCommand::run() {
   outs() << result->out;
   outs().flush();
   errs() << result->err;
-  if (result->status != 0)
-    tool.exit(result->status);
-  tool.journal().commitOutputs();
   // The compiler's messages are its own, so what kerf has done less well is told only on request.
   if (settings.explains) {
     tool.noteUnreachableJobserver();

@@ -50,6 +50,7 @@ Error runCached(Tool &tool, const sycl::ImageTool &real, const sycl::CacheableCa
   if (!run) {
     // kerf may only lack a temporary folder, which the real tool does not need.
     consumeError(run.takeError());
+    tool.restoreSurroundings();
     return replaceProcess(call.command);
   }
   print(run->out, run->err);

@@ -43,6 +43,19 @@ void writeReports(Tool &tool, const Settings &settings, const Timeline &timeline
     warn(tool.warnings(), toString(std::move(error)));
 }
 
+/// Under `kerf COMPILER` the messages are the compiler's, so what kerf declines or does less well
+/// is told only on request.
+bool isQuiet(const Settings &settings) {
+  return sys::Process::GetEnv(commandVariable) && !settings.explains;
+}
+
+/// A link's notes come before lld's messages.
+StringRef withoutNotes(StringRef messages) {
+  while (messages.starts_with("kerf: note: "))
+    messages = messages.split('\n').second;
+  return messages;
+}
+
 Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
                  const std::string &lld, const Settings &settings, Timeline &timeline) {
   if (sys::Process::GetEnv("LLD_REPRODUCE"))
@@ -62,9 +75,11 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   if (outcome->status == 0)
     if (Error error = writeOutcome(*outcome, command.output, tool.output()))
       return error;
-  tool.noteUnreachableJobserver();
+  if (!isQuiet(settings))
+    tool.noteUnreachableJobserver();
   outs() << outcome->result.out;
-  errs() << outcome->result.err;
+  StringRef messages = outcome->result.err;
+  errs() << (isQuiet(settings) ? withoutNotes(messages) : messages);
   if (outcome->status != 0)
     tool.exit(outcome->status);
   timeline.setArchitecture(command.codegen.cpu);
@@ -83,8 +98,10 @@ Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
   tool.beginWork(inputs.nameOfModule(command), [&](const Journal::Failure &failure) {
     if (!failure.ifUnreadable.empty() && !lldCanRead(asElfLinker(lld), command, inputs))
       tool.finish(makeError(failure.ifUnreadable));
-    errs() << "kerf: note: leaving this device link to lld: "
-           << StringRef(failure.reason).split('\n').first << '\n';
+    if (!failure.reason.empty())
+      errs() << "kerf: note: leaving this device link to lld: "
+             << StringRef(failure.reason).split('\n').first << '\n';
+    tool.restoreSurroundings();
     tool.finish(replaceProcess(realLink));
   });
 
@@ -93,8 +110,9 @@ Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
     return error;
   // An input that is past a limit has not been verified.
   bool isInDoubt = error.isA<LimitError>();
+  bool isUntold = error.isA<NotServed>() && isQuiet(*settings);
   std::string reason = toString(std::move(error));
-  tool.fallBack({reason, isInDoubt ? reason : ""});
+  tool.fallBack({isUntold ? "" : reason, isInDoubt ? reason : ""});
 }
 
 } // namespace

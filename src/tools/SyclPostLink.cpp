@@ -2,6 +2,7 @@
 // of scripts that read them. In a build, whatever kerf cannot do goes to the toolchain's own tool.
 
 #include "driver/SyclLink.h"
+#include "process/ProcessTable.h"
 #include "process/RealTool.h"
 #include "process/Start.h"
 #include "support/Descriptors.h"
@@ -75,9 +76,14 @@ static Fallback findFallback(Tool &tool, StringRef producer) {
     return nullptr;
   std::vector<std::string> command = {*real};
   append_range(command, tool.rawArguments());
-  return [&tool, command](const Journal::Failure &failure) {
-    errs() << "kerf: note: running the toolchain's own sycl-post-link: "
-           << StringRef(failure.reason).split('\n').first << '\n';
+  // A command that kerf has passed on prints only what the compiler does.
+  bool isQuiet = sys::Process::GetEnv(commandVariable) && !sys::Process::GetEnv(syclLinkVariable) &&
+                 !expectedToOptional(Settings::fromEnvironment()).value_or(Settings()).explains;
+  return [&tool, command, isQuiet](const Journal::Failure &failure) {
+    if (!isQuiet)
+      errs() << "kerf: note: running the toolchain's own sycl-post-link: "
+             << StringRef(failure.reason).split('\n').first << '\n';
+    tool.restoreSurroundings();
     tool.finish(replaceProcess(command));
   };
 }

@@ -56,6 +56,7 @@ void Tool::beginWork(StringRef file, Fallback otherwise) {
   input = file == "-" ? "<stdin>" : file;
   for (char **variable = environ; *variable; ++variable)
     variables.emplace_back(*variable);
+  ::getrlimit(RLIMIT_CORE, &coreLimit.emplace());
   if (Error error =
           Jobserver::connect(sys::Process::GetEnv("MAKEFLAGS").value_or("")).moveInto(server))
     serverProblem = toString(std::move(error));
@@ -65,6 +66,16 @@ void Tool::beginWork(StringRef file, Fallback otherwise) {
     continueSupervised();
   log.setInput(input);
   files.reportTo(log);
+}
+
+void Tool::restoreSurroundings() const {
+  if (!coreLimit)
+    return;
+  ::setrlimit(RLIMIT_CORE, &*coreLimit);
+  ::unsetenv("TMPDIR");
+  for (StringRef variable : variables)
+    if (variable.consume_front("TMPDIR="))
+      ::setenv("TMPDIR", variable.data(), /*overwrite=*/1);
 }
 
 void Tool::continueSupervised() {

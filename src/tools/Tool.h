@@ -10,6 +10,8 @@
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
 
+#include <sys/resource.h>
+
 namespace kerf {
 
 /// Has another program do a command's work, by replacing this process. It must not return.
@@ -43,6 +45,9 @@ public:
   void beginWork(llvm::StringRef file, Fallback otherwise = nullptr);
   /// Leaves the work to the fallback that `beginWork` was given.
   [[noreturn]] void fallBack(const Journal::Failure &failure);
+  /// Gives back the user's temporary folder and limit on core files, for a program that is to take
+  /// this process's place. What it leaves after a crash is for the user to keep.
+  void restoreSurroundings() const;
   const Journal &journal() const { return log; }
   /// Returns the build's jobserver. Without one, a command that `sharesMachine` gets the slots
   /// that this user's kerfs share, and any other gets null. The first call must come after
@@ -86,6 +91,8 @@ private:
   std::string serverProblem;
   std::string machineProblem;
   std::vector<std::string> variables;
+  /// This is set once the work has begun.
+  std::optional<rlimit> coreLimit;
 };
 
 /// Leaks `value`, to spare a command the time that it takes to free a module.

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "driver/Jobs.h"
+#include "process/Process.h"
+#include "support/Journal.h"
+
+namespace kerf {
+
+/// Has a driver's jobs write the command's outputs elsewhere, so that a job which outlives kerf, or
+/// is stopped half-way, leaves nothing that a build would accept.
+class StagedOutputs {
+public:
+  explicit StagedOutputs(const Journal &journal) : journal(journal) {}
+  StagedOutputs(const StagedOutputs &) = delete;
+  StagedOutputs &operator=(const StagedOutputs &) = delete;
+  ~StagedOutputs();
+
+  /// Gives a new path to each job whose output is not in `scratch`. Declines if a rename would not
+  /// leave what the job itself does.
+  Error redirect(std::vector<Job> &jobs, const Scratch &scratch);
+  /// Moves the outputs into place, and takes their other paths out of what the jobs have printed.
+  Error commit(ProcessResult &printed);
+
+private:
+  struct Output {
+    /// The job writes into the folder `home + mark`, and the file belongs in `home`.
+    std::string home, mark;
+    /// The job writes these reports in their own places, and they name its output.
+    std::vector<std::string> reports;
+  };
+
+  Error redirect(Job &job);
+
+  Journal journal;
+  std::vector<Output> outputs;
+};
+
+} // namespace kerf
