@@ -29,13 +29,16 @@ add_library(kerf-library STATIC
   driver/BundleUsers.cpp
   driver/DeviceFlags.cpp
   driver/DeviceJob.cpp
+  driver/FlagTable.cpp
   driver/Glance.cpp
   driver/JobRunner.cpp
   driver/Jobs.cpp
+  driver/Locator.cpp
   driver/Messages.cpp
   driver/SourceMap.cpp
   driver/StagedOutputs.cpp
   driver/SyclLink.cpp
+  driver/Verdicts.cpp
   driver/Wrappers.cpp
   index/Assembly.cpp
   index/Completeness.cpp
@@ -198,6 +201,7 @@ add_library(kerf-library STATIC
   text/TypeSizes.cpp
   text/Unoptimized.cpp
   text/Uses.cpp
+  toolchain/BackEndMessage.cpp
   toolchain/CalleeFacts.cpp
   toolchain/ClangJob.cpp
   toolchain/KernelIds.cpp

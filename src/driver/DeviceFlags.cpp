@@ -1,8 +1,6 @@
-// A flag that is not listed here goes to both halves. That is always right, and at worst costs a
-// hit.
-
 #include "driver/DeviceFlags.h"
 
+#include "driver/FlagTable.h"
 #include "support/Descriptors.h"
 #include "support/Words.h"
 
@@ -13,105 +11,132 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-constexpr StringLiteral actions = "-emit-obj -emit-llvm-bc";
-constexpr StringLiteral resourceRemarks = "-Rpass-analysis=kernel-resource-usage";
-
-/// These make the optimizer or the back end write or print something about the whole module.
-constexpr StringLiteral sideOutputStarts =
-    "-split-dwarf- -ftime- -opt-record- -stack-usage-file -fstack-usage -stats-file -print-stats "
-    "-serialize-diagnostic-file -diagnostic-log-file -coverage- -fcoverage-mapping -mdebug-pass "
-    "-fdebug-pass- -fthin-link-bitcode -Rpass -Reverything -verify";
-/// These read files that no key has, or run passes that need the whole module.
-constexpr StringLiteral wholeModuleStarts =
-    "-fprofile-instrument -fprofile-sample -fprofile-remapping -fsanitize= -fsanitize-coverage "
-    "--hipstdpar -fpass-plugin -load -mlink-builtin-bitcode-postopt -fembed- -flto=thin "
-    "-fthinlto- -ffat-lto- --compress-debug-sections -disable-llvm-passes -disable-llvm-optzns "
-    "-fbasic-block-sections -fmemory-profile";
-
-constexpr StringLiteral frontEndOptions =
-    "-o -x -I -D -U -include -imacros -include-pch -isystem -iquote -idirafter -isysroot "
-    "-internal-isystem -internal-externc-isystem -c-isystem -cxx-isystem -ivfsoverlay "
-    "-resource-dir -dependency-file -MT -main-file-name -dumpdir -ferror-limit "
-    "-mlink-builtin-bitcode -mlink-bitcode-file -fdebug-compilation-dir";
-constexpr StringLiteral frontEndStarts =
-    "-I -D -U -MP -sys-header-deps -cuid= -fdebug-compilation-dir= -fcoverage-compilation-dir= "
-    "-fdebug-prefix-map= -fmacro-prefix-map= -fcoverage-prefix-map= -fcolor-diagnostics "
-    "-fdiagnostics-color -fmessage-length= -Werror -Wno-error";
-
-bool startsWithAny(StringRef word, StringRef starts) {
-  return any_of(split(starts, ' '), [&](StringRef start) { return word.starts_with(start); });
+/// The driver names the source right after its language.
+const Flag *findSource(ArrayRef<Flag> flags) {
+  const Flag *source = nullptr;
+  for (size_t place = 1; place < flags.size(); ++place)
+    if (flags[place - 1].spelling() == "-x")
+      source = flags[place].role == Role::Input ? &flags[place] : nullptr;
+  return source;
 }
 
-/// The driver names the source right after its language.
-size_t placeOfSource(const Job &job) { return job.placeOfValue("-x") + 1; }
+/// A value may be a list, or a pair such as `name=file`.
+bool namesPath(StringRef value) {
+  SmallVector<StringRef> parts = {value};
+  SplitString(value, parts, ",=");
+  return any_of(parts, [](StringRef part) { return sys::fs::exists(part); });
+}
+
+std::string findObstacle(const Flag &flag) {
+  StringRef word = flag.role == Role::Llvm ? flag.value() : flag.spelling();
+  std::string quoted = "'" + word.str() + "'";
+  bool isForLlvm = flag.role == Role::Llvm;
+  if (flag.role == Role::OtherAction)
+    return quoted + " makes neither an object nor bitcode";
+  if (flag.role == Role::SideOutput ||
+      (isForLlvm && (reportsOnCompilation(word) || word.contains("pass-remarks"))))
+    return "kerf cannot keep what " + quoted + " writes";
+  if (flag.role == Role::WholeModule || word.starts_with("@") ||
+      (isForLlvm && (hasContents(word) || hasContents(word.split('=').second) ||
+                     word.contains("amdgpu-internalize-symbols="))))
+    return quoted + " needs the whole module, or a file that no key has";
+  if ((flag.role == Role::Unknown && namesPath(flag.value())) ||
+      (flag.role == Role::Input && namesPath(word)))
+    return "kerf does not know who reads " + quoted + ", which names a file that no key has";
+  return "";
+}
+
+/// Turns the start of a triple, such as `amdgpu9.0a` or `amdgpu11`, into a processor's usual name.
+std::string processorIn(StringRef triple) {
+  StringRef version = triple.split('-').first;
+  version.consume_front("amdgpu");
+  auto [major, minor] = version.split('.');
+  if (minor.size() > 1)
+    return ("gfx" + major + minor).str();
+  return ("gfx" + major + (minor.empty() ? "" : "-") + minor + "-generic").str();
+}
 
 } // namespace
 
 std::string findObstacle(const Job &job) {
-  if (count_if(job.words, [](StringRef word) { return hasWord(actions, word); }) != 1 ||
-      job.output().empty() || placeOfSource(job) >= job.words.size())
+  std::vector<Flag> flags = readFlags(job.words);
+  const Flag *source = findSource(flags);
+  for (const Flag &flag : flags)
+    if (std::string obstacle = &flag == source ? "" : findObstacle(flag); !obstacle.empty())
+      return obstacle;
+  if (std::ranges::count(flags, Role::Action, &Flag::role) != 1 || lastValue(flags, "-o").empty())
     return "its device job makes neither an object nor bitcode";
-  if (!hasContents(sourceOf(job)) || !canBeReadTwice(sourceOf(job)))
+  if (!source || !hasContents(source->spelling()) || !canBeReadTwice(source->spelling()))
     return "its source is not a file";
   // The jobs run in kerf's own folder.
-  if (StringRef folder = job.suffixOf("-fdebug-compilation-dir=");
+  if (StringRef folder = lastValue(flags, "-fdebug-compilation-dir");
       sys::fs::is_directory(folder) && !sys::fs::equivalent(folder, "."))
     return "its driver may run in another folder";
-  StringRef previous;
-  for (StringRef word : job.words) {
-    bool isForLlvm = std::exchange(previous, word) == "-mllvm";
-    if (isForLlvm ? reportsOnCompilation(word) || word.contains("pass-remarks")
-                  : word != resourceRemarks && startsWithAny(word, sideOutputStarts))
-      return "kerf cannot keep what '" + word.str() + "' writes";
-    if (isForLlvm
-            ? word.starts_with("@") || hasContents(word) || hasContents(word.split('=').second) ||
-                  word.contains("amdgpu-internalize-symbols=")
-            : startsWithAny(word, wholeModuleStarts))
-      return "'" + word.str() + "' needs the whole module, or a file that no key has";
-  }
   return "";
 }
 
-Job withAction(Job job, ArrayRef<std::string> action, StringRef output) {
-  job.words[job.placeOfValue("-o")] = output;
-  // kerf's reader of text does not take the order of uses.
-  erase_if(job.words,
-           [](StringRef word) { return hasWord(actions, word) || word == "-emit-llvm-uselists"; });
-  append_range(job.words, action);
-  return job;
+/// An action that the table lacks stands later than the job's own. It then wins, as it would have,
+/// and kerf fails to read the output.
+Job withAction(const Job &job, ArrayRef<std::string> action, StringRef output) {
+  Job changed{{job.words[0], job.words[1]}};
+  for (const Flag &flag : readFlags(job.words)) {
+    if (flag.spelling() == "-o")
+      changed.words.insert(changed.words.end(), {"-o", output.str()});
+    else if (flag.spelling() != "-emit-llvm-uselists")
+      append_range(changed.words, flag.role == Role::Action ? action : flag.words);
+  }
+  return changed;
 }
 
 ClangJob afterFrontEnd(const Job &job) {
-  ClangJob half{.endsInBitcode = job.has("-emit-llvm-bc")};
-  std::vector<std::string> words = job.words;
-  words.erase(words.begin() + static_cast<ptrdiff_t>(placeOfSource(job)));
-  for (ArrayRef<std::string> rest = ArrayRef(words).drop_front(2); !rest.empty();) {
-    StringRef word = rest.consume_front();
-    if (word == "-mllvm" && !rest.empty())
-      half.flags.insert(half.flags.end(), {word.str(), rest.consume_front()});
-    else if (hasWord(frontEndOptions, word) && !rest.empty())
-      rest = rest.drop_front();
-    else if (!hasWord(actions, word) && word != "-emit-llvm-uselists" &&
-             !startsWithAny(word, frontEndStarts))
-      half.flags.push_back(word.str());
+  std::vector<Flag> flags = readFlags(job.words);
+  const Flag *source = findSource(flags);
+  ClangJob half;
+  for (const Flag &flag : flags) {
+    if (flag.role == Role::Action)
+      half.endsInBitcode = flag.spelling() == "-emit-llvm-bc";
+    else if (flag.role != Role::FrontEnd && flag.role != Role::Messages && &flag != source)
+      append_range(half.flags, flag.words);
   }
+  bool needsLanguage = std::ranges::count(flags, Role::Language, &Flag::role) > 0;
+  // C++ stands in for HIP, and differs from it in this default.
+  if (needsLanguage && lastValue(flags, "-ffp-contract").empty() &&
+      !is_contained(half.flags, "-cl-fast-relaxed-math"))
+    half.flags.emplace_back("-ffp-contract=fast-honor-pragmas");
+  half.flags.insert(half.flags.end(), {"-x", needsLanguage ? "c++" : "ir"});
   return half;
 }
 
-StringRef sourceOf(const Job &job) { return job.words[placeOfSource(job)]; }
+StringRef sourceOf(const Job &job) {
+  std::vector<Flag> flags = readFlags(job.words);
+  const Flag *source = findSource(flags);
+  return source ? source->spelling() : "";
+}
+
+std::string processorOf(const Job &job) {
+  std::vector<Flag> flags = readFlags(job.words);
+  StringRef named = lastValue(flags, "-target-cpu");
+  return named.empty() ? processorIn(lastValue(flags, "-triple")) : named.str();
+}
 
 std::string architectureOf(const Job &job) {
-  std::string name = job.valueOf("-target-cpu").str();
-  for (const char *mode : {"sramecc", "xnack"})
-    for (char sign : {'+', '-'})
-      if (job.has(sign + std::string(mode)))
-        ((name += ':') += mode) += sign;
+  std::string name = processorOf(job);
+  // LLVM 24 has flags for the modes, which were features before.
+  for (std::string mode : {"sramecc", "xnack"}) {
+    if (job.has("+" + mode) || job.has("-m" + mode))
+      name += ":" + mode + "+";
+    else if (job.has("-" + mode) || job.has("-mno-" + mode))
+      name += ":" + mode + "-";
+  }
   return name;
 }
 
 unsigned optimizationLevelOf(const Job &job) {
-  StringRef level = job.suffixOf("-O");
-  return level.empty() || level == "0" ? 0 : level == "1" ? 1 : hasWord("3 fast", level) ? 3 : 2;
+  StringRef level = "0";
+  for (const Flag &flag : readFlags(job.words))
+    if (StringRef word = flag.spelling(); word.consume_front("-O"))
+      level = word;
+  return level == "0" ? 0 : level == "1" ? 1 : hasWord("3 fast", level) ? 3 : 2;
 }
 
 } // namespace kerf

@@ -11,13 +11,14 @@ namespace kerf {
 std::string findObstacle(const Job &job);
 
 /// Returns the job with `action` in place of its own, and with another output.
-Job withAction(Job job, llvm::ArrayRef<std::string> action, llvm::StringRef output);
+Job withAction(const Job &job, llvm::ArrayRef<std::string> action, llvm::StringRef output);
 
 /// Returns the second half. Its flags are part of every key, so they lack all that only the front
-/// end reads.
+/// end reads. They end with the language under which a piece is compiled.
 ClangJob afterFrontEnd(const Job &job);
 
 llvm::StringRef sourceOf(const Job &job);
+std::string processorOf(const Job &job);
 /// Returns the processor with its modes, as `--offload-arch` has it.
 std::string architectureOf(const Job &job);
 unsigned optimizationLevelOf(const Job &job);

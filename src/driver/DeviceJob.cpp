@@ -1,6 +1,6 @@
 // A device job takes the place of a linker at both ends of the pipeline:
 //
-//   source -> front end -> text -> buckets -> clang -x ir -> objects -> merged object
+//   source -> front end -> text -> buckets -> clang -cc1  -> objects -> merged object
 //                                                         -> bitcode -> linked bitcode
 
 #include "driver/DeviceJob.h"
@@ -8,7 +8,9 @@
 #include "compile/Pipeline.h"
 #include "driver/BitcodeBackEnd.h"
 #include "driver/DeviceFlags.h"
+#include "driver/FlagTable.h"
 #include "driver/Messages.h"
+#include "support/Demangle.h"
 #include "support/OutputFiles.h"
 #include "support/Path.h"
 #include "target/amdgpu/CodeObjects.h"
@@ -22,6 +24,8 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
+constexpr StringLiteral moduleName = "unoptimized.ll";
+
 /// The source has errors, which the result has.
 struct FrontEndFailed : ErrorInfo<FrontEndFailed, StringError> {
   FrontEndFailed() : ErrorInfo("the front end failed", inconvertibleErrorCode()) {}
@@ -31,9 +35,10 @@ struct FrontEndFailed : ErrorInfo<FrontEndFailed, StringError> {
 
 class FrontEnd final : public Linker {
 public:
-  FrontEnd(const Job &job, JobStarter start, const CompileOptions &options, const Scratch &scratch,
-           Services &services)
-      : job(job), start(start), options(options), scratch(scratch), services(services) {}
+  FrontEnd(const Job &job, unsigned llvmVersion, JobStarter start, const CompileOptions &options,
+           const Scratch &scratch, Services &services)
+      : job(job), llvmVersion(llvmVersion), start(start), options(options), scratch(scratch),
+        services(services) {}
 
   Expected<ResolvedModule> resolve() override;
   void warn(StringRef warning) override {
@@ -47,6 +52,7 @@ private:
   Error addMessages();
 
   const Job &job;
+  unsigned llvmVersion;
   JobStarter start;
   const CompileOptions &options;
   const Scratch &scratch;
@@ -57,7 +63,7 @@ private:
 };
 
 Expected<ResolvedModule> FrontEnd::resolve() {
-  std::string path = scratch.path("unoptimized.ll");
+  std::string path = scratch.path(moduleName);
   if (Error error =
           start(withAction(job, {"-emit-llvm", "-disable-llvm-passes"}, path)).moveInto(result))
     return error;
@@ -68,31 +74,33 @@ Expected<ResolvedModule> FrontEnd::resolve() {
     return error;
 
   const ClangJob &rest = *options.job();
-  placeholders = Placeholders::insert(module, {.unitId = job.suffixOf("-cuid="),
-                                               .folder = job.suffixOf("-fdebug-compilation-dir="),
-                                               .endsInText = rest.endsInBitcode});
+  std::vector<Flag> flags = readFlags(job.words);
+  placeholders =
+      Placeholders::insert(module, {.unitId = lastValue(flags, "-cuid"),
+                                    .folder = lastValue(flags, "-fdebug-compilation-dir"),
+                                    .endsInText = rest.endsInBitcode});
   // Whether the optimizer internalizes ahead of LTO depends on the release, so that is not assumed.
-  bool willInternalize =
-      rest.internalizes() && job.suffixOf("-flto=").empty() && options.codegen.optimizerLevel > 0;
-  return ResolvedModule{{module, job.valueOf("-main-file-name")}, !willInternalize};
+  bool willInternalize = rest.internalizes() && lastValue(flags, "-flto").empty() &&
+                         options.codegen.optimizerLevel > 0;
+  return ResolvedModule{{module, lastValue(flags, "-main-file-name")}, !willInternalize};
 }
 
 Error FrontEnd::addMessages() {
   if (messages.empty())
     return Error::success();
-  // A bucket's functions need not be neighbours in the module, whose order is the compiler's.
-  StringMap<size_t> places;
-  for (StringRef line : split(module, '\n'))
-    if (line.starts_with("define "))
-      places.try_emplace(line.split('@').second.split('(').first.trim('"'), places.size());
-  std::ranges::stable_sort(
-      messages, {}, [&](const BackEndMessage &message) { return places.lookup(message.function); });
-
-  std::string path = scratch.path("preprocessed"), preprocessed;
-  Expected<ProcessResult> run = start(withAction(job, {"-E"}, path));
-  if (Error error = run ? readFile(path).moveInto(preprocessed) : run.takeError())
-    return error;
-  return addBackEndMessages(result.err, messages, job, preprocessed);
+  for (BackEndMessage &message : messages) {
+    placeholders.restoreInText(message.function);
+    placeholders.restoreInText(message.line);
+    // This warning spells a name as the source does.
+    if (size_t at = message.line.find("'" + message.function + "'");
+        at != std::string::npos && message.isAboutFrame())
+      message.line.replace(at + 1, message.function.size(), readableName(message.function));
+  }
+  Expected<std::string> original = readFile(scratch.path(moduleName));
+  if (!original)
+    return original.takeError();
+  putInOrder(messages, *original, llvmVersion);
+  return addBackEndMessages(result.err, std::move(messages), *original, job, start, scratch);
 }
 
 Error FrontEnd::link(std::vector<std::string> objects) {
@@ -129,8 +137,7 @@ Expected<ProcessResult> runDeviceJob(const Job &job, JobStarter start, CompileOp
                                 Twine(oldestLlvm) + " or later");
   toolchain.libraries = std::move(banner->libraries);
   options.optimization = Optimization::Groups;
-  options.codegen = {.cpu = job.valueOf("-target-cpu").str(),
-                     .optimizerLevel = optimizationLevelOf(job)};
+  options.codegen = {.cpu = processorOf(job), .optimizerLevel = optimizationLevelOf(job)};
   services.timeline.engine = "portable";
 
   std::unique_ptr<Scratch> scratch;
@@ -139,7 +146,7 @@ Expected<ProcessResult> runDeviceJob(const Job &job, JobStarter start, CompileOp
   std::unique_ptr<BackEnd> backEnd = toolchain.job->endsInBitcode
                                          ? createBitcodeBackEnd(toolchain)
                                          : createAMDGPUBackEnd({toolchain.clang});
-  FrontEnd frontEnd(job, start, options, *scratch, services);
+  FrontEnd frontEnd(job, banner->major(), start, options, *scratch, services);
   if (Error error = handleErrors(runPipeline(frontEnd, *backEnd, options, services),
                                  [](const FrontEndFailed &) {}))
     return error;

@@ -1,17 +1,17 @@
-// Given IR, clang has no source to point at, and prints
+// A piece is compiled without its source and without the flags for warnings, so it says all there
+// is, and points nowhere:
 //
 //   warning: <unknown>:0:0: loop not unrolled: ... [-Wpass-failed=transform-warning]
 //
-// where it would have shown the function's name in its line, under the files that include it. kerf
-// does that itself for the two kinds of message that real builds are full of: loops that were not
-// transformed, and kernels' resources. For anything else the compiler is run, and speaks for
-// itself.
+// `Locator` finds the place that the job would have named, and `Verdicts` asks clang what it prints
+// there.
 
 #include "driver/Messages.h"
 
-#include "driver/SourceMap.h"
-#include "support/Demangle.h"
-#include "target/Remarks.h"
+#include "driver/DeviceFlags.h"
+#include "driver/FlagTable.h"
+#include "driver/Locator.h"
+#include "driver/Verdicts.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -20,185 +20,160 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-constexpr StringLiteral bold = "\033[1m", plain = "\033[0m", magenta = "\033[0;1;35m",
-                        blue = "\033[0;1;34m", green = "\033[0;1;32m";
-
-Error leaveToCompiler(const Twine &what) {
-  return make_error<Declined>("only the compiler can print " + what);
-}
-
-bool changesFormat(StringRef flag) {
-  return (flag.starts_with("-fdiagnostics-") && !flag.starts_with("-fdiagnostics-color")) ||
-         flag.starts_with("-fno-diagnostics-") || flag.starts_with("-fno-show-") ||
-         flag.starts_with("-fno-caret-") || flag.starts_with("-fcaret-");
-}
-
-bool failsOnWarnings(const Job &job) {
-  bool all = false;
-  std::optional<bool> these;
-  for (StringRef flag : job.words) {
-    if (flag == "-Werror" || flag == "-Wno-error")
-      all = flag == "-Werror";
-    else if (flag.ends_with("error=pass-failed"))
-      these = flag.starts_with("-Werror");
+/// The count of warnings is the last line, and the front end has counted only its own.
+void addLines(std::string &printed, StringRef lines, unsigned warnings, StringRef countEnding) {
+  if (!countEnding.empty() && StringRef(printed).ends_with(countEnding)) {
+    size_t start = printed.rfind('\n', printed.size() - 2) + 1;
+    StringRef count = StringRef(printed).substr(start);
+    StringRef reset = count.consume_front("\033[0m") ? "\033[0m" : "";
+    unsigned earlier = 0;
+    count.consumeInteger(10, earlier);
+    warnings += earlier;
+    printed.replace(start, std::string::npos, reset);
   }
-  return these.value_or(all);
+  printed += lines;
+  if (warnings && !countEnding.empty())
+    printed += utostr(warnings) + (warnings == 1 ? " warning" : " warnings") + countEnding.str();
 }
 
-/// Tabs stop at every eighth column.
-std::string expandTabs(StringRef line) {
-  std::string expanded;
-  for (char letter : line)
-    expanded.append(letter == '\t' ? 8 - expanded.size() % 8 : 1, letter == '\t' ? ' ' : letter);
-  return expanded;
+Error leaveToCompiler(const BackEndMessage &message) {
+  return make_error<Declined>("only the compiler can place the back end's '" +
+                              StringRef(message.line).take_front(200) + "'");
 }
 
-class Printer {
+class Replay {
 public:
-  Printer(const Job &job, StringRef preprocessed)
-      : job(job), map(preprocessed),
-        hasColours(job.has("-fcolor-diagnostics") || job.has("-fdiagnostics-color=always")) {}
+  Replay(const Job &job, JobStarter start, const Scratch &scratch)
+      : job(job), start(start), scratch(scratch) {}
 
-  Error add(const BackEndMessage &message);
-
-  std::string text;
-  unsigned warnings = 0;
+  Error add(std::string &printed, std::vector<BackEndMessage> messages, StringRef module) const;
 
 private:
-  struct Place {
-    const SourceMap::Line *line = nullptr;
-    unsigned number = 0, column = 0;
+  Expected<std::string> runFrontEnd(const Job &variant) const;
+  Error dropUnwanted(std::vector<BackEndMessage> &messages, const SourceMap &map) const;
+  Error askForLines(Locator &locator) const;
 
-    bool operator==(const Place &) const = default;
-  };
-
-  std::optional<Place> locate(StringRef location, StringRef function);
-  StringRef sourceOf(Place place);
-  void printIncludes(size_t inclusion);
-  void print(Place place, bool isWarning, StringRef message);
-  StringRef colour(StringRef code) const { return hasColours ? code : ""; }
+  std::string outputPath() const { return scratch.path("for-places"); }
 
   const Job &job;
-  SourceMap map;
-  bool hasColours;
-  StringMap<std::string> files;
-  StringMap<std::optional<Place>> places;
-  Place last;
+  JobStarter start;
+  const Scratch &scratch;
 };
 
-StringRef Printer::sourceOf(Place place) {
-  auto [file, isNew] = files.try_emplace(map.inclusions[place.line->inclusion].file);
-  if (isNew)
-    file->second = expectedToOptional(readFile(file->first())).value_or("");
-  StringRef rest = file->second;
-  for (unsigned skipped = 1; skipped < place.number; ++skipped)
-    rest = rest.split('\n').second;
-  return rest.split('\n').first.rtrim('\r');
+Expected<std::string> Replay::runFrontEnd(const Job &variant) const {
+  Expected<ProcessResult> run = start(variant);
+  if (!run)
+    return run.takeError();
+  if (run->status != 0)
+    return makeError("the front end fails when it is asked for the places of messages");
+  return readFile(outputPath());
 }
 
-/// Without a location from debug info, a message is about the name in its function's definition.
-std::optional<Printer::Place> Printer::locate(StringRef location, StringRef function) {
-  Place place;
-  auto [rest, column] = location.rsplit(':');
-  auto [file, number] = rest.rsplit(':');
-  if (!to_integer(number, place.number, 10) || !to_integer(column, place.column, 10))
-    return std::nullopt;
-  if (place.number) {
-    place.line = map.findLine(file, place.number);
-    place.column = std::max(place.column, 1U);
-    return place.line ? std::optional(place) : std::nullopt;
+/// Drops the kinds of warning that the flags turn off, and that no pragma turns on again.
+Error Replay::dropUnwanted(std::vector<BackEndMessage> &messages, const SourceMap &map) const {
+  std::set<std::string> options;
+  for (const BackEndMessage &message : messages)
+    options.emplace(message.option());
+  for (StringRef option : options) {
+    if (any_of(map.pragmas, [&](StringRef pragma) {
+          return (pragma.contains(option) || pragma.contains("-Weverything")) &&
+                 !pragma.contains(" ignored ");
+        }))
+      continue;
+    Place top{.file = "\"top\"", .line = 1, .column = 1};
+    // If the flags make the warning an error, a pragma may still turn it off.
+    Expected<Verdicts> verdicts = Verdicts::ask(job, start, scratch, map, option, {top});
+    if (!verdicts) {
+      if (Error error = handleErrors(verdicts.takeError(), [](const Declined &) {}))
+        return error;
+    } else if (!verdicts->isShown(top)) {
+      erase_if(messages, [&](const BackEndMessage &message) { return message.option() == option; });
+    }
   }
-
-  std::string qualified = "::" + bareName(function);
-  StringRef name = StringRef(qualified).rsplit("::").second;
-  place.line = map.findDefinition(name);
-  if (!place.line)
-    return std::nullopt;
-  place.number = place.line->number;
-  std::vector<size_t> columns = findCalls(sourceOf(place), name);
-  if (columns.size() != 1)
-    return std::nullopt;
-  place.column = columns.front() + 1;
-  return place;
+  return Error::success();
 }
 
-void Printer::printIncludes(size_t inclusion) {
-  const SourceMap::Inclusion &own = map.inclusions[inclusion];
-  if (!own.parent)
-    return;
-  printIncludes(*own.parent);
-  text += "In file included from " + map.inclusions[*own.parent].file + ":" +
-          utostr(own.lineInParent) + ":\n";
+Error Replay::askForLines(Locator &locator) const {
+  Job whole = withAction(job, {"-emit-llvm", "-disable-llvm-passes"}, outputPath());
+  Job lined{{job.words[0], job.words[1]}};
+  // The tables must name the files where they are.
+  for (const Flag &flag : readFlags(whole.words))
+    if (!flag.spelling().starts_with("-fdebug-prefix-map=") &&
+        !flag.spelling().starts_with("-fdebug-compilation-dir"))
+      append_range(lined.words, flag.words);
+  lined.words.emplace_back("-debug-info-kind=line-tables-only");
+  Expected<std::string> text = runFrontEnd(lined);
+  return text ? locator.readLines(*text) : text.takeError();
 }
 
-/// As in clang, the includes and the source are shown only if they differ from the last message's.
-void Printer::print(Place place, bool isWarning, StringRef message) {
-  if (!last.line || last.line->inclusion != place.line->inclusion)
-    printIncludes(place.line->inclusion);
-  raw_string_ostream stream(text);
-  stream << colour(bold) << map.inclusions[place.line->inclusion].file << ':' << place.number << ':'
-         << place.column << ": " << colour(plain) << colour(isWarning ? magenta : blue)
-         << (isWarning ? "warning: " : "remark: ") << colour(plain) << colour(bold) << message
-         << colour(plain) << '\n';
-  if (std::exchange(last, place) == place)
-    return;
-  std::string margin = utostr(place.number);
-  margin.insert(0, std::max<size_t>(5, margin.size() + 1) - margin.size(), ' ');
-  StringRef source = sourceOf(place);
-  stream << margin << " | " << expandTabs(source) << '\n';
-  stream.indent(margin.size()) << " | " << colour(green);
-  stream.indent(expandTabs(source.take_front(place.column - 1)).size()) << "^\n" << colour(plain);
-}
+Error Replay::add(std::string &printed, std::vector<BackEndMessage> messages,
+                  StringRef module) const {
+  std::string preprocessed;
+  if (Error error = runFrontEnd(withAction(job, {"-E"}, outputPath())).moveInto(preprocessed))
+    return error;
+  SourceMap map(preprocessed);
+  Locator locator(map, module);
+  auto isLost = [&](const BackEndMessage &message) {
+    return message.function.empty() || !locator.locate(message);
+  };
+  // Only the front end can tell overloads apart, and it takes far longer than the preprocessor.
+  if (Error error = any_of(messages, isLost) ? dropUnwanted(messages, map) : Error::success())
+    return error;
+  if (auto nameless = std::ranges::find(messages, "", &BackEndMessage::function);
+      nameless != messages.end())
+    return leaveToCompiler(*nameless);
+  if (Error error = any_of(messages, isLost) ? askForLines(locator) : Error::success())
+    return error;
+  if (auto lost = find_if(messages, isLost); lost != messages.end())
+    return leaveToCompiler(*lost);
 
-Error Printer::add(const BackEndMessage &message) {
-  auto [level, rest] = StringRef(message.line).split(": ");
-  auto [location, words] = rest.split(": ");
-  std::string key = message.function + location.str();
-  if (!message.function.empty() && !places.contains(key))
-    places[key] = locate(location, message.function);
-  std::optional<Place> place = places.lookup(key);
-  if (!place)
-    return leaveToCompiler("the back end's '" + StringRef(message.line).take_front(200) + "'");
+  std::map<StringRef, std::set<Place>> places;
+  for (const BackEndMessage &message : messages)
+    places[message.option()].insert(*locator.locate(message));
+  std::map<StringRef, Verdicts> verdicts;
+  for (const auto &[option, own] : places)
+    if (Error error =
+            Verdicts::ask(job, start, scratch, map, option, own).moveInto(verdicts[option]))
+      return error;
 
-  bool isWarning = level == "warning";
-  if (isWarning && place->line->ignoresWarnings)
-    return Error::success();
-  if (isWarning && (place->line->failsOnWarnings || failsOnWarnings(job)))
-    return leaveToCompiler("a warning that is made an error");
-  if (auto flag = find_if(job.words, changesFormat); flag != job.words.end())
-    return leaveToCompiler("messages as '" + *flag + "' has them");
-  warnings += isWarning;
-  print(*place, isWarning, words);
+  std::string lines;
+  unsigned warnings = 0;
+  StringRef countEnding;
+  for (const BackEndMessage &message : messages) {
+    const Verdicts &own = verdicts[message.option()];
+    if (Place place = *locator.locate(message); own.isShown(place)) {
+      lines += own.lineOf(message, place);
+      warnings += !message.isRemark();
+      countEnding = own.countEnding;
+    }
+  }
+  addLines(printed, lines, warnings, countEnding);
   return Error::success();
 }
 
 } // namespace
 
-Error addBackEndMessages(std::string &printed, ArrayRef<BackEndMessage> messages, const Job &job,
-                         StringRef preprocessed) {
-  // The optimizer is done with all functions before the back end remarks on any.
-  Printer printer(job, preprocessed);
-  for (bool isRemark : {false, true})
-    for (const BackEndMessage &message : messages)
-      if (message.line.starts_with(remarkPrefix) == isRemark)
-        if (Error error = printer.add(message))
-          return error;
+/// The optimizer is done with all functions before the back end speaks of any. Up to LLVM 19, the
+/// back end also lays out all frames before it prints any function.
+void putInOrder(std::vector<BackEndMessage> &messages, StringRef module, unsigned llvmVersion) {
+  StringMap<size_t> places;
+  for (StringRef line : split(module, '\n'))
+    if (line.starts_with("define "))
+      places.try_emplace(line.split('@').second.split('(').first.trim('"'), places.size());
+  std::ranges::stable_sort(messages, {}, [&](const BackEndMessage &message) {
+    return std::tuple(!message.isAboutLoop(), llvmVersion < 20 && !message.isAboutFrame(),
+                      places.lookup(message.function));
+  });
+}
 
-  // The count of warnings is the last line, and the front end has counted only its own.
-  std::string ending =
-      (" generated when compiling for " + job.valueOf("-target-cpu") + ".\n").str();
-  unsigned warnings = 0;
-  if (printed.ends_with(ending)) {
-    size_t start = printed.rfind('\n', printed.size() - 2) + 1;
-    StringRef count = StringRef(printed).substr(start);
-    std::string reset = count.consume_front(plain) ? plain.str() : "";
-    count.consumeInteger(10, warnings);
-    printed.replace(start, std::string::npos, reset);
-  }
-  printed += printer.text;
-  if (warnings += printer.warnings; warnings)
-    printed += utostr(warnings) + (warnings == 1 ? " warning" : " warnings") + ending;
-  return Error::success();
+Error addBackEndMessages(std::string &printed, std::vector<BackEndMessage> messages,
+                         StringRef module, const Job &job, JobStarter start,
+                         const Scratch &scratch) {
+  // What has no level is not among clang's messages, and no flag turns it off.
+  for (const BackEndMessage &message : messages)
+    if (!message.isRemark() && !StringRef(message.line).starts_with("warning: "))
+      return leaveToCompiler(message);
+  return Replay(job, start, scratch).add(printed, std::move(messages), module);
 }
 
 } // namespace kerf

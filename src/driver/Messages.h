@@ -1,13 +1,20 @@
 #pragma once
 
-#include "driver/Jobs.h"
-#include "toolchain/ClangJob.h"
+#include "driver/DeviceJob.h"
+#include "toolchain/BackEndMessage.h"
 
 namespace kerf {
 
-/// Adds the pieces' messages to those that the front end has `printed`, as the job would have
-/// printed them all. If kerf cannot tell how that is, the error is `Declined`.
-Error addBackEndMessages(std::string &printed, llvm::ArrayRef<BackEndMessage> messages,
-                         const Job &job, llvm::StringRef preprocessed);
+/// Puts the pieces' messages in the order of a compile of `module`, in which a bucket's functions
+/// need not be neighbours.
+void putInOrder(std::vector<BackEndMessage> &messages, llvm::StringRef module,
+                unsigned llvmVersion);
+
+/// Adds to what the front end has `printed` the first line of each of the pieces' messages, as the
+/// job would have printed it. `module` is the front end's. If a message would be an error, or kerf
+/// cannot tell where it points, the error is `Declined`.
+Error addBackEndMessages(std::string &printed, std::vector<BackEndMessage> messages,
+                         llvm::StringRef module, const Job &job, JobStarter start,
+                         const Scratch &scratch);
 
 } // namespace kerf

@@ -8,41 +8,44 @@
 
 namespace kerf {
 
+/// Where a message points.
+struct Place {
+  /// This is where the place's line starts in the preprocessor's output.
+  size_t offset = 0;
+  /// The file is spelled as in a line marker, with its quotes.
+  llvm::StringRef file;
+  unsigned line = 0, column = 0;
+
+  auto operator<=>(const Place &other) const {
+    return std::tie(offset, line, column) <=> std::tie(other.offset, other.line, other.column);
+  }
+};
+
 /// What clang knows of a place in the source when it reports on it, as read from the preprocessor's
 /// output.
 class SourceMap {
 public:
-  /// A file may be included several times, and each time is one of these.
-  struct Inclusion {
-    std::string file;
-    /// These say where it was included, unless it is the main file.
-    std::optional<size_t> parent;
-    unsigned lineInParent = 0;
-  };
-
-  struct Line {
-    llvm::StringRef text;
-    size_t inclusion;
-    unsigned number;
-    /// A pragma has said here to ignore the optimizer's warnings, or has made them errors.
-    bool ignoresWarnings, failsOnWarnings;
-  };
-
   /// `preprocessed` must outlive the map.
   explicit SourceMap(llvm::StringRef preprocessed);
 
-  /// Each of these returns null unless exactly one line fits. `file` may be the end of a path.
-  const Line *findLine(llvm::StringRef file, unsigned number) const;
-  const Line *findDefinition(llvm::StringRef function) const;
+  /// `path` may be any way to name the file.
+  std::optional<Place> findLine(llvm::StringRef path, unsigned line, unsigned column) const;
+  /// Returns the place of a function's name, if only one definition can have that name.
+  std::optional<Place> findDefinition(llvm::StringRef function) const;
+  /// Returns the place of the name of a function whose definition is known to be on this line.
+  std::optional<Place> findDefinition(llvm::StringRef function, llvm::StringRef path,
+                                      unsigned line) const;
 
-  std::vector<Inclusion> inclusions;
+  /// These are the lines that have a `#pragma clang diagnostic`, or GCC's spelling of it.
+  std::vector<llvm::StringRef> pragmas;
+  size_t offsetOf(llvm::StringRef line) const { return line.begin() - text.begin(); }
 
 private:
-  llvm::StringRef text;
-  std::vector<Line> lines;
-};
+  std::optional<Place> findName(llvm::StringRef function, Place line) const;
 
-/// Returns the place of each `name` in `text` that is a whole word, and is followed by `(`.
-std::vector<size_t> findCalls(llvm::StringRef text, llvm::StringRef name);
+  llvm::StringRef text;
+  /// These are the lines that are not blank.
+  std::vector<Place> lines;
+};
 
 } // namespace kerf

@@ -1,8 +1,13 @@
+// Given IR, clang ignores the options of the source language, and yet its back end takes some of
+// its own from them: above all, whether it may fuse operations that the IR does not mark. A job
+// with such a flag compiles an empty source instead, into which clang links the piece. That source
+// is C++, since one in HIP would define a variable.
+
 #include "toolchain/ClangJob.h"
 
 #include "index/Layout.h"
 #include "process/Process.h"
-#include "target/Remarks.h"
+#include "toolchain/BackEndMessage.h"
 #include "toolchain/Scaffolding.h"
 #include "toolchain/TextAspects.h"
 
@@ -13,7 +18,9 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-constexpr StringLiteral inputName = "piece", outputName = "out", recordName = "record";
+constexpr StringLiteral inputName = "piece", linkedName = "linked", outputName = "out",
+                        recordName = "record";
+constexpr StringLiteral firstFunctionName = "kerf.first";
 constexpr StringLiteral noPasses = "-disable-llvm-passes";
 
 /// Runs clang within `scratch`, so that its files have the same names each time.
@@ -24,46 +31,31 @@ Expected<ProcessResult> runJob(const Toolchain &toolchain, const Scratch &scratc
   std::vector<std::string> words = {toolchain.clang, "-cc1"};
   append_range(words, toolchain.job->flags);
   append_range(words, options);
-  words.insert(words.end(), {"-fno-caret-diagnostics", "-Wno-unknown-warning-option", "-x", "ir",
-                             inputName.str(), "-o", outputName.str()});
+  words.insert(words.end(), {"-fno-caret-diagnostics", inputName.str(), "-o", outputName.str()});
   return runProgram(words, RunOptions{.folder = scratch.folder(), .listsLibraries = false});
 }
 
-/// A warning about a loop does not name its function, but the record of optimizations does, and in
-/// the same order.
-std::vector<StringRef> findFunctionsWithWarnings(StringRef record) {
-  std::vector<StringRef> functions;
-  bool isWarning = false;
-  for (StringRef line : split(record, '\n')) {
-    if (line.consume_front("--- !"))
-      isWarning = line == "Failure";
-    else if (isWarning && line.consume_front("Function:"))
-      functions.push_back(line.trim(" '"));
-  }
-  return functions;
+Expected<ProcessResult> runUnderLanguage(const Toolchain &toolchain, const Scratch &scratch,
+                                         StringRef text, std::vector<std::string> options) {
+  Expected<std::string> bitcode = assembleModule(toolchain.clang, text);
+  if (Error error = bitcode ? scratch.write(linkedName, *bitcode).takeError() : bitcode.takeError())
+    return error;
+  // The piece has its own code object version, and names its compiler.
+  options.insert(options.end(), {"-mlink-bitcode-file", linkedName.str(),
+                                 "-mcode-object-version=none", "-fno-ident"});
+  return runJob(toolchain, scratch, "", options);
 }
 
 std::vector<std::string> readMessages(StringRef printed, StringRef record, StringRef code) {
-  std::vector<StringRef> warned = findFunctionsWithWarnings(record);
-  constexpr StringLiteral aboutLoop = "=transform-warning]";
-  if (warned.size() != printed.count(aboutLoop))
-    warned.assign(printed.count(aboutLoop), "");
-
   std::vector<std::string> warnings;
-  ArrayRef<StringRef> rest = warned;
-  StringRef remarkedOn;
-  for (StringRef line : split(printed, '\n')) {
-    if (StringRef name = line.split(remarkHeading).second; !name.empty())
-      remarkedOn = name.split(" [").first;
-    StringRef function = line.ends_with(aboutLoop)        ? rest.consume_front()
-                         : line.starts_with(remarkPrefix) ? remarkedOn
-                                                          : "";
+  for (BackEndMessage &message : readBackEndMessages(printed, record)) {
     // A function that was kept only for the sake of other pieces' calls is not in the program.
+    StringRef function = message.function;
     bool isCalled = function.starts_with(linkedCopyPrefix) ? code.count((function + "(").str()) > 1
                                                            : code.contains(function);
     function.consume_front(linkedCopyPrefix);
-    if (!line.empty() && isCalled)
-      warnings.push_back(BackEndMessage{function.str(), line.str()}.toWarning());
+    if (isCalled && function != firstFunctionName)
+      warnings.push_back(BackEndMessage{function.str(), message.line}.toWarning());
   }
   return warnings;
 }
@@ -95,7 +87,7 @@ std::string withLinkableCopies(StringRef text) {
 
 Expected<std::string> convert(const Toolchain &toolchain, const Scratch &scratch, StringRef input,
                               std::vector<std::string> options) {
-  options.emplace_back(noPasses);
+  options.insert(options.end(), {"-x", "ir"});
   Expected<ProcessResult> run = runJob(toolchain, scratch, input, options);
   if (!run)
     return run.takeError();
@@ -106,11 +98,6 @@ Expected<std::string> convert(const Toolchain &toolchain, const Scratch &scratch
 
 } // namespace
 
-BackEndMessage BackEndMessage::fromWarning(StringRef warning) {
-  auto [function, line] = warning.drop_front().split("' ");
-  return {function.str(), line.str()};
-}
-
 Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest &request) {
   Expected<TextModule> piece = TextModule::parse(request.module);
   if (!piece)
@@ -120,8 +107,11 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
   if (optimizes(request.work) && !endsInBitcode)
     scaffolding.defineShownVariables();
   bool hasCopies = exportCopies(*piece, scaffolding);
+  bool isUnderLanguage = toolchain.job->flags.back() != "ir";
 
-  bool endsInText = request.work == Work::Optimize || hasCopies;
+  bool needsAssembling =
+      request.work != Work::Optimize && (hasCopies || (endsInBitcode && isUnderLanguage));
+  bool endsInText = request.work == Work::Optimize || needsAssembling;
   std::vector<std::string> options = {endsInText      ? "-emit-llvm"
                                       : endsInBitcode ? "-emit-llvm-bc"
                                                       : "-emit-obj"};
@@ -133,8 +123,11 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
-  Expected<ProcessResult> run =
-      runJob(toolchain, *scratch, scaffolding.finish(/*isForLld=*/false), options);
+  // clang links a module as lld does, and so needs the same help to keep its order.
+  std::string text = scaffolding.finish(/*isForLld=*/isUnderLanguage);
+  Expected<ProcessResult> run = isUnderLanguage
+                                    ? runUnderLanguage(toolchain, *scratch, text, options)
+                                    : runJob(toolchain, *scratch, text, options);
   if (!run)
     return run.takeError();
   if (run->status != 0)
@@ -146,10 +139,14 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
     return error;
   std::string record = expectedToOptional(readFile(scratch->path(recordName))).value_or("");
   result.warnings = readMessages(run->err, record, code);
-  if (Error error = hasCopies ? assembleAsJob(toolchain, withLinkableCopies(code)).moveInto(code)
+  if (Error error = endsInText      ? withoutScaffolding(code).moveInto(code)
                     : endsInBitcode ? Error::success()
-                    : endsInText    ? withoutScaffolding(code).moveInto(code)
                                     : scaffolding.remove(code))
+    return error;
+  if (Error error = needsAssembling ? convert(toolchain, *scratch, withLinkableCopies(code),
+                                              {"-emit-llvm-bc", noPasses.str()})
+                                          .moveInto(code)
+                                    : Error::success())
     return error;
   return result;
 }
@@ -158,7 +155,7 @@ Expected<std::string> linkAsJob(const Toolchain &toolchain, ArrayRef<StringRef> 
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
-  std::vector<std::string> options = {"-emit-llvm", "-disable-llvm-verifier"};
+  std::vector<std::string> options = {"-emit-llvm", noPasses.str(), "-disable-llvm-verifier"};
   for (auto [number, piece] : enumerate(pieces.drop_front())) {
     options.insert(options.end(), {"-mlink-bitcode-file", utostr(number)});
     if (Error error = scratch->write(options.back(), piece).takeError())
@@ -168,8 +165,14 @@ Expected<std::string> linkAsJob(const Toolchain &toolchain, ArrayRef<StringRef> 
 }
 
 Expected<std::string> assembleAsJob(const Toolchain &toolchain, StringRef text) {
+  // clang writes the summary for LTO only if it runs passes. Those of -O0 find nothing left to do.
+  const std::vector<std::string> &flags = toolchain.job->flags;
+  bool hasSummary = is_contained(flags, "-flto=full") || is_contained(flags, "-flto");
   Expected<std::unique_ptr<Scratch>> scratch = Scratch::create();
-  return scratch ? convert(toolchain, **scratch, text, {"-emit-llvm-bc"}) : scratch.takeError();
+  if (!scratch)
+    return scratch.takeError();
+  return convert(toolchain, **scratch, text,
+                 {"-emit-llvm-bc", hasSummary ? "-O0" : noPasses.str()});
 }
 
 } // namespace kerf

@@ -5,17 +5,6 @@
 
 namespace kerf {
 
-/// What clang's optimizer or back end said of a function. It is one of a result's warnings.
-struct BackEndMessage {
-  /// The function's name is empty if clang did not tell it.
-  std::string function;
-  /// This is the line that clang printed, such as "remark: a.hip:3:0: SGPRs: 8 [-Rpass-...]".
-  std::string line;
-
-  std::string toWarning() const { return "'" + function + "' " + line; }
-  static BackEndMessage fromWarning(llvm::StringRef warning);
-};
-
 /// Has the toolchain's `job` do for one piece what it would have done for its whole source. What
 /// clang refuses is the result's `error`.
 Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest &request);

@@ -2,7 +2,7 @@
 // It must run in a folder of its own: some of them read files, and it writes a few for them.
 
 #include "driver/DeviceFlags.h"
-#include "driver/Messages.h"
+#include "driver/Locator.h"
 #include "index/LayoutBuilder.h"
 #include "ir/NativeProgram.h"
 #include "jobs/Jobserver.h"
@@ -125,8 +125,12 @@ void readMasks(StringRef text) {
   takePrintedMasks(messages);
 }
 
-/// The same text serves as the driver's answer, and as the preprocessor's.
+/// The same text serves as the driver's answer, the preprocessor's and the back end's.
 void readDriver(StringRef text) {
+  SourceMap map(text);
+  Locator locator(map, text);
+  for (const BackEndMessage &message : readBackEndMessages(text, text))
+    locator.locate(message);
   Expected<DriverPlan> plan = readDriverPlan(text, "scratch");
   if (!plan)
     return consumeError(plan.takeError());
@@ -134,9 +138,6 @@ void readDriver(StringRef text) {
     if (!job.isForDevice() || !findObstacle(job).empty())
       continue;
     afterFrontEnd(withAction(job, {"-emit-llvm"}, "out"));
-    std::string printed = plan->err;
-    consumeError(addBackEndMessages(
-        printed, BackEndMessage{"kernel", "warning: <unknown>:0:0: words"}, job, text));
   }
 }
 
