@@ -5,7 +5,7 @@ usage: generated_hip.py TOOLS FOLDER FIRST-SEED COUNT [--features A,B] [--withou
 
 The features are those of hip_programs.py. The seed also picks the processor and the level. The
 drop-in in TOOLS must give the instructions, kernel descriptors, data and exports of lld at one
-partition. By parts, for gfx90a, it must give the same exports, and resources that are no worse.
+partition. By parts, it must pass lib/checker.py. Every eighth program is padded with kernels.
 
 lld compiles its module in memory, and kerf gets that module as bitcode, which has lost the order of
 use lists. Where the results differ, kerf's must be what llc makes of that bitcode, and a line says
@@ -17,17 +17,16 @@ from pathlib import Path
 from generators.hip_programs import FEATURES, generate_program
 from lib.checker import check_code
 from lib.checking import Mismatch, building_reference, check_seeds, run
-from lib.comparisons import CPU, build, check_parts
+from lib.comparisons import build, check_parts, processor_for
 from lib.pieces import Compilation
 
-CPUS = [CPU, "gfx942", CPU, "gfx1100"]
 LEVELS = [3, 2, 3, 1, 3]
 CLANG = "clang++ --no-default-config -x hip -std=c++17 -w -nogpuinc -nogpulib -fgpu-rdc -c"
 INTERNALIZE = "-plugin-opt=-amdgpu-internalize-symbols"
 
 
 def compile_sources(seed, folder, cpu, level):
-    for name, text in generate_program(seed).items():
+    for name, text in generate_program(seed, seed.number % 8 == 7).items():
         (folder / name).write_text(text)
     flags = ["--offload-device-only", "-emit-llvm", f"--offload-arch={cpu}", f"-O{level}"]
     for source in sorted(folder.glob("*.hip")):
@@ -57,13 +56,12 @@ def check_link(tools, seed, inputs, folder, cpu, level):
 
 
 def check_seed(tools, seed, folder):
-    cpu, level = CPUS[seed.number % len(CPUS)], LEVELS[seed.number % len(LEVELS)]
+    cpu, level = processor_for(seed), LEVELS[seed.number % len(LEVELS)]
     with building_reference():
         inputs = list(compile_sources(seed, folder, cpu, level))
     check_link(tools, seed, inputs, folder, cpu, level)
-    if cpu == CPU:
-        (folder / "by-parts").mkdir()
-        check_parts(tools, inputs, folder / "by-parts", [INTERNALIZE])
+    (folder / "by-parts").mkdir()
+    check_parts(tools, inputs, folder / "by-parts", [INTERNALIZE], cpu=cpu)
 
 
 if __name__ == "__main__":

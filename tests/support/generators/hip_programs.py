@@ -14,6 +14,8 @@ PRELUDE = """#pragma once
 struct dim3 { unsigned x, y, z; };
 extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);"""
 FEATURES = {}
+# This many kernels of padding make several buckets of the default size.
+PADDING = 40
 
 
 class Program:
@@ -23,6 +25,8 @@ class Program:
         self.header = [PRELUDE]
         self.files = [['#include "shared.h"'] for _ in range(file_count)]
         self.expressions = ["p[x & 63]", "x * n"]
+        # These kernels end each file, far from those that features put at its start.
+        self.endings = [[] for _ in range(file_count)]
 
     def define(self, rng, declaration, definition):
         """Declares a thing in the header, and defines it in one of the files."""
@@ -202,7 +206,95 @@ def switches(program, rng):
         program.expressions.append(f"{name}(x, n)")
 
 
-def generate_program(seed):
+@feature
+def dynamic_lds(program, rng):
+    """A callee finds its LDS by the kernel's id, or directly if the other kernels allow that."""
+    program.header.append("extern __shared__ int pool[];")
+    own = "__shared__ int {}[128];"
+    for name, room in [("pool", ""), ("left", own), ("right", own)]:
+        program.header += [
+            f"inline __device__ NOINLINE int through_{name}(int x) {{ {room.format(name)}",
+            f"  {name}[TID & 127] = x; __builtin_amdgcn_s_barrier();",
+            f"  return {name}[(TID ^ 1) & 127];",
+            "}",
+        ]
+    program.header.append(
+        "inline __device__ NOINLINE int deeper(int x) { return 3 * through_pool(x); }"
+    )
+    program.expressions += ["through_pool(x)", "deeper(n)", "through_left(x)"]
+    file = rng.randrange(len(program.files))
+    kernel = "__global__ void pooled{}(int *p) {{ p[TID] = {}; }}".format
+    program.files[file].append(kernel(0, f"{rng.choice(['through_pool', 'deeper'])}(TID)"))
+    others = ["left(through_pool(TID))", "left(through_right(TID))", "right(deeper(TID))"]
+    for number, call in enumerate(others[: rng.choice([1, 3, 3])], 1):
+        program.endings[file].append(kernel(number, f"through_{call}"))
+
+
+@feature
+def literal_addresses(program, rng):
+    """One kernel stores the address of a constant, and another measures from it."""
+    constants = {
+        "names": 'constexpr const char *names = "red\\0green\\0blue";',
+        "squares": "static constexpr char squares[] = {1, 4, 9, 16, 25, 36};",
+        "greeting()": f'static __device__ {inlining(rng)} auto greeting() {{ return "hello"; }}',
+    }
+    for number, (name, definition) in enumerate(constants.items()):
+        file, slot = rng.randrange(len(program.files)), f"((const char **)p)[{512 + number}]"
+        program.files[file] += [
+            definition,
+            f"__global__ void pick{number}(int *p, int n) {{ {slot} = {name} + (n & 3); }}",
+        ]
+        result = rng.choice([f"{slot} - {name}", f"{slot} == {name} + (n & 3)"])
+        program.endings[file].append(
+            f"__global__ void which{number}(int *p, int n) {{ p[TID] = {result}; }}"
+        )
+
+
+@feature
+def implicit_inputs(program, rng):
+    """Callees read what their kernel has to pass on, some of them through another callee."""
+    inputs = [f"__builtin_amdgcn_work{kind}_id_{x}()" for kind in ("item", "group") for x in "xyz"]
+    # These are the size of a group in the dispatch packet, and the number of groups.
+    inputs += [
+        "((const short *)__builtin_amdgcn_dispatch_ptr())[2]",
+        "((const int *)__builtin_amdgcn_implicitarg_ptr())[1]",
+    ]
+    for number, value in enumerate(rng.sample(inputs, 5)):
+        signature = f"__device__ int input{number}(int x)"
+        inner = rng.choice(["x", f"input{rng.randrange(number)}(x)" if number else "x"])
+        body = f"{{ return {inner} * 7 + {value}; }}"
+        if rng.random() < 0.5:
+            program.define(rng, f"{signature};", f"NOINLINE {signature} {body}")
+        else:
+            program.header += [f"static NOINLINE {signature} {body}"]
+        program.expressions.append(f"input{number}(x)")
+    rng.choice(program.endings).append(
+        "__global__ void inputs(int *p, int n) { p[TID] = input4(input3(n)) + input2(TID); }"
+    )
+
+
+@feature
+def arithmetic(program, rng):
+    """Only the first of these may be fused, and each rounds differently if it is."""
+    for name, pragma in [("fused", "fast"), ("unfused", "off")]:
+        program.header += [
+            f"inline __device__ {inlining(rng)} int {name}(float a, float b) {{",
+            f"#pragma clang fp contract({pragma})",
+            "  return __builtin_bit_cast(int, a * 1.1f - b);",
+            "}",
+        ]
+        program.expressions.append(f"{name}(x & 1023, (x & 1023) + n)")
+
+
+def padding(first, count):
+    terms = "".join(f" x = x * p[{term}] ^ {term + 1};" for term in range(60))
+    return [
+        f"__global__ void pad{number}(int *p) {{ int x = {number} + TID;{terms} p[TID + 64] = x; }}"
+        for number in range(first, first + count)
+    ]
+
+
+def generate_program(seed, is_padded=False):
     """Each file's text, by its name."""
     rng = seed.stream("program")
     program = Program(rng.randint(2, 3))
@@ -225,6 +317,8 @@ def generate_program(seed):
                 f"__global__ {bounds} void kernel{number}_{kernel}(int *p, int n)"
                 f" {{ int x = TID; {program.statements(rng, 4)} p[TID] = {result}; }}"
             )
+        share = PADDING // len(program.files) if is_padded else 0
+        file += padding(number * share, share) + program.endings[number]
     # This kernel shares nothing, so there is always something to split.
     program.files[0].append("__global__ void alone(int *p) { p[TID] = 1; }")
     files = {f"file{number}.hip": lines for number, lines in enumerate(program.files)}

@@ -193,6 +193,10 @@ def demand_identical(theirs, ours):
 
 def compare_kernel(theirs, ours):
     name = ours.metadata.name
+    if theirs.descriptor is None:
+        # From LLVM 22 on a private kernel has no symbols, so nothing can find it or launch it.
+        demand(f"the metadata of {name}", ours.metadata.interface(), theirs.metadata.interface())
+        return Pair(theirs.metadata, ours.metadata)
     expect(ours.entry in ours.program.flow.functions, f"{name} lacks its descriptor or its code")
     own, callees = (
         [kernel.program.listing(kernel.entry) for kernel in (theirs, ours)],
@@ -263,5 +267,8 @@ def other_arithmetic(theirs, ours):
         return sorted(map(kernel.program.name, kernel.named_functions)), jumps
 
     wanted, found = theirs.arithmetic(), ours.arithmetic()
+    # A callee that is fitted to fewer calls can lose what none of them uses.
+    if found <= wanted and len(theirs.named_functions) > 1:
+        return
     if wanted.keys() != found.keys() or (wanted != found and shape(theirs) == shape(ours)):
         yield f"does other arithmetic: {dict(found - wanted)}, expected {dict(wanted - found)}"

@@ -5,7 +5,9 @@ Each check leaves the results in its scratch folder, as `expected` and `actual`.
 
 import re
 import sys
+from functools import cache
 from pathlib import Path
+from subprocess import STDOUT
 
 from lib.checker import check_code, demand_same_figures, summarize
 from lib.checking import building_reference, expect, run
@@ -15,6 +17,23 @@ from lib.variables import compare_variables_in_parts
 
 CPU = "gfx90a"
 LINK = ["-shared", "--no-undefined", f"-plugin-opt=mcpu={CPU}", "-plugin-opt=O3", "--lto-CGO3"]
+PROCESSORS = [CPU, "gfx1100", "gfx942", "gfx906", "gfx1200", "gfx908", "gfx1030"]
+
+
+@cache
+def processors(clang):
+    """Those of PROCESSORS that the compiler knows."""
+    flags = "--target=amdgcn-amd-amdhsa", "-nogpulib", "--print-supported-cpus"
+    known = run(clang, *flags, stderr=STDOUT)
+    return [name for name in PROCESSORS if name in known.split()]
+
+
+def processor_for(seed, clang="clang"):
+    return processors(clang)[seed.number % len(processors(clang))]
+
+
+def link_flags(cpu):
+    return [flag.replace(CPU, cpu) for flag in LINK]
 
 
 def build(modules, output, flags=("-O2", f"-mcpu={CPU}"), for_host=False):
@@ -96,13 +115,13 @@ def as_bitcode(given, scratch):
     return [scratch / f"{given.stem}.bc"]
 
 
-def check_parts(tools, inputs, scratch, flags=(), growth=None, exact=False, groups=None):
+def check_parts(tools, inputs, scratch, flags=(), growth=None, exact=False, groups=None, cpu=CPU):
     """Returns a summary."""
     expected, actual = scratch / "expected", scratch / "actual"
     with building_reference():
         files = [file for given in inputs for file in as_bitcode(given, scratch)]
-        run("ld.lld", *LINK, *flags, *files, "--lto-partitions=1", "-o", expected)
-    command = [Path(tools, "ld.lld"), *LINK, *flags, *files, "-o", actual]
+        run("ld.lld", *link_flags(cpu), *flags, *files, "--lto-partitions=1", "-o", expected)
+    command = [Path(tools, "ld.lld"), *link_flags(cpu), *flags, *files, "-o", actual]
     done = Compilation(command, scratch, KERF_OPTIMIZE="parts")
     count = done.demand_groups(either(groups, stated_count("Groups", *inputs)))
 

@@ -11,7 +11,7 @@ from collections import namedtuple
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 
-from lib.code_objects import FUNCTION
+from lib.code_objects import FUNCTION, Symbol
 from lib.instructions import operations, registers
 
 NUMBER, ADDRESS, STACK = "number", "address", "s32"
@@ -21,6 +21,7 @@ VOLATILE = frozenset(
     for file, count in [("s", 30), ("v", 40), ("a", 32)]
     for number in range(count)
 )
+EXITS = "s_branch", "s_setpc", "s_endpgm"
 COPY = re.compile(r"s_movk?_[bi]\d+$|v_(dual_)?mov_b\d+(_e\d+)?$|v_accvgpr_|v_readfirstlane")
 ADD = re.compile(r"s_(add|sub)k?_(co_|nc_)?[iu](32|64)$")
 COMPARE = re.compile(r"[sv]_(dual_)?(cmp|sub)")
@@ -58,6 +59,11 @@ UNKNOWN = Value.mix([])
 
 def signed(number, width=32):
     return (number + (1 << width - 1)) % (1 << width) - (1 << width - 1)
+
+
+def branch_target(address, text):
+    branch = re.fullmatch(r"s_c?branch\w* (\d+)", text)
+    return branch and address + 4 + 4 * signed(int(branch[1]), 16)
 
 
 class State(dict):
@@ -119,6 +125,22 @@ class Flow:
     def __init__(self, code, has_scratch_buffer):
         self.code, self.has_scratch_buffer, self.known = code, has_scratch_buffer, {}
         self.functions = {s.address: s for s in code.defined if s.info & 15 == FUNCTION}
+        computed = {each.target for each in code.instructions}
+        starts = (computed | set(map(code.pointee, code.pointers))) - {None}
+        for start in sorted(starts):
+            section = code.section_at(start)
+            if section and section.name == ".text" and not code.symbol_at(start):
+                self.functions[start] = self.private_function(start, section)
+
+    def private_function(self, start, section):
+        """From LLVM 22 on it has no symbol. It ends at the first exit that no branch passes."""
+        rest = Symbol("unnamed", FUNCTION, 0, None, start, section.address + section.size - start)
+        furthest = start
+        for address, text, _ in self.code.body(rest):
+            furthest = max(furthest, branch_target(address, text) or 0)
+            if text.startswith(EXITS) and address >= furthest:
+                return rest._replace(size=address + 4 - start)
+        return rest
 
     def facts(self, address):
         if address not in self.known:
@@ -134,8 +156,8 @@ class Walk:
         self.places = {each.address: place for place, each in enumerate(self.body)}
         self.jumps = {}
         for place, (address, text, target) in enumerate(self.body):
-            if branch := re.fullmatch(r"s_c?branch\w* (\d+)", text):
-                self.jumps[place] = self.places.get(address + 4 + 4 * signed(int(branch[1]), 16))
+            if goal := branch_target(address, text):
+                self.jumps[place] = self.places.get(goal)
             elif self.places.get(target):
                 # A long branch computes its target, and jumps there at once.
                 rest = range(place, min(place + 6, len(self.body)))
@@ -178,7 +200,7 @@ class Walk:
                 state.update(results)
                 self.facts.changed.update(name for name, _ in results)
                 self.facts.stack_pointers.update(x for name, x in results if name == STACK)
-            if text.startswith(("s_branch", "s_setpc", "s_endpgm")):
+            if text.startswith(EXITS):
                 return
 
     def transfer(self, operation, state):

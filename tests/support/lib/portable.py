@@ -9,7 +9,7 @@ from pathlib import Path
 
 from generators.hip_programs import generate_program
 from lib.checking import building_reference, demand, expect, run
-from lib.comparisons import CPU, LINK
+from lib.comparisons import CPU, link_flags
 from lib.kernels import LDS, SCRATCH
 from lib.pieces import Compilation
 
@@ -59,14 +59,14 @@ def demand_no_smaller_figures(pairs, floors):
 class PortableCheck:
     """Links the inputs with lld once, and then through kerf in any of the MODES."""
 
-    def __init__(self, tools, toolchain, inputs, scratch, flags=()):
+    def __init__(self, tools, toolchain, inputs, scratch, flags=(), cpu=CPU):
         self.tools, self.toolchain, self.scratch = Path(tools), toolchain, scratch
         self.expected, self.actual = scratch / "expected", scratch / "actual"
         modules = [file for given in inputs for file in sorted(given.glob("*.bc")) or [given]]
         with building_reference():
             files = [self.with_suffix(module, ".bc") for module in modules]
             self.texts = [self.with_suffix(module, ".ll") for module in modules]
-            self.arguments = [*LINK, *flags, *files]
+            self.arguments = [*link_flags(cpu), *flags, *files]
             run(toolchain.lld, *self.arguments, "-o", self.expected)
 
     def with_suffix(self, module, suffix):
@@ -88,11 +88,11 @@ class PortableCheck:
         return done
 
 
-def compile_generated_hip(toolchain, seed, folder):
+def compile_generated_hip(toolchain, seed, folder, cpu, is_padded):
     """Returns the bitcode of the seed's program."""
     flags = "--no-default-config -x hip -std=c++17 -w -nogpuinc -nogpulib -fgpu-rdc -c -emit-llvm"
-    flags += f" --offload-device-only --offload-arch={CPU} -O3"
-    for name, text in generate_program(seed).items():
+    flags += f" --offload-device-only --offload-arch={cpu} -O3"
+    for name, text in generate_program(seed, is_padded).items():
         (folder / name).write_text(text)
     sources = sorted(folder.glob("*.hip"))
     with building_reference():
