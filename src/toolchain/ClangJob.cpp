@@ -21,6 +21,7 @@ namespace {
 constexpr StringLiteral inputName = "piece", linkedName = "linked", outputName = "out",
                         recordName = "record";
 constexpr StringLiteral firstFunctionName = "kerf.first";
+constexpr StringLiteral emptySourceFolder = "/kerf.empty";
 constexpr StringLiteral noPasses = "-disable-llvm-passes";
 
 /// Runs clang within `scratch`, so that its files have the same names each time.
@@ -41,9 +42,35 @@ Expected<ProcessResult> runUnderLanguage(const Toolchain &toolchain, const Scrat
   if (Error error = bitcode ? scratch.write(linkedName, *bitcode).takeError() : bitcode.takeError())
     return error;
   // The piece has its own code object version, and names its compiler.
-  options.insert(options.end(), {"-mlink-bitcode-file", linkedName.str(),
-                                 "-mcode-object-version=none", "-fno-ident"});
+  options.insert(options.end(),
+                 {"-mlink-bitcode-file", linkedName.str(), "-mcode-object-version=none",
+                  "-fno-ident", "-fdebug-compilation-dir=" + emptySourceFolder.str()});
   return runJob(toolchain, scratch, "", options);
+}
+
+/// Remarks and their record make clang track locations, and so give the empty source a compile
+/// unit. That is the first in the list, and may be the only reason to state a version of debug
+/// info.
+std::string withoutEmptyUnit(std::string text) {
+  if (!StringRef(text).contains(("directory: \"" + emptySourceFolder + "\"").str()))
+    return text;
+  auto entriesOf = [&](StringRef list) {
+    return StringRef(text).split(("\n" + list + " = !{").str()).second.split('}').first;
+  };
+  auto replace = [&](StringRef old, const std::string &edited) {
+    if (!old.empty())
+      text.replace(old.data() - text.data(), old.size(), edited);
+  };
+  replace(entriesOf("!llvm.dbg.cu"), entriesOf("!llvm.dbg.cu").split(", ").second.str());
+  constexpr StringLiteral noUnits = "!llvm.dbg.cu = !{}\n";
+  if (size_t at = text.find(noUnits); at != std::string::npos) {
+    text.erase(at, noUnits.size());
+    StringRef before = StringRef(text).split(" = !{i32 2, !\"Debug Info Version\"").first;
+    SmallVector<StringRef> flags(split(entriesOf("!llvm.module.flags"), ", "));
+    erase(flags, before.rsplit('\n').second);
+    replace(entriesOf("!llvm.module.flags"), join(flags, ", "));
+  }
+  return text;
 }
 
 std::vector<std::string> readMessages(StringRef printed, StringRef record, StringRef code) {
@@ -139,7 +166,8 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
     return error;
   std::string record = expectedToOptional(readFile(scratch->path(recordName))).value_or("");
   result.warnings = readMessages(run->err, record, code);
-  if (Error error = endsInText      ? withoutScaffolding(code).moveInto(code)
+  if (Error error = endsInText
+                        ? withoutScaffolding(withoutEmptyUnit(std::move(code))).moveInto(code)
                     : endsInBitcode ? Error::success()
                                     : scaffolding.remove(code))
     return error;

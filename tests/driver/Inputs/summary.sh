@@ -1,11 +1,12 @@
 # usage: summary.sh COMPILER FLAG...
-# Prints the kinds of block in joined bitcode. They and the module's flags must be clang's.
+# Prints the kinds of block in joined bitcode. The summary, the module's flags and whether
+# there is debug info must be clang's.
 set -eu
 compiler=("$@" -fgpu-rdc --offload-device-only --no-gpu-bundle-output -c arithmetic.hip)
 blocks() { llvm-bcanalyzer -dump "$1" | grep -o '<[A-Z_]*_BLOCK' | sort -u; }
 flags() {
   "${compiler[0]}" -cc1 -triple amdgcn-amd-amdhsa -emit-llvm -disable-llvm-passes -x ir "$1" -o - |
-    grep -o '!{i32 [0-9], !".*' | sort
+    grep -o '!{i32 [0-9], !".*\|emissionKind: \w*' | sort -u
 }
 
 "${compiler[@]}" -o plain.bc
