@@ -69,7 +69,7 @@ std::string withoutListingFlag(StringRef recorded) {
 void restoreRecordedCommand(Job &job) {
   for (auto [flag, word] : zip(job.words, drop_begin(job.words)))
     if (hasWord("-record-command-line -dwarf-debug-flags", flag) ||
-        StringRef(word).starts_with("-sox="))
+        StringRef(word).starts_with("-sox-options="))
       word = withoutListingFlag(word);
 }
 

@@ -27,14 +27,16 @@ static std::vector<char *> toArgv(ArrayRef<std::string> words) {
 
 static bool redirect(int stream, const Redirection &target) {
   int descriptor = stream;
-  if (const int *given = std::get_if<int>(&target))
+  if (const int *given = std::get_if<int>(&target)) {
     descriptor = *given;
-  else if (const std::string *path = std::get_if<std::string>(&target))
-    descriptor = ::open(
-        path->c_str(),
-        O_CLOEXEC | (stream == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC), 0600);
-  else
+  } else if (const std::string *path = std::get_if<std::string>(&target)) {
+    // There may be no other descriptor to spare.
+    ::close(stream);
+    int access = stream == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC;
+    descriptor = ::open(path->c_str(), access | O_CLOEXEC, 0600);
+  } else {
     return true;
+  }
   return descriptor == stream ? ::fcntl(stream, F_SETFD, 0) == 0 : ::dup2(descriptor, stream) >= 0;
 }
 

@@ -89,8 +89,8 @@ uint64_t freeBytes(int resource, StringRef label) {
 unsigned threadsThatFit(unsigned wanted, uint64_t bytesEach) {
   if (wanted <= 1)
     return 1;
-  // A thread holds both ends of a socket while its worker starts, and one file.
-  constexpr uint64_t descriptorsEach = 3;
+  // A thread holds both ends of a socket and of a pipe while its worker starts, and one file.
+  constexpr uint64_t descriptorsEach = 5;
   // A thread and its worker, which has two threads, are three of the kernel's tasks. As many again
   // are left for the rest of the build.
   constexpr uint64_t tasksEach = 6;
