@@ -8,7 +8,6 @@ to an object as one source. The seed picks the processor. Each kernel has a buck
 program is padded to fill several of the default size. A seed that fails leaves its files in FOLDER.
 """
 
-import re
 from functools import partial
 from pathlib import Path
 
@@ -26,11 +25,8 @@ def check_seed(clang, seed, folder):
     cpu, is_padded = processor_for(seed, clang), seed.number % 4 == 3
     variables = {} if is_padded else {"KERF_BUCKET_SIZE": "1"}
     files = hip_programs.generate_program(seed, is_padded)
-    sources = {name: text for name, text in files.items() if name.endswith(".hip")}
-    # The files' static functions and variables have the same names.
-    files["whole.hip"] = "".join(
-        re.sub(r"\blocal\b", f"local{number}", text) for number, text in enumerate(sources.values())
-    )
+    sources = [name for name in files if name.endswith(".hip")]
+    files["whole.hip"] = hip_programs.as_one_source(files)
     for name, text in files.items():
         (folder / name).write_text(text)
     command = [Path(clang), *FLAGS.split(), f"--offload-arch={cpu}"]

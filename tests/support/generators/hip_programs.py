@@ -4,6 +4,8 @@ Each feature declares things in the shared header, defines them in one file, and
 that use them. Helpers and kernels in every file then mix those expressions.
 """
 
+import re
+
 PRELUDE = """#pragma once
 #define __global__ __attribute__((global))
 #define __device__ __attribute__((device))
@@ -324,3 +326,10 @@ def generate_program(seed, is_padded=False):
     files = {f"file{number}.hip": lines for number, lines in enumerate(program.files)}
     files["shared.h"] = program.header
     return {name: "\n".join(lines) + "\n" for name, lines in files.items()}
+
+
+def as_one_source(files):
+    """The files' static functions have one name, and several instantiate the same kernel."""
+    sources = [text for name, text in files.items() if name.endswith(".hip")]
+    text = "".join(re.sub(r"\blocal\b", f"local{at}", each) for at, each in enumerate(sources))
+    return "".join(dict.fromkeys(text.splitlines(keepends=True)))

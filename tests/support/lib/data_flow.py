@@ -9,6 +9,7 @@ addresses that it was computed from. What is loaded from memory has none.
 import re
 from collections import namedtuple
 from dataclasses import dataclass, field
+from functools import cache
 from heapq import heappop, heappush
 
 from lib.code_objects import FUNCTION, Symbol
@@ -21,6 +22,7 @@ VOLATILE = frozenset(
     for file, count in [("s", 30), ("v", 40), ("a", 32)]
     for number in range(count)
 )
+PAIRS_WITH_IDS = ("s12", "s13"), ("s14", "s15"), ("v30", "v31")
 EXITS = "s_branch", "s_setpc", "s_endpgm"
 COPY = re.compile(r"s_movk?_[bi]\d+$|v_(dual_)?mov_b\d+(_e\d+)?$|v_accvgpr_|v_readfirstlane")
 ADD = re.compile(r"s_(add|sub)k?_(co_|nc_)?[iu](32|64)$")
@@ -32,6 +34,7 @@ class Value(namedtuple("Value", "base offset roots lanes", defaults=[frozenset()
     """The base is NUMBER, ADDRESS, an entry register, or None if the value is not exact."""
 
     @staticmethod
+    @cache
     def entry(register):
         return Value(register, 0, frozenset([register]))
 
@@ -45,7 +48,8 @@ class Value(namedtuple("Value", "base offset roots lanes", defaults=[frozenset()
 
     @staticmethod
     def mix(values):
-        return Value(None, None, frozenset().union(*(value.roots for value in values)))
+        roots = [value.roots for value in values if value.roots]
+        return Value(None, None, frozenset().union(*roots)) if roots else UNKNOWN
 
     def join(self, other, key):
         """An SGPR that only some paths set is undefined on the others, and holds no input."""
@@ -54,7 +58,7 @@ class Value(namedtuple("Value", "base offset roots lanes", defaults=[frozenset()
         return Value.mix(kept)._replace(lanes=self.lanes & other.lanes)
 
 
-UNKNOWN = Value.mix([])
+UNKNOWN = Value(None, None, frozenset())
 
 
 def signed(number, width=32):
@@ -118,6 +122,10 @@ class Facts:
     scratch: list = field(default_factory=list)
     stack_pointers: set = field(default_factory=set)
 
+    def add(self, other):
+        for name, found in vars(self).items():
+            (found.extend if isinstance(found, list) else found.update)(getattr(other, name))
+
 
 class Flow:
     """The functions of one code object, each of which is followed once, when it is asked for."""
@@ -166,10 +174,11 @@ class Walk:
         self.labels = set(self.jumps.values())
 
     def run(self):
-        """Finds the state at each label. One more pass then collects the facts."""
-        states, pending = {0: State()}, [0]
+        """Finds the state at each label. A block's facts are those of its last visit."""
+        states, pending, blocks = {0: State()}, [0], {}
         while pending:
             start = heappop(pending)
+            self.facts = blocks[start] = Facts()
             for label, state in self.block(start, State(states[start])):
                 if label not in states:
                     states[label] = State(state)
@@ -177,12 +186,11 @@ class Walk:
                     continue
                 if label not in pending:
                     heappush(pending, label)
-        if len(states) > 1 or self.labels:
-            self.facts = Facts()
-            for start, state in states.items():
-                list(self.block(start, state))
-        self.facts.changed &= VOLATILE
-        return self.facts
+        total = Facts()
+        for facts in blocks.values():
+            total.add(facts)
+        total.changed &= VOLATILE
+        return total
 
     def block(self, start, state):
         """Yields each label that the code from `start` goes on to, with the state there."""
@@ -246,8 +254,9 @@ class Walk:
         return self.compute(name, sources, results, state)
 
     def compute(self, name, sources, results, state):
-        values = [Value.mix(state.words(each)) for each in sources]
-        mixed = Value.mix(values)
+        # An id has 32 bits. As the upper half of a pair, its register is only undefined.
+        sources = [x[:1] if x in PAIRS_WITH_IDS else x for x in sources]
+        mixed = Value.mix([state[each] for each in registers(sources)])
         if ADD.match(name) and results:
             left, right = (state.first(each) for each in sources[:2])
             if left.base == NUMBER and "add" in name:
@@ -264,7 +273,7 @@ class Walk:
         ):
             return [(result, UNKNOWN) for result in results]
         self.facts.used |= mixed.roots
-        if any(state.first(each).base == "v31" for each in sources):
+        if "v31" in mixed.roots and any(state.first(each).base == "v31" for each in sources):
             shift = sources[1] if "bfe" in name else sources[0] if "lshr" in name else 0
             self.facts.axes.add({10: 1, 20: 2}.get(shift, 0))
         if COMPARE.match(name):
@@ -274,7 +283,7 @@ class Walk:
                 self.facts.exposed |= left.roots | right.roots
             mixed = UNKNOWN
         if name.startswith("v_cndmask"):
-            mixed = Value.mix(values[:2])
+            mixed = Value.mix([state[each] for each in registers(sources[:2])])
         # A second result is a carry.
         return [(x, mixed if x[0] == results[0][0] else UNKNOWN) for x in results]
 
