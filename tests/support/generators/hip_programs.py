@@ -175,7 +175,7 @@ def recursion(program, rng):
     for name, other in [("ping", "pong"), ("pong", rng.choice(["ping", "pong"]))]:
         signature = f"__device__ int {name}(int x)"
         room = f"volatile int room[{rng.choice([2, 30])}]; room[x & 1] = x;"
-        body = f"{{ {room} return x < 2 ? x : {other}(x - 1) * {other}(x - 2) + room[0]; }}"
+        body = f"{{ {room} return x < 2 ? x : {other}(x - 1) * {other}(x - 2) + room[x & 1]; }}"
         program.define(rng, f"{signature};", f"{inlining(rng)} {signature} {body}")
     program.expressions += ["ping(x & 7)", "pong(n)"]
 

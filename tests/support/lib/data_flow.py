@@ -162,7 +162,7 @@ class Walk:
     def __init__(self, flow, symbol):
         self.flow, self.body, self.facts = flow, flow.code.body(symbol), Facts()
         self.places = {each.address: place for place, each in enumerate(self.body)}
-        self.jumps = {}
+        self.jumps, self.is_between_branches = {}, False
         for place, (address, text, target) in enumerate(self.body):
             if goal := branch_target(address, text):
                 self.jumps[place] = self.places.get(goal)
@@ -194,6 +194,7 @@ class Walk:
 
     def block(self, start, state):
         """Yields each label that the code from `start` goes on to, with the state there."""
+        self.is_between_branches = False
         for place in range(start, len(self.body)):
             _, text, target = self.body[place]
             if place != start and place in self.labels:
@@ -231,6 +232,8 @@ class Walk:
     def step(self, operation, target, state):
         """Returns the keys that the operation writes, with their values."""
         name, sources, results = operation.name, operation.sources, registers(operation.results)
+        if name.startswith(("s_or_saveexec", "s_xor_b")):
+            self.is_between_branches = "saveexec" in name and sources != (-1,)
         if target is not None:
             return [(results[0], Value.address(target))]
         if operation.memory:
@@ -249,6 +252,9 @@ class Walk:
         if COPY.match(name) and results:
             words = state.words(sources[0], len(results))
             if results[0][0] == "v" and registers(sources)[:1] and sources[0][0][0] == "s":
+                # Between `then` and `else`, a copy may be of a value that no lane has defined.
+                if self.is_between_branches and words[0] == Value.entry(sources[0][0]):
+                    words = [UNKNOWN] * len(words)
                 self.facts.used |= Value.mix(words).roots
             return list(zip(results, words, strict=False))
         return self.compute(name, sources, results, state)
