@@ -10,11 +10,5 @@ if(NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD)
 endif()
 message(STATUS "Using LLVM ${LLVM_PACKAGE_VERSION} from ${LLVM_DIR}")
 
-# The native engine serves only the lld of this LLVM. One that names no commit is known by its hash.
-set(KERF_LLD_SHA256 none)
-if(EXISTS "${LLVM_TOOLS_BINARY_DIR}/ld.lld")
-  file(SHA256 "${LLVM_TOOLS_BINARY_DIR}/ld.lld" KERF_LLD_SHA256)
-endif()
-
 include("${CMAKE_CURRENT_LIST_DIR}/LlvmTarget.cmake")
 kerf_add_llvm_target("${KERF_STATIC_LLVM}")

@@ -15,7 +15,6 @@ add_library(kerf-library STATIC
   cache/Folder.cpp
   cache/Key.cpp
   compile/Build.cpp
-  compile/Engine.cpp
   compile/GroupBuild.cpp
   compile/GroupCalls.cpp
   compile/Misses.cpp
@@ -53,7 +52,6 @@ add_library(kerf-library STATIC
   index/Reason.cpp
   index/ShownVariables.cpp
   ir/Body.cpp
-  ir/CallArguments.cpp
   ir/Canonical.cpp
   ir/CodeSize.cpp
   ir/Extract.cpp
@@ -81,14 +79,12 @@ add_library(kerf-library STATIC
   jobs/TaskGraph.cpp
   link/CodeObject.cpp
   link/DeviceLink.cpp
-  link/EngineChoice.cpp
-  link/InputCheck.cpp
   link/LinkCommand.cpp
   link/LinkInputs.cpp
+  link/LinkToolchain.cpp
   link/LldLinker.cpp
   link/MostlyData.cpp
   link/RealLld.cpp
-  link/SelfTest.cpp
   link/Visibility.cpp
   plan/Balance.cpp
   plan/Buckets.cpp
@@ -183,9 +179,9 @@ add_library(kerf-library STATIC
   target/amdgpu/MetadataNote.cpp
   target/amdgpu/ModulePasses.cpp
   target/amdgpu/Rules.cpp
-  target/amdgpu/Summaries.cpp
   target/nvptx/Cubins.cpp
   target/nvptx/Rules.cpp
+  text/CallArguments.cpp
   text/CopiedLiterals.cpp
   text/DebugNodes.cpp
   text/PieceNames.cpp
@@ -202,11 +198,13 @@ add_library(kerf-library STATIC
   text/Unoptimized.cpp
   text/Uses.cpp
   toolchain/BackEndMessage.cpp
+  toolchain/Border.cpp
   toolchain/CalleeFacts.cpp
   toolchain/ClangJob.cpp
   toolchain/KernelIds.cpp
   toolchain/PieceCompiler.cpp
   toolchain/Probe.cpp
+  toolchain/ReadModule.cpp
   toolchain/RemoveScaffolding.cpp
   toolchain/Scaffolding.cpp
   toolchain/StandIns.cpp
@@ -214,16 +212,10 @@ add_library(kerf-library STATIC
   toolchain/Toolchain.cpp
   verify/Digest.cpp
   verify/Verifier.cpp
-  worker/Aspects.cpp
   worker/Batch.cpp
-  worker/Channel.cpp
   worker/CodeGenerator.cpp
-  worker/GroupBorder.cpp
-  worker/Optimizer.cpp
-  worker/PackedAttributes.cpp
-  worker/WorkerLoop.cpp
+  worker/Worker.cpp
   worker/WorkerPool.cpp
-  worker/WorkerProcess.cpp
 )
 add_library(kerf::kerf ALIAS kerf-library)
 set_target_properties(kerf-library PROPERTIES OUTPUT_NAME kerf)
@@ -263,8 +255,6 @@ set_source_files_properties(tools/Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(tools/CompileCommand.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
-set_source_files_properties(link/EngineChoice.cpp PROPERTIES
-  COMPILE_DEFINITIONS KERF_LLD_SHA256="${KERF_LLD_SHA256}")
 if("NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
   set_source_files_properties(worker/CodeGenerator.cpp PROPERTIES COMPILE_DEFINITIONS KERF_HAS_NVPTX)
 endif()

@@ -4,15 +4,16 @@ using namespace llvm;
 
 namespace kerf {
 
-/// Returns whether an option may give work to a module pass that would otherwise have none.
-static bool steersModulePass(StringRef option) {
-  return option.contains("amdgpu") && (option.contains("-lds") || option.contains("ctor-dtor") ||
-                                       option.contains("function-calls"));
+bool BuildContext::steersModulePasses() const {
+  return any_of(options.codegen.llvmOptions, [](StringRef option) {
+    return option.contains("amdgpu") && (option.contains("-lds") || option.contains("ctor-dtor") ||
+                                         option.contains("function-calls"));
+  });
 }
 
 bool BuildContext::needsLowering(const Index &index) const {
   return target.needsLowering(index, Cut::Functions) ||
-         (target.countsCallees && any_of(options.codegen.llvmOptions, steersModulePass) &&
+         (target.countsCallees && steersModulePasses() &&
           any_of(index.symbols, std::mem_fn(&Symbol::isCallable)));
 }
 

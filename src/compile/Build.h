@@ -17,9 +17,11 @@ struct BuildContext {
   const Target &target;
   const BackEnd &backEnd;
   TaskRunner &tasks;
-  /// Reads a module that kerf has read before, or that a worker has made.
+  /// Reads the text of a module that a task has made.
   std::function<Expected<std::unique_ptr<Program>>(llvm::MemoryBufferRef)> read;
 
+  /// Returns whether an option may give work to a module pass that would otherwise have none.
+  bool steersModulePasses() const;
   /// Returns whether the back end's module passes must run before the module is cut into units.
   bool needsLowering(const Index &index) const;
   /// Starts the timeline's record of a piece.

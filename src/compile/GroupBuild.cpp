@@ -13,8 +13,6 @@ namespace kerf {
 
 /// By default, so many buckets' instructions take about a second of code generation.
 constexpr uint64_t bucketsInLargeGroup = 4;
-/// The native engine starts no programs to cut a group again, so half that size is enough.
-constexpr uint64_t bucketsInLargeNativeGroup = 2;
 
 static SmallVector<uint32_t> callersFirst(const Grouping &grouping) {
   SmallVector<uint32_t> order = to_vector(seq<uint32_t>(grouping.groups.size()));
@@ -35,6 +33,25 @@ static bool gainsFromParts(const Index &index, const Group &group, const Compile
          !isBucket(group);
 }
 
+/// Returns why a link's callers cannot be compiled apart from their callees, or nothing.
+static std::string findObstacleToSummaries(const CompileOptions &options) {
+  for (StringRef option : options.codegen.llvmOptions)
+    if (option.contains("closed-world") || option.contains("function-calls"))
+      return "'" + option.str() + "' needs every function beside its callers";
+  return options.toolchain.obstacleToStandIns;
+}
+
+GroupRules GroupBuild::rulesOfLink() const {
+  const CompileOptions &options = context.options;
+  bool hasSummaries = reasonToCopy.empty() && findObstacleToSummaries(options).empty();
+  return {.internalizesFunctions = options.codegen.internalizesFunctions(),
+          .untying = !context.target.mergesObjects ? Untying::None
+                     : hasSummaries                ? Untying::BySummaries
+                                                   : Untying::ByCopying,
+          .largeWeight = options.bucketSize,
+          .foundCallees = foundCallees};
+}
+
 void GroupBuild::formBuckets() {
   const Index &index = program->index();
   bool wantsWhole = context.options.optimization == Optimization::Whole;
@@ -51,13 +68,20 @@ void GroupBuild::formBuckets() {
   } else if (isWhole) {
     grouping = formGroups(index, context.target, /*whole=*/true);
   } else {
-    grouping =
-        formLinkGroups(*program, context.target,
-                       {.bucketSize = context.options.bucketSize,
-                        .isPortable = context.options.toolchain.has_value(),
-                        .internalizesFunctions = context.options.codegen.internalizesFunctions(),
-                        .mayUntie = reasonToStayTied.empty()});
+    grouping = formLinkGroups(*program, context.target, rulesOfLink());
   }
+}
+
+/// The optimizer would end with this step. Once it is taken, a function's LDS no longer ties it to
+/// its kernels.
+Error GroupBuild::layOutLds() {
+  TaskRequest request{.module = input.getBuffer().str(), .work = Work::LayOutLds};
+  program.reset();
+  Expected<TaskResult> result = context.tasks.runNow(request, /*instructions=*/0);
+  if (!result)
+    return result.takeError();
+  hasLaidOutLds = true;
+  return context.read({result->code, input.getBufferIdentifier()}).moveInto(program);
 }
 
 void GroupBuild::connectPieces() {
@@ -74,10 +98,23 @@ void GroupBuild::connectPieces() {
 
 Error GroupBuild::cut(std::unique_ptr<Program> read) {
   program = std::move(read);
-  const Index &index = program->index();
+  if (context.options.optimization == Optimization::None)
+    return cutIntoPieces();
   formBuckets();
+  if (grouping.rules.untying == Untying::BySummaries && !context.steersModulePasses() &&
+      gainsFromLaidOutLds(program->index(), context.target, grouping)) {
+    if (Error error = layOutLds())
+      return error;
+    formBuckets();
+  }
+  return cutIntoPieces();
+}
+
+Error GroupBuild::cutIntoPieces() {
+  const Index &index = program->index();
   // A small source is not worth the second compiler that its variables would need.
-  isUncut = context.options.job() && grouping.groups.size() <= 1;
+  isUncut = context.options.optimization == Optimization::None ||
+            (context.options.job() && grouping.groups.size() <= 1);
   if (isUncut)
     grouping.groups.resize(1);
   if (!grouping.groups.empty())
@@ -114,12 +151,12 @@ bool GroupBuild::isLarge(const Group &group) const {
   if (context.options.job() && !gainsFromParts(program->index(), group, context.options))
     return false;
   // A bucket that has grown for the sake of its copies is not worth cutting again.
-  if (grouping.rules.untying == Untying::ByCopying && isBucket(group))
+  if (grouping.rules.untying != Untying::None && isBucket(group))
     return false;
-  uint64_t buckets = context.options.toolchain ? bucketsInLargeGroup : bucketsInLargeNativeGroup;
   // Unless objects are merged, units make local symbols external for good, and two groups may each
   // have one of the same name.
-  return group.functions > 1 && group.instructions >= buckets * context.options.bucketSize &&
+  return group.functions > 1 &&
+         group.instructions >= bucketsInLargeGroup * context.options.bucketSize &&
          (context.target.mergesObjects || &group == largest);
 }
 
@@ -132,26 +169,23 @@ Error GroupBuild::buildOptimized(uint32_t number, TaskId origin, bool inParts) {
 
   constexpr StringLiteral copying = "compiling a large group with copies of its callees, because ";
   std::string reason = inParts ? "" : findReasonForParts((*optimized)->index(), context);
+  TaskRequest border = calls ? calls->describe(number) : TaskRequest();
+  // Parts would need the bodies of the callees in other groups.
+  if (border.hasBorder() && !reason.empty())
+    return complete(number, origin, reason);
   if (!reason.empty())
     piece.result.choices.push_back(copying.str() + reason);
-  UnitBuild::Retry retry;
-  if (context.options.toolchain)
-    retry = [this, &piece, number, copying](TaskId self, const std::string &failure) {
-      piece.result.fallbacks.push_back(copying.str() + failure);
-      return buildOptimized(number, self, /*inParts=*/true);
-    };
-  else if (!calls->isAlone(number))
-    retry = [this, number](TaskId self, const std::string &failure) {
+  auto retry = [this, &piece, number, copying,
+                hasBorder = border.hasBorder()](TaskId self, const std::string &failure) {
+    if (hasBorder)
       return complete(number, self, failure);
-    };
-  if (inParts || !reason.empty()) {
+    piece.result.fallbacks.push_back(copying.str() + failure);
+    return buildOptimized(number, self, /*inParts=*/true);
+  };
+  if (inParts || !reason.empty())
     piece.builds.push_back(std::make_unique<PartBuild>(context));
-  } else {
-    auto units = std::make_unique<UnitBuild>(module, context, std::move(retry));
-    if (!context.options.toolchain)
-      units->finishOptimizing(calls->describe(number));
-    piece.builds.push_back(std::move(units));
-  }
+  else
+    piece.builds.push_back(std::make_unique<UnitBuild>(context, std::move(border), retry));
 
   Build &build = *piece.builds.back();
   if (Error error = build.cut(std::move(*optimized)))
@@ -173,22 +207,27 @@ Error GroupBuild::buildOptimized(uint32_t number, TaskId origin, bool inParts) {
 Error GroupBuild::accept(uint32_t number, TaskId self, TaskResult result) {
   Piece &piece = pieces[number];
   piece.result.warnings = std::move(result.warnings);
-  if (number < grouping.groups.size() && calls)
-    calls->recordAttributes(number, result.attributes);
-  if (isLarge(groupOf(number))) {
+  for (const std::string &name : result.foundCallees)
+    piece.foundCallees.emplace_back(piece.extracted.renaming.programName(name));
+  piece.result.summaries = std::move(result.summaries);
+  piece.result.maxima = result.maxima;
+  std::string failure = piece.extracted.renaming.withProgramNames(result.needsWholeModule);
+  if (isLarge(groupOf(number)) && failure.empty() && piece.foundCallees.empty()) {
+    if (calls)
+      calls->record(number, piece.result.summaries, {});
     piece.extracted.module = std::move(result.code);
     return buildOptimized(number, self);
   }
   piece.result.objects.push_back(std::move(result.code));
-  piece.result.summaries = std::move(result.summaries);
-  piece.result.maxima = result.maxima;
-  return complete(number, self, piece.extracted.renaming.withProgramNames(result.needsWholeModule));
+  return complete(number, self, failure);
 }
 
 Task GroupBuild::makeTask(uint32_t number) {
   const Index &index = program->index();
   const Group &group = groupOf(number);
   Piece &piece = pieces[number];
+  if (context.options.optimization == Optimization::None)
+    return makeStep({}, [this, number](TaskId self) { return buildOptimized(number, self); });
   Task task{.workAfter = piece.workAfter, .renaming = &piece.extracted.renaming};
   TaskRequest request;
   if (number < grouping.groups.size() && calls) {
@@ -204,9 +243,11 @@ Task GroupBuild::makeTask(uint32_t number) {
   request.work = Work::OptimizeAndGenerate;
   // Pieces that end in bitcode are joined as text, which one piece can just as well give at once.
   if (isLarge(group) || (isUncut && grouping.rules.endsInBitcode)) {
-    request.work = context.options.toolchain ? Work::Optimize : Work::StartOptimizing;
-    request.callees.clear();
-    request.maxima.reset();
+    request.work = Work::Optimize;
+    for (Summary &callee : request.callees)
+      callee.facts.clear();
+    if (request.maxima)
+      request.maxima = Maxima();
     // Its code is generated by later tasks.
     task.workAfter += group.instructions;
   }
@@ -226,10 +267,12 @@ Error GroupBuild::complete(uint32_t number, TaskId self, StringRef failure) {
   if (number == grouping.groups.size())
     return variablesComeLast() ? finish(self) : countDown(self);
   piece.failure = failure;
-  if (calls && !piece.isLost && failure.empty() &&
-      !calls->recordSummaries(number, piece.result.summaries, piece.result.maxima))
-    piece.failure = "the back end left no summary of a shared callee";
-  piece.isLost |= !piece.failure.empty();
+  piece.isLost |= !failure.empty() || !piece.foundCallees.empty();
+  if (calls && !piece.isLost) {
+    calls->record(number, piece.result.summaries, piece.result.maxima);
+    if ((piece.isLost = !calls->isComplete(number)))
+      piece.failure = "the back end left no summary of a shared callee";
+  }
 
   std::vector<Task> tasks;
   for (uint32_t follower : piece.followers)
@@ -295,10 +338,13 @@ Error GroupBuild::countDown(TaskId origin) {
   if (isUncut)
     return whenDone(origin);
   for (const Piece &piece : pieces) {
-    if (!piece.failure.empty()) {
-      reasonToStayTied = piece.failure;
-      return startAgain(origin);
-    }
+    if (piece.failure.empty() && piece.foundCallees.empty())
+      continue;
+    reasonToCopy = piece.failure;
+    for (const std::string &name : piece.foundCallees)
+      foundCallees.push_back(program->index().find(name));
+    normalize(foundCallees);
+    return startAgain(origin);
   }
   StringSet<> demanded = dropUnusedGroups();
   return variablesComeLast() ? scheduleVariables(origin, demanded) : finish(origin);
@@ -321,8 +367,8 @@ Error GroupBuild::scheduleVariables(TaskId origin, const StringSet<> &demanded) 
 Error GroupBuild::startAgain(TaskId self) {
   // The task in hand may belong to a piece's own build.
   spent.push_back(std::move(pieces));
-  Expected<std::unique_ptr<Program>> again = context.read(input);
-  if (Error error = again ? cut(std::move(*again)) : again.takeError())
+  formBuckets();
+  if (Error error = cutIntoPieces())
     return error;
   schedule(self, whenDone);
   return Error::success();
@@ -352,9 +398,11 @@ Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
   BuildResult result;
   if (!reasonToStayWhole.empty())
     result.fallbacks.push_back("optimizing the module as one group, because " + reasonToStayWhole);
-  else if (!reasonToStayTied.empty())
-    result.fallbacks.push_back("optimizing shared callees with their callers, because " +
-                               reasonToStayTied);
+  else if (!reasonToCopy.empty())
+    result.fallbacks.push_back("compiling with copies of shared callees, because " + reasonToCopy);
+  if (hasLaidOutLds)
+    result.choices.emplace_back(
+        "laying out LDS before optimizing, since it ties many functions that a table reaches");
   // Each copy of a function has its warnings. Those of a link that name neither a function nor a
   // place cannot be told apart, and lld gives one for each case.
   auto isAnonymous = [&](StringRef warning) {
@@ -367,8 +415,7 @@ Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
     for (const std::string &warning : piece.result.warnings)
       if (!earlier.contains(warning) || isAnonymous(warning))
         result.warnings.push_back(piece.extracted.renaming.withProgramNames(warning));
-    if (context.options.toolchain)
-      earlier.insert_range(piece.result.warnings);
+    earlier.insert_range(piece.result.warnings);
   }
   if (Error error =
           context.backEnd.join(objects(), {localNames, visibilities}).moveInto(result.objects))

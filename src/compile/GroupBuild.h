@@ -9,7 +9,7 @@ namespace kerf {
 /// A group joins that graph once the groups of its shared callees are done.
 class GroupBuild final : public Build {
 public:
-  /// `input` must outlive the build, which reads it again if it has to be optimized whole.
+  /// `input` is the module before it was read, and must outlive the build.
   GroupBuild(llvm::MemoryBufferRef input, const BuildContext &context)
       : input(input), context(context) {}
 
@@ -35,9 +35,14 @@ private:
     /// Its callers cannot be compiled, since it or one of its needs has a `failure`.
     bool isLost = false;
     std::string failure;
+    /// See `TaskResult::foundCallees`. These are the names in the program.
+    std::vector<std::string> foundCallees;
   };
 
+  GroupRules rulesOfLink() const;
   void formBuckets();
+  Error layOutLds();
+  Error cutIntoPieces();
   const Group &groupOf(uint32_t number) const;
   bool isLarge(const Group &group) const;
   void connectPieces();
@@ -59,8 +64,11 @@ private:
   std::unique_ptr<Program> program;
   /// If the module is one group against the user's wish, this says why.
   std::string reasonToStayWhole;
-  /// If shared callees tie their callers after all, this says why.
-  std::string reasonToStayTied;
+  /// If shared callees are copied after all, this says why.
+  std::string reasonToCopy;
+  /// These stay with the indirect calls, since an earlier attempt has found calls of them.
+  Symbols foundCallees;
+  bool hasLaidOutLds = false;
   Grouping grouping;
   std::optional<GroupCalls> calls;
   const Group *largest = nullptr;

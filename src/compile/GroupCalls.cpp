@@ -3,55 +3,81 @@
 #include "index/Graph.h"
 #include "plan/SharedCallees.h"
 
-#include "llvm/ADT/SmallPtrSet.h"
-
-#include <set>
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace kerf {
+namespace {
 
-/// Returns for each local shared callee the distinct attributes of the kernels that reach it. A
+/// This has a range such as "1,256" for each of a target's inherited attributes. An empty one sets
+/// no bounds, and a function that no kernel reaches has no list at all.
+using Bounds = std::optional<Record>;
+
+/// Returns the narrowest range that has both. A range may lack its upper end.
+std::string widest(StringRef first, StringRef second) {
+  uint64_t lows[2] = {}, highs[2] = {};
+  if (first.consumeInteger(10, lows[0]) || second.consumeInteger(10, lows[1]))
+    return "";
+  bool hasEnd =
+      to_integer(first.substr(1), highs[0], 10) && to_integer(second.substr(1), highs[1], 10);
+  return utostr(std::min(lows[0], lows[1])) +
+         (hasEnd ? "," + utostr(std::max(highs[0], highs[1])) : "");
+}
+
+void widen(Bounds &bounds, const Bounds &more) {
+  if (!bounds || !more)
+    bounds = bounds ? bounds : more;
+  else
+    for (auto [range, other] : zip_equal(*bounds, *more))
+      range = widest(range, other);
+}
+
+/// Returns for each function the launch bounds that cover all the kernels which reach it. A
 /// function that anything may call counts as a kernel with none.
-static DenseMap<SymbolId, std::vector<Record>> findKernels(const Index &index, const Target &target,
-                                                           const Grouping &grouping) {
+std::vector<Bounds> findBounds(const Index &index, const Target &target, const Grouping &grouping) {
   Graph calls(index.symbols.size());
   for (SymbolId id : index.ids())
     if (grouping.sharing[id] != Sharing::Dead)
       calls[id].needs = index[id].calls;
   Components components = findComponents(calls);
 
-  std::set<Record> distinct;
-  std::vector<SmallPtrSet<const Record *, 2>> reaching(components.count);
+  std::vector<Bounds> reaching(components.count), bounds(calls.size());
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     bool isOpen = symbol.escapes() || (!symbol.isLocal() && !grouping.rules.internalizesFunctions);
     if (grouping.sharing[id] == Sharing::Dead || !symbol.hasBody() ||
         !(symbol.isEntryPoint() || isOpen))
       continue;
-    Record attributes;
+    Record own;
     for (StringRef name : target.inheritedAttributes)
-      if (std::optional<StringRef> value = index.attribute(id, name); value && symbol.isKernel())
-        attributes.insert(attributes.end(), {name.str(), value->str()});
-    reaching[components.of[id]].insert(&*distinct.insert(std::move(attributes)).first);
+      own.emplace_back(symbol.isKernel() ? index.attribute(id, name).value_or("") : "");
+    widen(reaching[components.of[id]], own);
   }
-
-  DenseMap<SymbolId, std::vector<Record>> kernels;
   for (SymbolId id : components.order) {
-    const auto &own = reaching[components.of[id]];
+    bounds[id] = reaching[components.of[id]];
     for (SymbolId callee : calls[id].needs)
-      if (components.of[callee] != components.of[id])
-        reaching[components.of[callee]].insert_range(own);
-    if (endsLocal(index, grouping, id)) {
-      std::vector<Record> &list = kernels[id];
-      append_range(list, make_pointee_range(own));
-      llvm::sort(list);
-      // The callee must have some caller, or the optimizer may drop it.
-      list.resize(std::max<size_t>(list.size(), 1));
-    }
+      widen(reaching[components.of[callee]], bounds[id]);
   }
-  return kernels;
+  return bounds;
 }
+
+SharedCallee describeCallee(const Index &index, const Target &target, const Grouping &grouping,
+                            SymbolId id, const Bounds &bounds) {
+  const Symbol &symbol = index[id];
+  // This is the rule of `TargetFrameLowering::isSafeForNoCSROpt`.
+  SharedCallee callee{.savesNothing = endsLocal(index, grouping, id) && !symbol.escapes() &&
+                                      !symbol.tailCalled};
+  for (auto [name, range] : zip(target.inheritedAttributes, bounds.value_or(Record())))
+    if (!range.empty())
+      callee.inherited.insert(callee.inherited.end(), {name.str(), range});
+  if (symbol.isLocal() && !symbol.escapes())
+    for (const Parameter &parameter : grouping.parameters.lookup(id))
+      callee.numbers.push_back(parameter.number);
+  return callee;
+}
+
+} // namespace
 
 GroupCalls::GroupCalls(const Index &index, const Target &target, const Grouping &grouping,
                        const Layout &layout, ArrayRef<ExtractedPiece> pieces)
@@ -63,24 +89,31 @@ GroupCalls::GroupCalls(const Index &index, const Target &target, const Grouping 
         homes[id] = number;
   if (homes.empty())
     return;
-
-  DenseMap<SymbolId, std::vector<Record>> kernels = findKernels(index, target, grouping);
+  std::vector<Bounds> bounds = findBounds(index, target, grouping);
   for (SymbolId id : homes.keys())
-    // The last is the rule of `TargetFrameLowering::isSafeForNoCSROpt`.
-    callees[id] = {{"", kernels.lookup(id), grouping.parameters.lookup(id)},
-                   endsLocal(index, grouping, id) && !index[id].tailCalled};
+    callees[id].shared = describeCallee(index, target, grouping, id, bounds[id]);
 
   for (auto [group, contents, piece, border] :
        zip_equal(grouping.groups, layout.pieces, pieces, borders)) {
+    DenseSet<SymbolId> called;
+    for (Member member : contents.members)
+      if (member.isDefined())
+        called.insert_range(index[member.symbol].calls);
     DenseMap<StringRef, StringRef> ownNames = piece.renaming.ownNames();
     for (Member member : contents.members) {
       if (!homes.contains(member.symbol))
         continue;
-      StringRef name = index[member.symbol].name;
-      (member.isDefined() ? border.shared : border.callees)
-          .emplace(ownNames.lookup_or(name, name), member.symbol);
-      if (!member.isDefined())
+      std::string name =
+          ownNames.lookup_or(index[member.symbol].name, index[member.symbol].name).str();
+      if (member.isDefined()) {
+        border.shared.emplace(name, member.symbol);
+      } else if (called.contains(member.symbol)) {
+        border.callees.emplace(name, member.symbol);
         border.needs.push_back(homes.at(member.symbol));
+        callees[member.symbol].shared.isCalled = true;
+      } else if (group.isMain) {
+        border.indirectTargets.push_back(name);
+      }
     }
     border.callsIndirectly = group.isMain;
     if (group.isMain)
@@ -90,6 +123,9 @@ GroupCalls::GroupCalls(const Index &index, const Target &target, const Grouping 
     llvm::sort(border.needs);
     border.needs.erase(llvm::unique(border.needs), border.needs.end());
   }
+  // Only a probe keeps a function alive once it is local.
+  for (Callee &callee : make_second_range(callees))
+    callee.summary.savesNothing = callee.shared.savesNothing &= callee.shared.isCalled;
 }
 
 Maxima GroupCalls::maximaOfNeeds(const Border &border) const {
@@ -101,41 +137,33 @@ Maxima GroupCalls::maximaOfNeeds(const Border &border) const {
 
 TaskRequest GroupCalls::describe(uint32_t group) const {
   const Border &border = borders[group];
-  TaskRequest request;
-  for (const auto &[name, id] : border.callees) {
-    const Callee &callee = callees.at(id);
-    request.callees.push_back({name, callee.summary});
-    request.calleeAttributes.push_back({name, callee.attributes});
-  }
+  TaskRequest request{.indirectTargets = border.indirectTargets};
+  for (const auto &[name, id] : border.callees)
+    request.callees.emplace_back(callees.at(id).summary).function = name;
   for (const auto &[name, id] : border.shared)
-    request.sharedCallees.emplace_back(callees.at(id).facts).function = name;
-  for (const auto *names : {&border.callees, &border.shared})
-    for (const auto &[name, id] : *names)
-      if (callees.at(id).savesNothing)
-        request.savingNothing.push_back(name);
-  if (border.callsIndirectly && !isAlone(group))
+    request.sharedCallees.emplace_back(callees.at(id).shared).function = name;
+  if (border.callsIndirectly && (!border.needs.empty() || request.hasBorder()))
     request.maxima = maximaOfNeeds(border);
   return request;
 }
 
-void GroupCalls::recordAttributes(uint32_t group, ArrayRef<Summary> attributes) {
-  for (const Summary &each : attributes)
-    callees.find(borders[group].shared.at(each.function))->second.attributes = each.contents;
-}
-
-bool GroupCalls::recordSummaries(uint32_t group, ArrayRef<Summary> summaries,
-                                 const Maxima &maxima) {
+void GroupCalls::record(uint32_t group, ArrayRef<Summary> summaries, const Maxima &maxima) {
   Border &border = borders[group];
   border.maxima = maximaOfNeeds(border);
   raiseMaxima(border.maxima, maxima);
-  size_t found = 0;
   for (const Summary &summary : summaries) {
-    if (auto shared = border.shared.find(summary.function); shared != border.shared.end()) {
-      callees.find(shared->second)->second.summary = summary.contents;
-      ++found;
-    }
+    Summary &known = callees.find(border.shared.at(summary.function))->second.summary;
+    for (auto part : {&Summary::facts, &Summary::attributes})
+      if (!(summary.*part).empty())
+        known.*part = summary.*part;
   }
-  return found == border.shared.size();
+}
+
+bool GroupCalls::isComplete(uint32_t group) const {
+  return all_of(make_second_range(borders[group].shared), [&](SymbolId id) {
+    const auto &[shared, summary] = callees.at(id);
+    return !shared.isCalled || (!summary.facts.empty() && !summary.attributes.empty());
+  });
 }
 
 } // namespace kerf

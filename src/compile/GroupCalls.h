@@ -16,26 +16,24 @@ public:
 
   /// Returns the groups that must be compiled before this one.
   llvm::ArrayRef<uint32_t> needsOf(uint32_t group) const { return borders[group].needs; }
-  bool isAlone(uint32_t group) const {
-    return borders[group].needs.empty() && borders[group].shared.empty();
-  }
 
   /// Returns the group's request, but for its module and its work.
   TaskRequest describe(uint32_t group) const;
-  void recordAttributes(uint32_t group, llvm::ArrayRef<Summary> attributes);
-  /// Returns false if a shared callee has no summary.
-  bool recordSummaries(uint32_t group, llvm::ArrayRef<Summary> summaries, const Maxima &maxima);
+  /// The attributes and the facts of a summary may come at different times.
+  void record(uint32_t group, llvm::ArrayRef<Summary> summaries, const Maxima &maxima);
+  /// Returns whether the group has left all the summaries that others need.
+  bool isComplete(uint32_t group) const;
 
 private:
   struct Callee {
-    SharedCallee facts;
-    bool savesNothing = false;
-    std::string attributes, summary;
+    SharedCallee shared;
+    Summary summary;
   };
   struct Border {
     std::vector<uint32_t> needs;
     /// These map the names that the group has for other groups' callees and for its own.
     std::map<std::string, SymbolId> callees, shared;
+    std::vector<std::string> indirectTargets;
     bool callsIndirectly = false;
     /// These cover the group's functions and all that those call.
     Maxima maxima = {};

@@ -5,8 +5,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
-#include <map>
-
 using namespace llvm;
 
 namespace kerf {
@@ -29,8 +27,8 @@ MissExplainer::MissExplainer(Cache &cache, const CompileOptions &options, String
     : cache(cache),
       surroundings{brief(buildIdentity()), brief(pack(options.steering())), brief(tools)} {
   topic.add(options.codegen.cpu);
-  if (options.toolchain)
-    topic.add("portable");
+  if (options.toolchain.isOwn())
+    topic.add("own");
 }
 
 static std::string compareAspects(const Record &before, const Record &now) {
@@ -79,23 +77,17 @@ MissExplainer::Note MissExplainer::describe(const TaskRequest &request,
                                             const Renaming *renaming) const {
   if (!cache.isEnabled())
     return {};
-  TaskRequest calls{.aliases = request.aliases,
-                    .savingNothing = request.savingNothing,
-                    .sharedCallees = request.sharedCallees};
+  TaskRequest calls{.sharedCallees = request.sharedCallees,
+                    .indirectTargets = request.indirectTargets};
   Record fields = surroundings;
   fields.insert(fields.end(),
                 {brief(request.module), brief(pack(calls.toRecord())),
                  request.maxima ? join(map_range(*request.maxima, itostr), " ") : ""});
   fields.resize(firstCallee);
 
-  std::map<StringRef, std::pair<StringRef, StringRef>> callees;
   for (const Summary &callee : request.callees)
-    callees[callee.function].first = callee.contents;
-  for (const Summary &callee : request.calleeAttributes)
-    callees[callee.function].second = callee.contents;
-  for (const auto &[name, known] : callees)
-    fields.insert(fields.end(),
-                  {renaming->programName(name).str(), brief(known.first), brief(known.second)});
+    fields.insert(fields.end(), {renaming->programName(callee.function).str(), brief(callee.facts),
+                                 brief(callee.attributes)});
   return {request.work, std::move(fields)};
 }
 

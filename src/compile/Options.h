@@ -5,7 +5,7 @@
 
 namespace kerf {
 
-/// How much of a program kerf's own run of the link-time optimizer sees at once.
+/// How much of a program the optimizer sees at once.
 enum class Optimization : uint8_t { None, Whole, Groups };
 
 /// A compile's buckets start at this size. They need only one program each, where a link's need
@@ -15,10 +15,8 @@ constexpr uint64_t sourceBucketSize = 2500;
 struct CompileOptions {
   CodegenOptions codegen;
   Optimization optimization = Optimization::None;
-  /// With a toolchain the portable engine does the work, and `optimization` may not be `None`.
-  std::optional<Toolchain> toolchain;
-  /// The portable engine packs about this many instructions into a bucket. In either engine, a
-  /// group of this size is untied.
+  Toolchain toolchain;
+  /// A bucket has about this many instructions, and a group of this size is untied.
   uint64_t bucketSize = linkBucketSize;
   /// A compile's buckets are made larger if their copies of shared functions would cost too much.
   bool bucketsMayGrow = true;
@@ -40,7 +38,7 @@ struct CompileOptions {
     return record;
   }
   /// Returns the device job whose front end has made the module, or null if none has.
-  const ClangJob *job() const { return toolchain && toolchain->job ? &*toolchain->job : nullptr; }
+  const ClangJob *job() const { return toolchain.job ? &*toolchain.job : nullptr; }
 };
 
 } // namespace kerf

@@ -44,10 +44,10 @@ Plan planWithFewCopies(const Graph &graph, uint64_t partSize) {
 } // namespace
 
 std::string findReasonForParts(const Index &index, const BuildContext &context) {
-  if (!context.options.toolchain)
+  if (!context.target.countsCallees)
     return "";
-  if (!context.options.toolchain->obstacleToStandIns.empty())
-    return context.options.toolchain->obstacleToStandIns;
+  if (!context.options.toolchain.obstacleToStandIns.empty())
+    return context.options.toolchain.obstacleToStandIns;
   if (StringRef reason = context.target.reasonToStayWhole(index); !reason.empty())
     return reason.str();
   if (context.needsLowering(index))

@@ -4,7 +4,7 @@
 
 namespace kerf {
 
-/// Returns why the portable engine cannot compile the optimized module in units, or nothing.
+/// Returns why the optimized module cannot be compiled in units, or nothing.
 std::string findReasonForParts(const Index &index, const BuildContext &context);
 
 /// Compiles an optimized module in parts, each of which has copies of its callees. That repeats

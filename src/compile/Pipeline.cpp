@@ -3,11 +3,10 @@
 
 #include "compile/Pipeline.h"
 
-#include "compile/Engine.h"
 #include "compile/GroupBuild.h"
-#include "compile/UnitBuild.h"
 #include "support/Descriptors.h"
 #include "support/Threads.h"
+#include "toolchain/ReadModule.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -41,10 +40,7 @@ Error completeOptions(const Program &program, const BackEnd &backEnd, CodegenOpt
   return Error::success();
 }
 
-/// Puts the module's name before `error`, unless the options are at fault.
 Error blame(MemoryBufferRef module, Error error) {
-  if (error.isA<UnknownOptionError>())
-    return error;
   return fileError(module.getBufferIdentifier(), toString(std::move(error)));
 }
 
@@ -60,17 +56,16 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
     return module.takeError();
   MemoryBufferRef input = module->contents;
 
-  // Read: the module is verified and indexed. From here on the options are fixed.
-  bool optimizes = options.optimization != Optimization::None;
+  // Read: the module is indexed as text. From here on the options are fixed.
+  bool isFromFrontEnd = options.job() != nullptr;
   ReadOptions reading{.threads = options.threads,
-                      .internalizes = optimizes && !module->isInternalized,
-                      .clang = options.toolchain ? options.toolchain->clang : "",
-                      .warn = [&](std::string_view warning) { linker.warn(warning); },
-                      .journal = services.journal,
-                      .isPrinted = options.job() != nullptr,
-                      .isUnoptimized = options.job() != nullptr};
+                      .clang = options.toolchain.clang,
+                      .isPrinted = isFromFrontEnd || options.toolchain.isOwn(),
+                      .index = {.isUnoptimized = isFromFrontEnd,
+                                .internalizes = !module->isInternalized,
+                                .isLinked = !isFromFrontEnd}};
   std::unique_ptr<Program> program;
-  if (Error error = readProgram(input, reading).moveInto(program))
+  if (Error error = readModule(input, reading).moveInto(program))
     return error;
   if (Error error = completeOptions(*program, backEnd, options.codegen))
     return error;
@@ -80,22 +75,13 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
     services.cache.disable();
   timeline.endPhase("read");
 
-  // Cut: constraints give groups or units, which are laid out and extracted.
+  // Cut: constraints give groups, which are laid out and extracted.
   std::unique_ptr<Target> target = Target::create(program->index().triple);
   std::optional<TaskRunner> tasks(std::in_place, options, backEnd, services);
-  BuildContext context{options, *target, backEnd, *tasks, [&](MemoryBufferRef sound) {
-                         return readProgram(
-                             sound, {.threads = options.threads,
-                                     .internalizes = reading.internalizes && sound == input,
-                                     .clang = reading.clang,
-                                     .isPrinted = reading.isPrinted || !(sound == input),
-                                     .isUnoptimized = reading.isUnoptimized && sound == input});
+  BuildContext context{options, *target, backEnd, *tasks, [&](MemoryBufferRef text) {
+                         return readModule(text, {.threads = options.threads, .isPrinted = true});
                        }};
-  std::unique_ptr<Build> build;
-  if (optimizes)
-    build = std::make_unique<GroupBuild>(input, context);
-  else
-    build = std::make_unique<UnitBuild>(input, context);
+  auto build = std::make_unique<GroupBuild>(input, context);
   if (Error error = build->cut(std::move(program)))
     return blame(input, std::move(error));
   timeline.endPhase("cut");

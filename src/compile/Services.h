@@ -12,7 +12,7 @@ namespace kerf {
 struct Services {
   Cache &cache;
   Timeline &timeline;
-  /// See `WorkerSetup::command`.
+  /// These words start the own toolchain; or, with a path after them, `serveBatch`.
   std::vector<std::string> workerCommand;
   /// The slots limit this machine's workers further. They may be null.
   JobSlots *slots = nullptr;

@@ -29,9 +29,8 @@ static PoolLimits limitsOf(const CompileOptions &options, const Services &servic
 TaskRunner::TaskRunner(const CompileOptions &options, const BackEnd &backEnd, Services &services)
     : services(services),
       threads(services.launcher ? services.launcher->lanes() : threadCount(options.threads)),
-      setup{services.workerCommand, options.codegen, backEnd, options.quotesErrors,
-            options.toolchain},
-      workers(setup, limitsOf(options, services)), toolsKey(setup.toolsKey()),
+      setup{options.codegen, backEnd, options.quotesErrors, options.toolchain},
+      workers(limitsOf(options, services)), toolsKey(setup.toolsKey()),
       toolsIdentity(
           services.cache.isEnabled() || services.launcher ? services.cache.digestOf(toolsKey) : ""),
       explainer(services.cache, options, toolsIdentity),
@@ -119,32 +118,24 @@ Expected<bool> TaskRunner::lookUp(TaskId task, unsigned thread) {
 }
 
 /// Returns nothing if another task has failed, so that this one is of no more use.
-Expected<std::optional<TaskResult>> TaskRunner::runOnWorker(const Record &request,
-                                                            uint64_t instructions,
-                                                            function_ref<void()> started) {
+std::optional<TaskResult> TaskRunner::runOnWorker(const Record &request, uint64_t instructions,
+                                                  function_ref<void()> started) {
   uint64_t bytes = 0;
   for (const std::string &field : request)
     bytes += field.size();
   std::optional<TaskResult> result;
-  Error error = workers.run(estimateMemory(instructions, bytes) * setup.backEnd.processesPerTask(),
-                            [&](WorkerProcess &worker) {
-                              started();
-                              Error error = worker.run(request).moveInto(result);
-                              // This must come before the worker is free, or a task that waits for
-                              // it would start.
-                              if (error || !result->error.empty())
-                                workers.cancel();
-                              return error;
-                            });
-  if (error)
-    return error;
+  workers.run(estimateMemory(instructions, bytes), [&] {
+    started();
+    result = runTask(setup, request);
+    // This must come before the worker is free, or a task that waits for it would start.
+    if (!result->error.empty())
+      workers.cancel();
+  });
   return result;
 }
 
 Expected<TaskResult> TaskRunner::runNow(const TaskRequest &request, uint64_t instructions) {
-  std::optional<TaskResult> result;
-  if (Error error = runOnWorker(request.toRecord(), instructions, [] {}).moveInto(result))
-    return error;
+  std::optional<TaskResult> result = runOnWorker(request.toRecord(), instructions, [] {});
   if (!result || !result->error.empty())
     return makeError(result ? result->error : "another task has failed");
   return std::move(*result);
@@ -154,11 +145,8 @@ Error TaskRunner::runHere(TaskId task, unsigned thread) {
   State &state = stateOf(task);
   Timeline::Task &record = *state.task.record;
   record.worker = thread;
-  std::optional<TaskResult> result;
-  if (Error error = runOnWorker(state.request, record.instructions, [&] {
-                      record.start = services.timeline.now();
-                    }).moveInto(result))
-    return error;
+  std::optional<TaskResult> result = runOnWorker(state.request, record.instructions,
+                                                 [&] { record.start = services.timeline.now(); });
   if (!result) {
     // The task that failed reports the error, and nothing that needs this one may run meanwhile.
     graph.cancel();
@@ -181,7 +169,8 @@ Error TaskRunner::runBatch(ArrayRef<TaskId> batch, unsigned thread) {
     contents.requests.push_back(stateOf(task).request);
 
   double start = services.timeline.now();
-  auto [answers, problem] = launchBatch(std::move(contents), launcher, setup.command, thread);
+  auto [answers, problem] =
+      launchBatch(std::move(contents), launcher, services.workerCommand, thread);
   for (auto [answer, task] : zip_first(answers, batch)) {
     Timeline::Task &record = *stateOf(task).task.record;
     record.worker = thread;

@@ -4,6 +4,7 @@
 #include "compile/Options.h"
 #include "compile/Services.h"
 #include "jobs/TaskGraph.h"
+#include "worker/Worker.h"
 #include "worker/WorkerPool.h"
 
 #include <deque>
@@ -56,8 +57,8 @@ private:
   State &stateOf(TaskId task);
   Key keyOf(const Record &request) const { return Key(commonKey).addList(request); }
   Expected<bool> lookUp(TaskId task, unsigned thread);
-  Expected<std::optional<TaskResult>> runOnWorker(const Record &request, uint64_t instructions,
-                                                  llvm::function_ref<void()> started);
+  std::optional<TaskResult> runOnWorker(const Record &request, uint64_t instructions,
+                                        llvm::function_ref<void()> started);
   Error deliver(TaskId task, TaskResult result);
   Error runHere(TaskId task, unsigned thread);
   Error runBatch(llvm::ArrayRef<TaskId> batch, unsigned thread);

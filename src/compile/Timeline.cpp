@@ -38,7 +38,6 @@ void Timeline::absorb(Timeline part) {
     length = std::max(*length, delay + *part.length);
   if (!part.architectures.empty()) {
     hit = part.hit && (hit || architectures.empty());
-    engine = part.engine;
     command.reason.clear();
   }
   uint32_t earlierTasks = tasks.size();
@@ -124,7 +123,6 @@ json::Object Timeline::toJson() const {
   json::Object stats{{"version", statsFormatVersion},
                      {"seconds", length.value_or(now())},
                      {"cache", outcome(hit)},
-                     {"engine", jsonText(engine)},
                      {"hits", hits},
                      {"misses", std::ssize(tasks) - hits},
                      {"startedAt", startedAt},
@@ -214,7 +212,6 @@ Expected<Timeline> Timeline::readStats(StringRef text) {
       !fields.mapOptional("startedAt", timeline.startedAt) ||
       !fields.mapOptional("command", timeline.command) ||
       !fields.mapOptional("architectures", timeline.architectures) ||
-      !fields.mapOptional("engine", timeline.engine) ||
       !fields.mapOptional("choices", timeline.choices))
     return makeError("not the --stats of a link: " + toString(root.getError()));
   timeline.hit = cache == outcome(true);

@@ -91,8 +91,6 @@ struct Timeline {
   std::vector<Architecture> architectures;
   /// The whole result came from the cache, so there are no tasks.
   bool hit = false;
-  /// This is "native" or "portable". Stats from before there were two engines lack it.
-  std::string engine = "native";
   /// Each of these says which of several sound ways was taken, and why. Unlike a fallback, they
   /// are usual for the toolchain, and so are told only to a user who asks.
   std::vector<std::string> choices;

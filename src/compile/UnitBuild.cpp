@@ -8,73 +8,69 @@ using namespace llvm;
 
 namespace kerf {
 
-/// A worker runs the module passes, because only a worker has the back end's options.
-Error UnitBuild::lower(std::unique_ptr<Program> &program) {
-  TaskRequest request{.module = program->bytes().str(), .work = Work::Lower};
-  program.reset();
-  if (Error error = context.tasks.runNow(request, /*instructions=*/0).moveInto(lowered))
-    return error;
-  return context.read({lowered.code, input.getBufferIdentifier()}).moveInto(program);
+UnitBuild::UnitBuild(const BuildContext &context, TaskRequest given, Retry retry)
+    : context(context), border(std::move(given)), retry(std::move(retry)),
+      maxima(border.maxima.value_or(Maxima())) {
+  for (const Summary &callee : border.callees)
+    facts[callee.function] = callee.facts;
 }
 
-static TaskRequest makeRequest(const Index &index, const Layout &layout, const UnitCalls &calls,
-                               ExtractedPiece &piece) {
-  DenseMap<StringRef, StringRef> ownNames = piece.renaming.ownNames();
-  auto nameOf = [&](SymbolId id) {
-    StringRef name = layout.nameOf(index, id);
-    return ownNames.lookup_or(name, name).str();
-  };
-
-  TaskRequest request{.module = std::move(piece.module)};
-  for (SymbolId callee : calls.callees)
-    request.callees.push_back({nameOf(callee), ""});
-  for (SymbolId alias : calls.aliases)
-    request.aliases.insert(request.aliases.end(), {nameOf(alias), nameOf(index.resolve(alias))});
-  for (SymbolId function : calls.savingNothing)
-    request.savingNothing.push_back(nameOf(function));
-  return request;
+/// Returns for each symbol what other pieces need of it. The names are left to fill in.
+static std::vector<SharedCallee> findShared(const Index &index, ArrayRef<UnitCalls> calls,
+                                            const TaskRequest &border) {
+  std::vector<SharedCallee> shared(index.symbols.size());
+  for (const UnitCalls &unit : calls) {
+    for (SymbolId id : unit.callees)
+      shared[id].isCalled = true;
+    for (SymbolId id : unit.savingNothing)
+      shared[id].savesNothing = true;
+  }
+  for (const SharedCallee &callee : border.sharedCallees) {
+    if (SymbolId id = index.find(callee.function); id != noSymbol) {
+      shared[id].isCalled |= callee.isCalled;
+      // Only the calls of other groups have been kept from becoming tail calls.
+      shared[id].savesNothing = callee.savesNothing && !index[id].tailCalled;
+    }
+  }
+  return shared;
 }
 
-void UnitBuild::finishOptimizing(TaskRequest border) {
-  outside = std::move(border);
-  outside.work = Work::FinishAndGenerate;
-  for (const Summary &callee : outside.callees)
-    summaries[callee.function] = callee.contents;
-  maxima = outside.maxima.value_or(Maxima());
-}
+Error UnitBuild::cut(std::unique_ptr<Program> program) {
+  const Index &index = program->index();
+  Symbols compiled;
+  for (const Summary &callee : border.callees)
+    compiled.push_back(index.find(callee.function));
+  normalize(compiled);
 
-Error UnitBuild::cutIntoUnits(Program &program) {
-  const Index &index = program.index();
-  OtherGroups others;
-  for (const Summary &callee : outside.callees)
-    others.callees.push_back(index.find(callee.function));
-  for (const std::string &name : outside.savingNothing)
-    others.savingNothing.push_back(index.find(name));
-  normalize(others.callees);
-  normalize(others.savingNothing);
-
-  std::vector<Unit> units =
-      formUnits(index, context.target, !reasonToStayWhole.empty(), others.callees);
   // Generating code takes about half as long as optimizing too.
-  if (context.options.toolchain)
-    units = packUnits(index, std::move(units), {2 * context.options.bucketSize});
-  else
-    units = batchTinyUnits(index, std::move(units));
-  auto [layout, calls] = layOutUnits(index, context.target, units, others);
+  std::vector<Unit> units =
+      packUnits(index, formUnits(index, context.target, /*whole=*/false, compiled),
+                {2 * context.options.bucketSize});
+  auto [layout, calls] = layOutUnits(index, context.target, units, compiled);
   if (Error error = checkLinkedPieces(index, layout))
     return error;
   Expected<std::vector<ExtractedPiece>> extracted =
-      extractForKeys(program, layout, /*forMerging=*/true);
+      extractForKeys(*program, layout, /*forMerging=*/true);
   if (!extracted)
     return extracted.takeError();
 
-  pieces.clear();
+  std::vector<SharedCallee> shared = findShared(index, calls, border);
   for (auto [unit, unitCalls, piece] : zip_equal(units, calls, *extracted)) {
+    DenseMap<StringRef, StringRef> ownNames = piece.renaming.ownNames();
+    auto nameOf = [&](SymbolId id) {
+      StringRef name = layout.nameOf(index, id);
+      return ownNames.lookup_or(name, name).str();
+    };
+    TaskRequest request{.module = std::move(piece.module)};
+    for (SymbolId callee : unitCalls.callees)
+      request.callees.push_back({nameOf(callee)});
+    for (SymbolId id : unit.symbols)
+      if (shared[id].isCalled || shared[id].savesNothing)
+        request.sharedCallees.emplace_back(shared[id]).function = nameOf(id);
+
     Timeline::Task record = context.describe(index, unit, unit.name(index));
     record.waitsForAllFunctions = unit.needsMaxima;
     record.isCallable = unit.hasCallable;
-    TaskRequest request = makeRequest(index, layout, unitCalls, piece);
-    request.work = outside.work;
     pieces.push_back(
         {std::move(unit), std::move(record), std::move(request), std::move(piece.renaming)});
   }
@@ -82,21 +78,11 @@ Error UnitBuild::cutIntoUnits(Program &program) {
   return Error::success();
 }
 
-Error UnitBuild::cut(std::unique_ptr<Program> program) {
-  if (reasonToStayWhole.empty())
-    reasonToStayWhole = context.target.reasonToStayWhole(program->index());
-  if (reasonToStayWhole.empty() && context.needsLowering(program->index()))
-    if (Error error = lower(program))
-      return error;
-  spent = std::move(program);
-  return cutIntoUnits(*spent);
-}
-
 /// The caller holds the lock.
 void UnitBuild::giveUp(uint32_t unit, const Twine &reason) {
-  if (unit < firstGivenUp && pieces.size() > 1) {
+  if (unit < firstGivenUp) {
     firstGivenUp = unit;
-    reasonToStayWhole = reason.str();
+    reasonToGiveUp = reason.str();
   }
 }
 
@@ -105,8 +91,8 @@ std::optional<TaskRequest> UnitBuild::takeRequest(uint32_t unit) {
   std::scoped_lock lock(mutex);
   for (Summary &callee : piece.request.callees) {
     StringRef name = piece.renaming.programName(callee.function);
-    callee.contents = summaries.lookup(name);
-    if (callee.contents.empty())
+    callee.facts = facts.lookup(name);
+    if (callee.facts.empty())
       giveUp(unit, "the back end left no summary of '" + name + "'");
   }
   if (unit >= firstGivenUp)
@@ -121,7 +107,7 @@ void UnitBuild::accept(uint32_t unit, TaskResult result) {
   Piece &piece = pieces[unit];
   std::scoped_lock lock(mutex);
   for (Summary &summary : result.summaries)
-    summaries[piece.renaming.programName(summary.function)] = std::move(summary.contents);
+    facts[piece.renaming.programName(summary.function)] = std::move(summary.facts);
   raiseMaxima(maxima, result.maxima);
   if (!result.needsWholeModule.empty())
     giveUp(unit, piece.renaming.withProgramNames(result.needsWholeModule));
@@ -164,23 +150,10 @@ void UnitBuild::schedule(std::optional<TaskId> origin, Done done) {
   context.tasks.add(std::move(tasks), origin);
 }
 
-/// Starts again with one unit, if the units turn out not to make up the whole module's code.
-Error UnitBuild::finish(TaskId self, Done done) {
-  if (reasonToStayWhole.empty())
-    reasonToStayWhole = context.backEnd.findConflict(objects());
-  if (reasonToStayWhole.empty() || pieces.size() == 1)
-    return done(self);
-  if (retry)
-    return retry(self, reasonToStayWhole);
-
-  firstGivenUp = UINT32_MAX;
-  spent.reset();
-  lowered = {};
-  Expected<std::unique_ptr<Program>> program = context.read(input);
-  if (Error error = program ? cut(std::move(*program)) : program.takeError())
-    return error;
-  schedule(self, std::move(done));
-  return Error::success();
+Error UnitBuild::finish(TaskId self, const Done &done) {
+  if (reasonToGiveUp.empty())
+    reasonToGiveUp = context.backEnd.findConflict(objects());
+  return reasonToGiveUp.empty() ? done(self) : retry(self, reasonToGiveUp);
 }
 
 std::vector<PieceObject> UnitBuild::objects() const {
@@ -192,15 +165,13 @@ std::vector<PieceObject> UnitBuild::objects() const {
 }
 
 Expected<BuildResult> UnitBuild::merge(const Visibilities &visibilities) {
-  BuildResult result{.warnings = lowered.warnings, .maxima = maxima};
-  for (const SharedCallee &callee : outside.sharedCallees)
-    if (auto found = summaries.find(callee.function); found != summaries.end())
+  BuildResult result{.maxima = maxima};
+  for (const SharedCallee &callee : border.sharedCallees)
+    if (auto found = facts.find(callee.function); found != facts.end())
       result.summaries.push_back({callee.function, found->second});
   for (const Piece &piece : pieces)
     for (const std::string &warning : piece.result.warnings)
       result.warnings.push_back(piece.renaming.withProgramNames(warning));
-  if (!reasonToStayWhole.empty())
-    result.fallbacks.push_back("compiling the module as one unit, because " + reasonToStayWhole);
   if (Error error =
           context.backEnd.join(objects(), {localNames, visibilities}).moveInto(result.objects))
     return error;

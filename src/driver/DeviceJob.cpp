@@ -109,7 +109,7 @@ Error FrontEnd::link(std::vector<std::string> objects) {
   std::string &code = objects.front();
   if (options.job()->endsInBitcode) {
     placeholders.restoreInText(code);
-    if (Error error = finishBitcode(*options.toolchain, code, sourceOf(job)).moveInto(code))
+    if (Error error = finishBitcode(options.toolchain, code, sourceOf(job)).moveInto(code))
       return error;
   } else {
     placeholders.restoreInObject(code);
@@ -125,7 +125,7 @@ Error FrontEnd::link(std::vector<std::string> objects) {
 
 Expected<ProcessResult> runDeviceJob(const Job &job, JobStarter start, CompileOptions options,
                                      Services &services) {
-  Toolchain &toolchain = options.toolchain.emplace();
+  Toolchain &toolchain = options.toolchain;
   toolchain = {.clang = absolutePath(job.words.front()),
                .job = afterFrontEnd(job),
                .obstacleToStandIns = "only a link compiles against stand-ins"};
@@ -138,7 +138,6 @@ Expected<ProcessResult> runDeviceJob(const Job &job, JobStarter start, CompileOp
   toolchain.libraries = std::move(banner->libraries);
   options.optimization = Optimization::Groups;
   options.codegen = {.cpu = processorOf(job), .optimizerLevel = optimizationLevelOf(job)};
-  services.timeline.engine = "portable";
 
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))

@@ -26,6 +26,11 @@ StringRef withoutNumber(StringRef name) {
   }
 }
 
+bool isPlainName(StringRef name) {
+  return all_of(name,
+                [](char letter) { return isAlnum(letter) || letter == '_' || letter == '.'; });
+}
+
 SmallVector<SymbolId, 16> Symbol::references() const {
   SmallVector<SymbolId, 16> all;
   for (const Symbols *symbols : {&calls, &hintedCalls, &addresses, &mentions})

@@ -25,6 +25,9 @@ void normalize(Symbols &symbols);
 /// Returns a name without the numbers that LLVM adds to make it unique, as in `.str.12`.
 llvm::StringRef withoutNumber(llvm::StringRef name);
 
+/// Returns whether assembly can spell the name without quotes.
+bool isPlainName(llvm::StringRef name);
+
 enum class SymbolKind : uint8_t { Variable, Function, Alias, IFunc };
 
 /// These are LLVM's linkages, in the order of `GlobalValue::LinkageTypes`.
@@ -96,6 +99,8 @@ struct Symbol {
   /// Its string attributes have this place in `Index::attributeSets`.
   uint32_t attributes = 0;
   bool isNoInline = false, isNoRecurse = false, sanitizesAddresses = false;
+  /// It takes any number of arguments, or one that is copied on the stack.
+  bool hasUnusualParameters = false;
   /// It has an `alwaysinline` call to a function with a body.
   bool inlinesCalls = false;
   /// It has an indirect call without `!callees`.

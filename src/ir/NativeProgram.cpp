@@ -1,6 +1,5 @@
 #include "ir/NativeProgram.h"
 
-#include "ir/CallArguments.h"
 #include "ir/Extract.h"
 #include "ir/Nesting.h"
 #include "ir/Readers.h"
@@ -180,37 +179,12 @@ void NativeProgram::forgetBuildNumbers() {
   }));
 }
 
-void NativeProgram::internalize() {
-  for (SymbolId id : symbolIndex.ids()) {
-    Symbol &symbol = symbolIndex.symbols[id];
-    if (!symbol.isDefinedForLinker() || symbol.isLocal() || symbol.isList())
-      continue;
-    // The runtime finds a kernel by its descriptor, which is never hidden.
-    bool isNeeded =
-        symbol.isEntryPoint() || symbol.namedInAssembly || symbolIndex.isInList(id, ListKind::Used);
-    bool becomesLocal = !isNeeded && (symbol.visibility == Visibility::Hidden ||
-                                      global(id).canBeOmittedFromSymbolTable());
-    for (const std::unique_ptr<Workspace> &workspace : workspaces) {
-      GlobalValue &global = workspace->global(id);
-      if (becomesLocal)
-        global.setLinkage(GlobalValue::InternalLinkage);
-      else if (global.hasLinkOnceLinkage())
-        global.setLinkage(GlobalValue::getWeakLinkage(global.hasLinkOnceODRLinkage()));
-    }
-    describeLinkage(global(id), symbol);
-  }
-}
-
 ModuleMetadata &NativeProgram::metadata(unsigned thread, DebugInfo debugInfo,
                                         const SharedTypes *types) {
   std::unique_ptr<ModuleMetadata> &known = metadataOf[thread];
   if (!known || (!known->hasTakenLists() && debugInfo == DebugInfo::Used))
     known = std::make_unique<ModuleMetadata>(workspace(thread), debugInfo, types);
   return *known;
-}
-
-DenseMap<SymbolId, Parameters> NativeProgram::findParameters(const std::vector<bool> &live) {
-  return compareCalls(*this, live);
 }
 
 Error NativeProgram::extract(const Layout &layout, const ExtractOptions &options,

@@ -21,7 +21,6 @@ public:
   llvm::StringRef name() const override { return input.name(); }
   llvm::StringRef bytes() const override { return input.bytes(); }
   const Index &index() const override { return symbolIndex; }
-  llvm::DenseMap<SymbolId, Parameters> findParameters(const std::vector<bool> &live) override;
   Error extract(const Layout &layout, const ExtractOptions &options, PieceVisitor visit) override;
 
   const Source &source() const { return input; }
@@ -56,9 +55,6 @@ public:
 
   /// Calls `Workspace::forgetBuildNumbers` on every workspace.
   void forgetBuildNumbers();
-
-  /// Makes local what no other code object can name, as lld does before it optimizes.
-  void internalize();
 
 private:
   NativeProgram(Source source, Vocabulary vocabulary)

@@ -3,9 +3,12 @@
 #include "link/CodeObject.h"
 
 #include "compile/Pipeline.h"
+#include "ir/NativeProgram.h"
 #include "process/Process.h"
 #include "support/Scratch.h"
 #include "target/Remarks.h"
+#include "target/amdgpu/Machine.h"
+#include "toolchain/Probe.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -20,12 +23,15 @@ public:
   PlainLinker(MemoryBufferRef input, const BackEnd &backEnd, const CodegenOptions &options)
       : input(input), backEnd(backEnd), options(options) {}
 
-  Expected<ResolvedModule> resolve() override { return ResolvedModule{.contents = input}; }
+  Expected<ResolvedModule> resolve() override {
+    return ResolvedModule{{text, input.getBufferIdentifier()}, /*isInternalized=*/true};
+  }
   void warn(StringRef warning) override {
     result.err += ((warning.starts_with(remarkPrefix) ? "" : "warning: ") + warning + "\n").str();
   }
   Error link(std::vector<std::string> objects) override;
 
+  std::string text;
   ToolResult result;
 
 private:
@@ -55,16 +61,54 @@ Error PlainLinker::link(std::vector<std::string> objects) {
   return scratch->read("linked").moveInto(result.output);
 }
 
+/// Makes local what no other code object can name, as lld does before it optimizes.
+void internalize(Module &module, const Index &index) {
+  for (GlobalValue &global : module.global_values()) {
+    SymbolId id = index.find(global.getName());
+    if (id == noSymbol || !index[id].isDefinedForLinker() || index[id].isLocal() ||
+        index[id].isList())
+      continue;
+    // The runtime finds a kernel by its descriptor, which is never hidden.
+    bool isNeeded =
+        index[id].isEntryPoint() || index[id].namedInAssembly || index.isInList(id, ListKind::Used);
+    if (!isNeeded && (global.hasHiddenVisibility() || global.canBeOmittedFromSymbolTable()))
+      global.setLinkage(GlobalValue::InternalLinkage);
+    else if (global.hasLinkOnceLinkage())
+      global.setLinkage(GlobalValue::getWeakLinkage(global.hasLinkOnceODRLinkage()));
+  }
+}
+
+/// Verifies the user's module, and returns the text that kerf's own LLVM makes of it.
+Expected<std::string> printInput(MemoryBufferRef input, CompileOptions &options,
+                                 const WarningHandler &warn, const Journal &journal) {
+  Expected<Source> source = Source::fromBuffer(input, warn, defaultDataLayout, journal);
+  auto program =
+      source ? NativeProgram::load(std::move(*source), options.threads, warn, Vocabulary::Gpu)
+             : source.takeError();
+  if (!program)
+    return program.takeError();
+  options.codegen.triple = (*program)->index().triple.str();
+  LLVMContext context;
+  Expected<std::unique_ptr<Module>> module = (*program)->source().open(context);
+  if (Error error = module ? (*module)->materializeAll() : module.takeError())
+    return error;
+  if (options.optimization != Optimization::None)
+    internalize(**module, (*program)->index());
+  std::string text;
+  raw_string_ostream(text) << **module;
+  return text;
+}
+
 } // namespace
 
-Expected<ToolResult> compileAndLink(MemoryBufferRef given, const CompileOptions &options,
+Expected<ToolResult> compileAndLink(MemoryBufferRef given, CompileOptions options,
                                     ToolFinder findTool, Services &services) {
   // A mapped file changes when it is written to, and the key must hold the bytes that are compiled.
   std::unique_ptr<MemoryBuffer> input =
       MemoryBuffer::getMemBufferCopy(given.getBuffer(), given.getBufferIdentifier());
   Key key("compile");
   key.add(buildIdentity()).addList(options.codegen.toRecord()).add(input->getBuffer());
-  key.add(utostr(to_underlying(options.optimization)));
+  key.add(utostr(to_underlying(options.optimization))).add(utostr(options.bucketSize));
   key.addEnvironment({"PTXAS_", "NVLINK_", "LLD_"});
   // The processor tells which tools are needed, so a hit does not have to read the module.
   std::vector<std::string> tools;
@@ -80,6 +124,16 @@ Expected<ToolResult> compileAndLink(MemoryBufferRef given, const CompileOptions 
 
   std::unique_ptr<BackEnd> backEnd = BackEnd::create(options.codegen.cpu, std::move(tools));
   PlainLinker linker(*input, *backEnd, options.codegen);
+  if (Error error = printInput(
+                        *input, options, [&](std::string_view warning) { linker.warn(warning); },
+                        services.journal)
+                        .moveInto(linker.text))
+    return error;
+  options.toolchain = {.lld = services.workerCommand};
+  if (Triple triple(options.codegen.triple); triple.isAMDGCN() && backEnd->accepts(triple))
+    if (Error error = probeToolchain(options.toolchain, options.codegen, services.cache))
+      return error;
+  services.timeline.endPhase("probe");
   if (Error error = runPipeline(linker, *backEnd, options, services))
     return error;
   linker.result.err.insert(0, services.timeline.note());

@@ -12,7 +12,7 @@ using ToolFinder = llvm::function_ref<Expected<std::string>(llvm::StringRef name
 
 /// Turns an AMDGPU or NVPTX module into a linked code object. Warnings are not reported but
 /// returned, as `err`.
-Expected<ToolResult> compileAndLink(llvm::MemoryBufferRef given, const CompileOptions &options,
+Expected<ToolResult> compileAndLink(llvm::MemoryBufferRef given, CompileOptions options,
                                     ToolFinder findTool, Services &services);
 
 } // namespace kerf

@@ -2,6 +2,7 @@
 
 #include "link/DeviceLink.h"
 
+#include "link/LinkToolchain.h"
 #include "link/LldLinker.h"
 #include "target/amdgpu/CodeObjects.h"
 
@@ -31,54 +32,22 @@ std::string digestOf(const LinkCommand &command, const LinkInputs &inputs) {
 
 Key keyOf(StringRef inputsDigest, const DeviceLinkOptions &options) {
   const CompileOptions &compile = options.compile;
-  Key key = compile.toolchain ? compile.toolchain->key() : Key("native");
-  key.add("link").add(buildIdentity()).addTool(options.lld.front()).addEnvironment({"LLD_"});
+  Key key = compile.toolchain.key();
+  key.add("link").add(buildIdentity());
   key.add(utostr(to_underlying(compile.optimization))).add(utostr(compile.bucketSize));
   return key.add(inputsDigest);
 }
 
-Error selectEngine(const LinkCommand &command, const LinkInputs &inputs, DeviceLinkOptions &options,
-                   Services &services) {
-  EngineQuestion question{.lld = options.lld,
-                          .codegen = command.codegen,
-                          .optimizerOptions = command.optimizerOptions,
-                          .foreignInput = inputs.foreignBitcode,
-                          .forced = options.engine};
-  question.codegen.triple = inputs.triple;
-  Expected<EngineChoice> choice = chooseEngine(question, services);
-  if (!choice)
-    return choice.takeError();
-  services.timeline.engine = nameOf(choice->engine());
-  if (choice->toolchain) {
-    services.timeline.choices.push_back("using the portable engine, because " + choice->reason);
-    services.timeline.endPhase("probe");
-  }
-  // Its files would be those of the run that only resolves.
-  if (choice->toolchain && command.savesTemps)
-    return make_error<NotServed>("the portable engine cannot write the files of --save-temps");
-  options.compile.toolchain = std::move(choice->toolchain);
-  return Error::success();
-}
-
 /// Decides how much of the program is optimized at once. Returns a note if that is against the
 /// user's wish.
-std::string selectOptimization(const LinkCommand &command, DeviceLinkOptions &options,
-                               Timeline &timeline) {
-  CompileOptions &compile = options.compile;
-  // For the native engine, the whole module is optimized by the run of lld that resolves it.
-  Optimization whole = compile.toolchain ? Optimization::Whole : Optimization::None;
-  bool byGroups = options.optimization.value_or(Optimization::Groups) == Optimization::Groups &&
-                  command.codegen.optimizerLevel > 0;
-  compile.optimization =
-      byGroups && command.optionForOptimizer.empty() ? Optimization::Groups : whole;
-  if (!byGroups || command.optionForOptimizer.empty())
+std::string selectOptimization(const LinkCommand &command, Optimization &optimization) {
+  if (command.codegen.optimizerLevel == 0)
+    optimization = Optimization::Whole;
+  if (optimization == Optimization::Whole || command.optionForOptimizer.empty())
     return "";
-  std::string reason = "optimizing the whole module, as '" + command.optionForOptimizer +
-                       "' needs lld's own optimizer";
-  if (options.optimization || compile.toolchain)
-    return "kerf: note: " + reason + "\n";
-  timeline.choices.push_back(reason);
-  return "";
+  optimization = Optimization::Whole;
+  return "kerf: note: optimizing the whole module, as '" + command.optionForOptimizer +
+         "' needs lld's own optimizer\n";
 }
 
 Expected<LinkOutcome> linkAnew(const LinkCommand &command, const LinkInputs &inputs,
@@ -108,9 +77,15 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   if (!inputs.hasDeviceBitcode)
     return make_error<NotServed>("it has no bitcode to compile");
 
-  if (Error error = selectEngine(command, inputs, options, services))
+  CodegenOptions codegen = command.codegen;
+  codegen.triple = inputs.triple;
+  if (Error error =
+          findLinkToolchain({.lld = options.lld, .optimizerOptions = command.optimizerOptions},
+                            codegen, services.cache)
+              .moveInto(options.compile.toolchain))
     return error;
-  std::string note = selectOptimization(command, options, services.timeline);
+  services.timeline.endPhase("probe");
+  std::string note = selectOptimization(command, options.compile.optimization);
 
   std::string digest = digestOf(command, inputs);
   Key key = keyOf(digest, options).add(note);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "link/EngineChoice.h"
+#include "compile/Options.h"
+#include "compile/Services.h"
 #include "link/LinkInputs.h"
 #include "link/RealLld.h"
 
@@ -28,15 +29,12 @@ struct LinkOutcome {
 struct DeviceLinkOptions {
   /// These words start the real lld as an ELF linker.
   std::vector<std::string> lld;
-  /// Unless the user has chosen these, the link does.
-  std::optional<Engine> engine;
-  std::optional<Optimization> optimization;
-  /// The link decides `codegen`, `optimization` and `toolchain` itself.
+  /// The link decides `codegen` and `toolchain` itself, and may have to optimize the whole module.
   CompileOptions compile;
 };
 
-/// Links AMDGPU bitcode as lld would, but generates its code in units. Writes no file of the
-/// user's, but lld may write those that options name. After any error but `DamagedInput`, lld alone
+/// Links AMDGPU bitcode as lld would, but in cached buckets. Writes no file of the
+/// user's, but lld may write those that options name. After an error, lld alone
 /// may still be able to do the link.
 Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInputs &inputs,
                                      DeviceLinkOptions options, Services &services);

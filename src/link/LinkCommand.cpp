@@ -110,10 +110,8 @@ void Parser::refuse(const Twine &reason) {
 
 void Parser::addSideOutput(StringRef name) {
   command.hasSideOutputs = true;
-  if (name == "save-temps") {
-    command.savesTemps = true;
-    command.optionForOptimizer = words.front();
-  }
+  if (name == "save-temps")
+    refuse("kerf cannot write the files of --save-temps");
   add(Kind::Neutral);
 }
 

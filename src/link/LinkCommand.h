@@ -36,7 +36,6 @@ struct LinkCommand {
   /// The link's result cannot be replayed from the cache, because it writes or prints more than its
   /// output, or has a random build id.
   bool hasSideOutputs = false;
-  bool savesTemps = false;
   /// kerf could not read a response file, and left it for lld.
   bool hasUnreadArguments = false;
   /// Holds an argument that only lld's own optimizer can honour, or is empty if there is none.

@@ -133,11 +133,6 @@ void Surveyor::addBitcode(MemoryBufferRef bitcode) {
     inputs.hasDeviceCode = inputs.hasDeviceBitcode = true;
   if (triple.isAMDGCN() && inputs.triple.empty())
     inputs.triple = text;
-  if (std::optional<std::string> producer = expectedToOptional(getBitcodeProducerString(bitcode));
-      producer && *producer != "LLVM" LLVM_VERSION_STRING && inputs.foreignBitcode.empty())
-    inputs.foreignBitcode = (bitcode.getBufferIdentifier() + " was written by " + *producer +
-                             ", and kerf is built on LLVM " LLVM_VERSION_STRING)
-                                .str();
 }
 
 void Surveyor::addMember(const std::string &name, StringRef bytes) {

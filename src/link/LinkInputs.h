@@ -46,8 +46,6 @@ struct LinkInputs {
   bool hasDeviceCode = false, hasDeviceBitcode = false;
   /// This is the triple of the first bitcode for the device.
   std::string triple;
-  /// This tells of the first bitcode that another LLVM than kerf's own wrote, if there is one.
-  std::string foreignBitcode;
   /// The link has a script or a shared object, which can make the output depend on the names of
   /// files.
   bool namesMatter = false;

@@ -1,15 +1,11 @@
-// kerf replaces lld's code generation, and nothing else. So lld runs twice:
+// kerf replaces lld's optimizer and code generation, and nothing else. So lld runs twice:
 //
-// 1. With `--lto-emit-llvm --trace`, it resolves and optimizes, and says which inputs it
+// 1. With no passes, it resolves and internalizes, writes the module, and says which inputs it
 // took.
-// 2. With an object in place of the bitcode, it links, and reports undefined symbols.
-//
-// If the pipeline is to optimize, the first run is given no passes, and only resolves and
-// internalizes.
+// 2. With an object in place of the bitcode, it links.
 
 #include "link/LldLinker.h"
 
-#include "link/InputCheck.h"
 #include "link/MostlyData.h"
 #include "link/Visibility.h"
 #include "support/Descriptors.h"
@@ -26,7 +22,7 @@ using namespace llvm;
 namespace kerf {
 
 /// Both runs of lld write to this name in the scratch folder, and name their side files after it.
-constexpr StringLiteral outputName = "linked", resolutionSuffix = ".resolution.txt";
+constexpr StringLiteral outputName = "linked";
 
 /// Both runs of lld begin with the same warnings about the command line.
 static StringRef dropRepeatedLines(StringRef messages, StringRef earlier) {
@@ -52,15 +48,12 @@ std::vector<std::string> LldLinker::usersArguments() const {
   return arguments;
 }
 
-Expected<ProcessResult> LldLinker::runLld(std::vector<std::string> arguments, bool readsBitcode) {
+Expected<ProcessResult> LldLinker::runLld(std::vector<std::string> arguments) {
   arguments.insert(arguments.end(), {"-o", scratch.path(outputName)});
   std::vector<std::string> words = options.lld;
   if (Error error = appendArguments(words, arguments, scratch))
     return error;
-  // kerf can check only the bitcode of its own LLVM.
-  Expected<ProcessResult> run = readsBitcode && !options.compile.toolchain
-                                    ? runOnCheckedInputs(words, inputs, options.compile, services)
-                                    : runProgram(words);
+  Expected<ProcessResult> run = runProgram(words);
   if (!run)
     return run;
   outcome.status = run->status;
@@ -125,34 +118,25 @@ Error LldLinker::takeTracedInputs(StringRef trace, Visibilities &visibilities) {
   return Error::success();
 }
 
-/// The second run of lld writes over both of these files of `--save-temps`.
-Error LldLinker::keepTemporaries() {
-  outcome.sideFiles.emplace_back(command.output + ".0.5.precodegen.bc", module);
-  return readFile(scratch.path(outputName + resolutionSuffix))
-      .moveInto(outcome.sideFiles.emplace_back(command.output + resolutionSuffix.str(), "").second);
-}
-
 Expected<ResolvedModule> LldLinker::resolve() {
   if (Error error = refuseMostlyData(inputs, services.journal))
     return error;
   std::vector<std::string> arguments = usersArguments();
-  // kerf verifies the inputs and the result, on other cores.
-  arguments.insert(arguments.end(), {"--lto-partitions=1", "--trace", "--disable-verify"});
-  // Before LLVM 19 lld knows this option only by its longer name.
-  arguments.emplace_back(options.compile.toolchain ? "--plugin-opt=emit-llvm" : "--lto-emit-llvm");
-  bool onlyResolves = options.compile.optimization != Optimization::None;
-  if (onlyResolves)
-    arguments.emplace_back(withoutOptimizer);
+  // clang verifies the module as it prints it. Before LLVM 19 lld knows `emit-llvm` only in this
+  // spelling.
+  arguments.insert(arguments.end(),
+                   {"--lto-partitions=1", "--trace", "--disable-verify", "--plugin-opt=emit-llvm",
+                    "--lto-newpm-passes=" + noPasses.str()});
   moduleName = inputs.nameOfModule(command);
-  Expected<ProcessResult> run = runLld(std::move(arguments), /*readsBitcode=*/true);
+  Expected<ProcessResult> run = runLld(std::move(arguments));
   if (!run)
     return run.takeError();
   // Other errors may come from kerf's way of running lld, such as from a full temporary folder.
   if (run->status != 0 && !StringRef(run->err).contains("error: duplicate symbol: "))
-    return make_error<NotServed>(moduleName + ": lld fails to optimize it for kerf");
+    return make_error<NotServed>(moduleName + ": lld fails to resolve it for kerf");
   if (run->status != 0)
     return make_error<LldFailed>();
-  services.timeline.endPhase(onlyResolves ? "resolve" : "optimize");
+  services.timeline.endPhase("resolve");
   if (!sys::fs::exists(scratch.path(outputName)))
     return make_error<NotServed>("it needs none of its bitcode");
 
@@ -160,8 +144,6 @@ Expected<ResolvedModule> LldLinker::resolve() {
   if (Error error = takeTracedInputs(run->out, visibilities))
     return error;
   if (Error error = scratch.read(outputName).moveInto(module))
-    return error;
-  if (Error error = command.savesTemps ? keepTemporaries() : Error::success())
     return error;
   return ResolvedModule{{module, moduleName}, /*isInternalized=*/true, std::move(visibilities)};
 }
@@ -207,7 +189,7 @@ Error LldLinker::confirmFailure(StringRef messages) {
   if (!messages.contains(undefined))
     return make_error<NotServed>("it fails with kerf's object in place of the bitcode");
   outcome = {};
-  Expected<ProcessResult> alone = runLld(usersArguments(), /*readsBitcode=*/false);
+  Expected<ProcessResult> alone = runLld(usersArguments());
   if (!alone)
     return alone.takeError();
   if (alone->status != 0 && StringRef(alone->err).contains(undefined))
@@ -221,8 +203,7 @@ Error LldLinker::collectSideFiles() {
   for (sys::fs::directory_iterator entry(scratch.folder(), code), end; entry != end && !code;
        entry.increment(code)) {
     StringRef suffix = sys::path::filename(entry->path());
-    if (!suffix.consume_front(outputName) || suffix.empty() || suffix == resolutionSuffix ||
-        (suffix == ".lto.o" && !command.savesTemps))
+    if (!suffix.consume_front(outputName) || suffix.empty() || suffix == ".lto.o")
       continue;
     Expected<std::string> contents = readFile(entry->path());
     if (!contents)
@@ -250,7 +231,7 @@ Error LldLinker::link(std::vector<std::string> compiled) {
       append_range(arguments, argument.words);
   // The first run has checked the version scripts, before the optimizer removed any symbol.
   arguments.emplace_back("--undefined-version");
-  Expected<ProcessResult> run = runLld(std::move(arguments), /*readsBitcode=*/false);
+  Expected<ProcessResult> run = runLld(std::move(arguments));
   if (!run)
     return run.takeError();
   if (run->status != 0)

@@ -31,11 +31,10 @@ public:
 
 private:
   std::vector<std::string> usersArguments() const;
-  Expected<ProcessResult> runLld(std::vector<std::string> arguments, bool readsBitcode);
+  Expected<ProcessResult> runLld(std::vector<std::string> arguments);
   std::string withUsersNames(std::string text) const;
   Error takeObject(llvm::StringRef name, llvm::StringRef bytes);
   Error takeTracedInputs(llvm::StringRef trace, Visibilities &visibilities);
-  Error keepTemporaries();
   Error checkLateReferences(llvm::StringRef object) const;
   Error confirmFailure(llvm::StringRef messages);
   Error collectSideFiles();

@@ -15,21 +15,6 @@ namespace {
 /// functions would otherwise get a bucket for each.
 constexpr uint32_t highestLevel = 4;
 
-/// A native task costs as much as 40 instructions before it has any. That is a fifth of the work
-/// for a piece of `tinyWeight`, and is worth saving only in a program that has many lighter ones.
-constexpr uint64_t tinyWeight = 120, batchWeight = 1800;
-constexpr ptrdiff_t manyTinyPieces = 64;
-
-template <class Piece> bool hasManyTinyPieces(ArrayRef<Piece> pieces) {
-  return count_if(pieces, [](const Piece &piece) { return piece.weight() < tinyWeight; }) >=
-         manyTinyPieces;
-}
-
-/// A piece that weighs `alone` or more gets a bucket to itself.
-uint64_t weigh(const TiedPiece &piece, BucketSizes sizes) {
-  return piece.weight() >= sizes.alone ? std::max(piece.weight(), sizes.usual) : piece.weight();
-}
-
 /// Clears `starts` for each item that has a lower hash before it, within `reach`.
 template <class Order>
 void clearUnlessLowest(Order order, ArrayRef<uint64_t> hashes, ArrayRef<uint64_t> positions,
@@ -57,6 +42,31 @@ void join(const Index &index, TiedPiece &bucket, const TiedPiece &piece) {
   for (SymbolId id : piece.symbols)
     bucket.add(index, id);
   bucket.isMain |= piece.isMain;
+}
+
+/// Each bucket compiles a stand-in for every shared callee that it calls, so groups that have a
+/// rare one in common go together. Returns for each group the hash of that callee's name, or 0.
+/// Counts go by powers of two, so that an edit seldom moves a group.
+std::vector<uint64_t> findRarestCallees(const Index &index, const Grouping &grouping) {
+  std::vector<uint32_t> callers(grouping.sharing.size());
+  for (const Group &group : grouping.groups)
+    for (SymbolId id : group.symbols)
+      for (SymbolId callee : index[id].calls)
+        if (callee < callers.size() && isSharedCallee(grouping.sharing[callee]))
+          ++callers[callee];
+
+  constexpr uint32_t mostCallers = 63;
+  std::vector<uint64_t> hashes;
+  for (const Group &group : grouping.groups) {
+    std::pair<int, uint64_t> rarest = {INT_MAX, 0};
+    for (SymbolId id : group.symbols)
+      for (SymbolId callee : index[id].calls)
+        if (callee < callers.size() && callers[callee] > 0 && callers[callee] <= mostCallers)
+          rarest = std::min(rarest, {bit_width(callers[callee]) / 2,
+                                     xxh3_64bits(withoutNumber(index[callee].name))});
+    hashes.push_back(rarest.second);
+  }
+  return hashes;
 }
 
 /// Units of one stage need none of each other, except in the highest level.
@@ -113,13 +123,19 @@ void divideHeavyBuckets(ArrayRef<BucketItem> items, uint64_t most, std::vector<b
 }
 
 void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes) {
-  std::vector<Group> groups = std::exchange(grouping.groups, {});
-  std::ranges::sort(groups, {}, [&](const Group &group) {
-    return std::pair(group.stage, firstFunctionOf(index, group));
+  std::vector<uint64_t> callees = findRarestCallees(index, grouping);
+  SmallVector<size_t> order = to_vector(seq(callees.size()));
+  std::ranges::sort(order, {}, [&](size_t number) {
+    const Group &group = grouping.groups[number];
+    return std::tuple(group.stage, callees[number], firstFunctionOf(index, group));
   });
+  std::vector<Group> groups;
+  for (size_t number : order)
+    groups.push_back(std::move(grouping.groups[number]));
+  grouping.groups.clear();
   std::vector<BucketItem> items;
   for (const Group &group : groups)
-    items.push_back({group.name(index), weigh(group, sizes)});
+    items.push_back({group.name(index), group.weight()});
   std::vector<bool> starts = findBucketStarts(items, sizes.usual);
   divideHeavyBuckets(items, sizes.most, starts);
   for (auto [group, isFirst] : zip_equal(groups, starts)) {
@@ -146,7 +162,7 @@ std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketS
     std::vector<BucketItem> items;
     for (uint32_t unit : stage)
       items.push_back(
-          {units[unit].name(index), units[unit].isMain ? sizes.usual : weigh(units[unit], sizes)});
+          {units[unit].name(index), units[unit].isMain ? sizes.usual : units[unit].weight()});
 
     std::vector<bool> starts = findBucketStarts(items, sizes.usual);
     divideHeavyBuckets(items, sizes.most, starts);
@@ -171,17 +187,6 @@ std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketS
     bucket.needs.erase(llvm::unique(bucket.needs), bucket.needs.end());
   }
   return buckets;
-}
-
-constexpr BucketSizes batchSizes{batchWeight, batchWeight * 4 / 3, tinyWeight};
-
-void batchTinyGroups(const Index &index, Grouping &grouping) {
-  if (hasManyTinyPieces<Group>(grouping.groups))
-    packGroups(index, grouping, batchSizes);
-}
-
-std::vector<Unit> batchTinyUnits(const Index &index, std::vector<Unit> units) {
-  return hasManyTinyPieces<Unit>(units) ? packUnits(index, std::move(units), batchSizes) : units;
 }
 
 } // namespace kerf

@@ -1,5 +1,4 @@
-// The portable engine starts two programs for each piece, so it packs small pieces into buckets.
-// The native engine does so only for tiny pieces.
+// Each piece costs the start of two programs, so small pieces are packed into buckets.
 
 #pragma once
 
@@ -27,19 +26,14 @@ struct BucketSizes {
   uint64_t usual;
   /// No bucket of several pieces weighs more than this.
   uint64_t most = UINT64_MAX;
-  /// A piece that weighs this much shares no bucket.
-  uint64_t alone = UINT64_MAX;
 };
 
-/// Joins groups of one stage that are neighbours in the module.
+/// Joins groups of one stage that have a shared callee in common, or else are neighbours in the
+/// module.
 void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes);
 
 /// Joins units that can be compiled at the same time. Callees still come before their callers, and
 /// the callable functions before the units that need their maxima.
 std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketSizes sizes);
-
-/// These two pack the pieces that cost little more than starting a task, if there are many.
-void batchTinyGroups(const Index &index, Grouping &grouping);
-std::vector<Unit> batchTinyUnits(const Index &index, std::vector<Unit> units);
 
 } // namespace kerf

@@ -74,8 +74,7 @@ LayoutRules GroupLayoutPolicy::rules() {
       return Form::Definition;
     if (isCopied(sharing))
       return Form::Repeat;
-    bool showsValue =
-        is_contained({Sharing::KnownValue, Sharing::OnDemand, Sharing::Inlinable}, sharing);
+    bool showsValue = sharing == Sharing::KnownValue || sharing == Sharing::OnDemand;
     return showsValue ? Form::KnownValue : Form::Declaration;
   }};
   // The grouping has already decided which values are shown.
@@ -94,14 +93,14 @@ void GroupLayoutPolicy::finish(Member &member) const {
     member.leavesComdat = !grouping.rules.isUnoptimized && symbol.isLocal() &&
                           sharing != Sharing::OnDemand && comdatSizes.lookup(symbol.comdat) == 1;
   }
+  // Other pieces reach the same memory, so the optimizer must not think that it sees every use.
+  member.escapes |= sharing == Sharing::Copied && isLaidOutLds(symbol, target);
   member.renamable = target.mergesObjects && symbol.isLocal() && !symbol.namedInAssembly &&
                      !symbol.isEntryPoint() && !symbol.name.starts_with("llvm.") &&
                      symbol.section.empty() &&
                      !(grouping.rules.endsInBitcode && layout.promoted.contains(member.symbol));
   // The order of a group's own functions bears on inlining, and on the registers of a cycle.
-  member.movable = member.form == Form::Repeat ||
-                   (member.form == Form::KnownValue && symbol.isFunction()) ||
-                   (!symbol.isFunction() && member.renamable);
+  member.movable = member.form == Form::Repeat || (!symbol.isFunction() && member.renamable);
 }
 
 void GroupLayoutPolicy::add(const Group &group, ArrayRef<SymbolId> demanded) {
@@ -141,7 +140,7 @@ void GroupLayoutPolicy::keepCopiesAlike() {
 }
 
 void GroupLayoutPolicy::finish() {
-  if (grouping.rules.isUnoptimized || grouping.rules.untying == Untying::ByCopying)
+  if (grouping.rules.isUnoptimized || grouping.rules.untying != Untying::None)
     keepCopiesAlike();
   for (PieceLayout &piece : layout.pieces)
     for (Member &member : piece.members)

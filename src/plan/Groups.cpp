@@ -10,7 +10,7 @@
 //
 // A group's IR then has every fact that bears on its code, and is all that its key needs. Only a
 // large group is untied further: its kernels get copies of their LDS, and a function that many of
-// them call may leave it, for which see `SharedCallees.cpp`.
+// them call, or that only a table reaches, may leave it. For that see `SharedCallees.cpp`.
 //
 // Before the optimizer has run, all kernels share inline functions. There a function of any size is
 // copied, with the LDS and the constants that it uses, and only state ties kernels together.
@@ -29,7 +29,7 @@ constexpr uint64_t mostCopiedBytes = 256, mostKnownBytes = 64 << 10;
 
 class GroupPolicy {
 public:
-  GroupPolicy(const Index &index, const Target &target, GroupRules rules)
+  GroupPolicy(const Index &index, const Target &target, const GroupRules &rules)
       : index(index), target(target), rules(rules), main(assemblyOf(index)), live(main),
         pinned(main + 1), tied(main + 1), sharing(main, Sharing::Dead) {}
 
@@ -47,7 +47,7 @@ private:
   void classify();
   void copySmallFunctions();
   void copyHelpers();
-  void copyKernelsLds(const std::vector<bool> &candidates);
+  void copyLds(const std::vector<bool> &candidates);
   void untie(std::vector<bool> candidates, ParameterFinder findParameters);
   void keepLiteralsWithOnlyUser();
   void tieUsers();
@@ -56,7 +56,7 @@ private:
 
   const Index &index;
   const Target &target;
-  GroupRules rules;
+  const GroupRules &rules;
   /// This id stands for what the module has only once.
   SymbolId main;
   /// A pinned symbol has one definition, in the group that it is tied to.
@@ -151,7 +151,7 @@ bool GroupPolicy::isCopiedBeforeOptimizing(SymbolId id) const {
 
 Sharing GroupPolicy::sharingOfVariable(SymbolId id) const {
   const Symbol &variable = index[id];
-  if (rules.isUnoptimized && isCopiedBeforeOptimizing(id))
+  if ((rules.isUnoptimized && isCopiedBeforeOptimizing(id)) || isLaidOutLds(variable, target))
     return Sharing::Copied;
   if (target.isPerPiece(variable) || variable.isWorkGroupMemory() ||
       (!variable.isLocal() && (variable.isDiscardableIfUnused() || variable.name.empty())))
@@ -238,18 +238,18 @@ void GroupPolicy::copyHelpers() {
       sharing[id] = index[id].isDiscardableIfUnused() ? Sharing::Copied : Sharing::Repeated;
 }
 
-/// Each kernel has its own LDS at run time, and the back end lays out what only kernels use for
-/// each of them by itself.
-void GroupPolicy::copyKernelsLds(const std::vector<bool> &candidates) {
-  std::vector<bool> hasOtherUser(index.symbols.size());
+/// Each kernel has its own LDS at run time, and its group has all the code that it can reach and
+/// that uses any.
+void GroupPolicy::copyLds(const std::vector<bool> &candidates) {
+  std::vector<bool> isInData(index.symbols.size());
   for (SymbolId id : index.ids())
-    if (live[id] && !index[id].isKernel())
+    if (live[id] && !index[id].isFunction())
       for (SymbolId used : index[id].references())
-        hasOtherUser[used] = true;
+        isInData[used] = true;
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
-    if (candidates[id] && !hasOtherUser[id] && symbol.isWorkGroupMemory() && symbol.isLocal() &&
-        symbol.hasBlankValue && !symbol.hasAbsoluteAddress && !symbol.holdsNamedBarrier)
+    if (candidates[id] && !isInData[id] && symbol.isWorkGroupMemory() && symbol.isLocal() &&
+        symbol.hasBlankValue && !symbol.holdsNamedBarrier)
       sharing[id] = Sharing::Copied;
   }
 }
@@ -257,12 +257,12 @@ void GroupPolicy::copyKernelsLds(const std::vector<bool> &candidates) {
 void GroupPolicy::untie(std::vector<bool> candidates, ParameterFinder findParameters) {
   for (SymbolId id : index.ids())
     candidates[id] = candidates[id] && !pinned[id];
-  copyKernelsLds(candidates);
+  copyLds(candidates);
   if (findParameters)
     parameters = findParameters(live);
   untieCallees({index, target, rules, std::move(candidates), parameters}, sharing);
   for (SymbolId id : index.ids())
-    if (!isSharedCallee(sharing[id]) || !index[id].isLocal())
+    if (!isSharedCallee(sharing[id]))
       parameters.erase(id);
 }
 
@@ -272,9 +272,8 @@ void GroupPolicy::keepLiteralsWithOnlyUser() {
   for (SymbolId id : index.ids()) {
     if (!live[id])
       continue;
-    bool isSpread = isCopied(sharing[id]) || sharing[id] == Sharing::Inlinable;
     for (SymbolId used : index[id].references())
-      users[used] = !isSpread && (users[used] == noSymbol || users[used] == id) ? id : main;
+      users[used] = !isCopied(sharing[id]) && is_contained({noSymbol, id}, users[used]) ? id : main;
   }
   for (SymbolId id : index.ids())
     if (sharing[id] == Sharing::OnDemand && users[id] < main && index[id].hasUnnamedAddress &&
@@ -296,7 +295,8 @@ void GroupPolicy::tieUsers() {
   }
 }
 
-/// Groups that would wait for each other become one.
+/// Groups that would wait for each other become one. A stage has the groups with as many levels of
+/// callees below them, and as many of callers above, so that a long chain waits for no neighbours.
 void GroupPolicy::findStages() {
   Graph waits(main + 1);
   waits[main].needs = indirectTargets;
@@ -311,22 +311,30 @@ void GroupPolicy::findStages() {
   }
 
   Components components = findComponents(waits);
+  auto isCopy = [&](SymbolId id) { return id != main && isCopied(sharing[id]); };
   std::vector<uint32_t> depths(components.count);
   std::vector<SymbolId> firsts(components.count, noSymbol);
   for (SymbolId id : reverse(components.order)) {
     uint32_t own = components.of[id];
     for (SymbolId next : waits[id].needs)
       if (components.of[next] != own)
-        depths[own] = std::max(depths[own], depths[components.of[next]] + 1);
-    if (id != main && isCopied(sharing[id]))
+        depths[own] = std::max(depths[own], depths[components.of[next]] + !isCopy(next));
+    if (isCopy(id))
       continue;
     if (firsts[own] == noSymbol)
       firsts[own] = id;
     tied.add({firsts[own], id, Reason::CallCycle});
   }
+  constexpr uint32_t heightsApart = 3;
+  std::vector<uint32_t> heights(components.count);
+  for (SymbolId id : components.order)
+    for (SymbolId next : waits[id].needs)
+      if (uint32_t own = components.of[id], &height = heights[components.of[next]];
+          components.of[next] != own)
+        height = std::max(height, heights[own] + (next != main && isSharedCallee(sharing[next])));
   for (SymbolId id : index.ids())
-    if (isSharedCallee(sharing[id]))
-      stages[id] = depths[components.of[id]];
+    if (uint32_t own = components.of[id]; isSharedCallee(sharing[id]))
+      stages[id] = (depths[own] + 1) * (heightsApart + 1) - std::min(heights[own], heightsApart);
 }
 
 Grouping GroupPolicy::collect() {
@@ -376,14 +384,14 @@ Grouping GroupPolicy::formOne() {
 Grouping GroupPolicy::formMany(std::vector<bool> inLargeGroup, ParameterFinder findParameters) {
   markLive();
   std::vector<Constraint> constraints = target.findConstraints(index);
-  // A function that is a target only for being exported may yet become a shared callee.
-  Constraint exports{Reason::IndirectCall, {main}};
+  // The target of an indirect call may yet become a shared callee.
+  Constraint targets{Reason::IndirectCall, {main}};
   if (auto calls =
           target.countsCallees && !rules.endsInBitcode ? findIndirectCalls() : std::nullopt) {
     auto mayWait = [&](SymbolId id) {
-      return !inLargeGroup.empty() && id != main && index[id].isCallable() && !index[id].isLocal();
+      return !inLargeGroup.empty() && id != main && index[id].isIndirectTarget();
     };
-    copy_if(calls->symbols, std::back_inserter(exports.symbols), mayWait);
+    copy_if(calls->symbols, std::back_inserter(targets.symbols), mayWait);
     erase_if(calls->symbols, mayWait);
     constraints.push_back(std::move(*calls));
   }
@@ -396,9 +404,9 @@ Grouping GroupPolicy::formMany(std::vector<bool> inLargeGroup, ParameterFinder f
   if (!inLargeGroup.empty())
     untie(std::move(inLargeGroup), findParameters);
   auto isApart = [&](SymbolId id) { return id != main && isSharedCallee(sharing[id]); };
-  copy_if(exports.symbols, std::back_inserter(indirectTargets), isApart);
-  erase_if(exports.symbols, isApart);
-  pin(exports);
+  copy_if(targets.symbols, std::back_inserter(indirectTargets), isApart);
+  erase_if(targets.symbols, isApart);
+  pin(targets);
   keepLiteralsWithOnlyUser();
   tieUsers();
   if (any_of(sharing, isSharedCallee))
@@ -430,7 +438,12 @@ StringRef reasonForOneGroup(const Index &index, const Target &target) {
   return "";
 }
 
-Grouping formGroups(const Index &index, const Target &target, bool whole, GroupRules rules,
+bool isLaidOutLds(const Symbol &symbol, const Target &target) {
+  return symbol.isDefinition && target.isPerPiece(symbol) &&
+         (symbol.hasAbsoluteAddress || symbol.name.starts_with("llvm.amdgcn."));
+}
+
+Grouping formGroups(const Index &index, const Target &target, bool whole, const GroupRules &rules,
                     ParameterFinder findParameters) {
   GroupPolicy policy(index, target, rules);
   Grouping grouping = whole ? policy.formOne() : policy.formMany();
@@ -440,8 +453,8 @@ Grouping formGroups(const Index &index, const Target &target, bool whole, GroupR
   // A small group stays tied, since its code is then the whole module's, and it costs little.
   std::vector<bool> inLargeGroup;
   for (const Group &group : grouping.groups) {
-    if (group.weight() < rules.largeWeight ||
-        count_if(group.symbols, [&](SymbolId id) { return index[id].isKernel(); }) < 2)
+    auto isRoot = [&](SymbolId id) { return index[id].isKernel() || index[id].isIndirectTarget(); };
+    if (group.weight() < rules.largeWeight || count_if(group.symbols, isRoot) < 2)
       continue;
     inLargeGroup.resize(index.symbols.size());
     for (SymbolId id : group.symbols)

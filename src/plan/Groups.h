@@ -27,19 +27,16 @@ enum class Sharing : uint8_t {
   OnDemand,
   /// The symbol is a shared callee. Its own group is compiled first, and tells the others of it.
   Called,
-  /// The symbol is a shared callee, and the others see its body too, which they may inline.
-  Inlinable,
 };
 
-inline bool isSharedCallee(Sharing sharing) {
-  return sharing == Sharing::Called || sharing == Sharing::Inlinable;
-}
+inline bool isSharedCallee(Sharing sharing) { return sharing == Sharing::Called; }
 
 inline bool isCopied(Sharing sharing) {
   return sharing == Sharing::Copied || sharing == Sharing::Repeated;
 }
 
-/// What becomes of a function that would tie many kernels into a large group.
+/// What becomes of a function that would tie many kernels into a large group. With summaries it is
+/// compiled once if it can be, and is otherwise copied too.
 enum class Untying : uint8_t { None, ByCopying, BySummaries };
 
 using ParameterFinder =
@@ -58,6 +55,8 @@ struct GroupRules {
   Untying untying = Untying::None;
   /// A group is worth untying if it weighs this much, and a copy if it weighs no more.
   uint64_t largeWeight = 0;
+  /// The optimizer may inline these functions, although the program only takes their addresses.
+  Symbols foundCallees;
 };
 
 /// A group is optimized in one go. Its symbols are ascending.
@@ -87,8 +86,12 @@ struct Grouping {
 /// Returns why the optimizer has to see the whole module at once, or nothing.
 llvm::StringRef reasonForOneGroup(const Index &index, const Target &target);
 
+/// Returns whether the symbol is LDS to which the back end has given an address, or is a table of
+/// such addresses.
+bool isLaidOutLds(const Symbol &symbol, const Target &target);
+
 /// With `whole`, there is at most one group, and nothing is left out as dead.
-Grouping formGroups(const Index &index, const Target &target, bool whole, GroupRules rules = {},
+Grouping formGroups(const Index &index, const Target &target, bool whole, const GroupRules &rules = {},
                     ParameterFinder findParameters = nullptr);
 
 } // namespace kerf

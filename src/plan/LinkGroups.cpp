@@ -26,38 +26,52 @@ static bool copiesLittle(const Index &index, const Grouping &grouping) {
 
 /// Buckets grow until their copies are cheap. They go by powers of two, so that an edit seldom
 /// changes the choice. Past four times the usual size, one large group is the better way.
-static Grouping formBuckets(const Index &index, const Target &target,
-                            const LinkGroupOptions &options) {
-  Grouping tied = formGroups(index, target, /*whole=*/false);
-  if (options.mayUntie) {
+Grouping formLinkGroups(Program &program, const Target &target, const GroupRules &rules) {
+  const Index &index = program.index();
+  GroupRules tying = rules;
+  tying.untying = Untying::None;
+  Grouping tied = formGroups(index, target, /*whole=*/false, tying);
+  if (rules.untying != Untying::None) {
     Grouping untied =
-        formGroups(index, target, /*whole=*/false,
-                   {.untying = Untying::ByCopying, .largeWeight = options.bucketSize});
+        formGroups(index, target, /*whole=*/false, rules,
+                   [&](const std::vector<bool> &live) { return program.findParameters(live); });
     for (uint64_t times = 1; times <= 4 && untied.sharing != tied.sharing; times *= 2) {
       Grouping packed = untied;
-      uint64_t size = times * options.bucketSize;
+      uint64_t size = times * rules.largeWeight;
       packGroups(index, packed, {.usual = size, .most = size * 3 / 2});
       if (copiesLittle(index, packed))
         return packed;
     }
   }
-  packGroups(index, tied, {options.bucketSize});
+  packGroups(index, tied, {rules.largeWeight});
   return tied;
 }
 
-Grouping formLinkGroups(Program &program, const Target &target, const LinkGroupOptions &options) {
-  const Index &index = program.index();
-  if (options.isPortable)
-    return formBuckets(index, target, options);
-  bool unties = options.mayUntie && target.countsCallees && target.mergesObjects;
-  Grouping grouping =
-      formGroups(index, target, /*whole=*/false,
-                 {.internalizesFunctions = options.internalizesFunctions,
-                  .untying = unties ? Untying::BySummaries : Untying::None,
-                  .largeWeight = options.bucketSize},
-                 [&](const std::vector<bool> &live) { return program.findParameters(live); });
-  batchTinyGroups(index, grouping);
-  return grouping;
+bool gainsFromLaidOutLds(const Index &index, const Target &target, const Grouping &grouping) {
+  constexpr uint64_t fewestBuckets = 8;
+  Graph calls(index.symbols.size());
+  std::vector<bool> usesLds(calls.size());
+  uint64_t all = 0;
+  for (SymbolId id : index.ids()) {
+    const Symbol &symbol = index[id];
+    if (symbol.holdsNamedBarrier)
+      return false;
+    all += grouping.sharing[id] == Sharing::Dead ? 0 : symbol.instructions;
+    calls[id].needs = symbol.calls;
+    usesLds[id] = any_of(symbol.addresses, [&](SymbolId used) {
+      return index[used].isWorkGroupMemory() && !isLaidOutLds(index[used], target);
+    });
+  }
+  std::vector<bool> reachesLds = findReaching(calls, usesLds);
+  Symbols targets(make_filter_range(index.ids(), [&](SymbolId id) {
+    return reachesLds[id] && index[id].isCallable() && index[id].addressTaken &&
+           grouping.sharing[id] == Sharing::Tied;
+  }));
+  uint64_t tied = 0;
+  ClosureFinder closures(calls);
+  for (SymbolId id : closures.find(targets))
+    tied += grouping.sharing[id] == Sharing::Tied ? index[id].instructions : 0;
+  return tied >= std::max(all / 4, fewestBuckets * grouping.rules.largeWeight);
 }
 
 } // namespace kerf

@@ -5,20 +5,15 @@
 
 namespace kerf {
 
-/// With this size, the programs that the portable engine starts for each bucket take about a tenth
-/// of its time.
+/// With this size, the programs that are started for each bucket take about a tenth of its time.
 constexpr uint64_t linkBucketSize = 5000;
 
-struct LinkGroupOptions {
-  /// See `CompileOptions::bucketSize`.
-  uint64_t bucketSize = linkBucketSize;
-  bool isPortable = false;
-  bool internalizesFunctions = false;
-  /// This is false once untying has failed.
-  bool mayUntie = true;
-};
+/// Forms the groups that a link's tasks compile: untied as far as `rules` allow, and packed into
+/// buckets of `rules.largeWeight`.
+Grouping formLinkGroups(Program &program, const Target &target, const GroupRules &rules);
 
-/// Forms the groups that a link's tasks compile: untied as far as the engine can, and packed.
-Grouping formLinkGroups(Program &program, const Target &target, const LinkGroupOptions &options);
+/// Returns whether much of the program is functions that a table reaches, and that stay tied to
+/// their kernels only until their LDS is laid out.
+bool gainsFromLaidOutLds(const Index &index, const Target &target, const Grouping &grouping);
 
 } // namespace kerf

@@ -15,8 +15,8 @@ constexpr uint32_t noUnit = UINT32_MAX;
 class UnitLayoutPolicy {
 public:
   UnitLayoutPolicy(const Index &index, const Target &target, ArrayRef<Unit> units,
-                   const OtherGroups &others)
-      : index(index), target(target), units(units), others(others),
+                   const Symbols &compiled)
+      : index(index), target(target), units(units), compiled(compiled),
         homes(index.symbols.size(), noUnit), renamable(homes.size()) {}
 
   UnitLayout layOut();
@@ -31,7 +31,7 @@ private:
   const Index &index;
   const Target &target;
   ArrayRef<Unit> units;
-  const OtherGroups &others;
+  const Symbols &compiled;
   /// These two are indexed by symbol.
   std::vector<uint32_t> homes;
   std::vector<bool> renamable;
@@ -113,23 +113,16 @@ UnitCalls UnitLayoutPolicy::describeCalls(uint32_t number) const {
   for (SymbolId id : units[number].symbols) {
     const Symbol &symbol = index[id];
     // This is the rule of `TargetFrameLowering::isSafeForNoCSROpt`.
-    if ((symbol.isCallable() && symbol.isLocal() && symbol.isNoRecurse && symbol.isExact &&
-         !symbol.escapes() && !symbol.aliased && !symbol.tailCalled) ||
-        binary_search(others.savingNothing, id))
+    if (symbol.isCallable() && symbol.isLocal() && symbol.isNoRecurse && symbol.isExact &&
+        !symbol.escapes() && !symbol.aliased && !symbol.tailCalled)
       calls.savingNothing.push_back(id);
-    for (SymbolId named : symbol.calls) {
-      SymbolId callee = index.resolve(named);
-      bool isInOtherUnit =
-          index[callee].hasBody() && homes[callee] != number && homes[callee] != noUnit;
-      if (!isInOtherUnit && !binary_search(others.callees, callee))
-        continue;
-      calls.callees.push_back(callee);
-      if (named != callee)
-        calls.aliases.push_back(named);
-    }
+    for (SymbolId callee : symbol.calls)
+      if ((index[callee].hasBody() && homes[callee] != number && homes[callee] != noUnit) ||
+          binary_search(compiled, callee))
+        calls.callees.push_back(callee);
   }
   normalize(calls.callees);
-  normalize(calls.aliases);
+  normalize(calls.savingNothing);
   return calls;
 }
 
@@ -155,8 +148,8 @@ UnitLayout UnitLayoutPolicy::layOut() {
 } // namespace
 
 UnitLayout layOutUnits(const Index &index, const Target &target, ArrayRef<Unit> units,
-                       const OtherGroups &others) {
-  return UnitLayoutPolicy(index, target, units, others).layOut();
+                       const Symbols &compiled) {
+  return UnitLayoutPolicy(index, target, units, compiled).layOut();
 }
 
 } // namespace kerf

@@ -9,10 +9,8 @@ namespace kerf {
 struct UnitCalls {
   /// The unit calls these functions of other units.
   Symbols callees;
-  /// The unit calls these aliases, which stand for some of `callees`.
-  Symbols aliases;
   /// In the whole module, these functions of the unit are free to save no registers.
-  std::vector<SymbolId> savingNothing;
+  Symbols savingNothing;
 };
 
 struct UnitLayout {
@@ -21,15 +19,8 @@ struct UnitLayout {
   std::vector<UnitCalls> calls;
 };
 
-/// A module that is a group has calls across its border.
-struct OtherGroups {
-  /// They have compiled these functions, which the module only declares.
-  Symbols callees;
-  /// These shared callees are local in the program, and are free to save no registers.
-  Symbols savingNothing;
-};
-
+/// The module only declares the functions in `compiled`, but their summaries are known.
 UnitLayout layOutUnits(const Index &index, const Target &target, llvm::ArrayRef<Unit> units,
-                       const OtherGroups &others = {});
+                       const Symbols &compiled = {});
 
 } // namespace kerf

@@ -1,7 +1,7 @@
 #include "report/Ties.h"
 
-#include "plan/Buckets.h"
 #include "plan/LinkGroups.h"
+#include "plan/Units.h"
 #include "support/Demangle.h"
 #include "support/Json.h"
 
@@ -88,10 +88,12 @@ std::vector<Timeline::Task> findPieces(Program &program, const Target &target, P
   };
   if (policy == Policy::Units) {
     bool isWhole = !target.reasonToStayWhole(index).empty();
-    for_each(batchTinyUnits(index, formUnits(index, target, isWhole)), add);
+    for_each(formUnits(index, target, isWhole), add);
   } else {
+    GroupRules rules{.untying = target.countsCallees ? Untying::BySummaries : Untying::ByCopying,
+                     .largeWeight = linkBucketSize};
     Grouping grouping = reasonForOneGroup(index, target).empty()
-                            ? formLinkGroups(program, target, {})
+                            ? formGroups(index, target, /*whole=*/false, rules)
                             : formGroups(index, target, /*whole=*/true);
     for_each(grouping.groups, add);
     add(grouping.variables);

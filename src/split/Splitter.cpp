@@ -1,12 +1,12 @@
 #include "split/Splitter.h"
 
-#include "compile/Engine.h"
 #include "index/Completeness.h"
 #include "ir/CodeSize.h"
 #include "plan/Images.h"
 #include "plan/Parts.h"
 #include "support/Limits.h"
 #include "target/amdgpu/Machine.h"
+#include "toolchain/ReadModule.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -49,7 +49,7 @@ Expected<Input> loadInputAsText(MemoryBufferRef buffer, const std::string &clang
                                 const SplitOptions &options) {
   Input input{.isLowered = false};
   if (Error error =
-          readProgram(buffer, {.threads = options.threads, .clang = clang}).moveInto(input.program))
+          readModule(buffer, {.threads = options.threads, .clang = clang}).moveInto(input.program))
     return error;
   input.target = Target::create(input.index().triple);
   input.weigh = [&index = input.index()] {

@@ -44,8 +44,6 @@ public:
   virtual Error assemble(const CodegenOptions &, TaskResult &) const { return Error::success(); }
   /// Returns all that `assemble` depends on, besides the piece and the options.
   virtual Key assemblerKey() const { return Key("assembler"); }
-  /// Returns how many processes hold a piece in memory while it is compiled.
-  virtual unsigned processesPerTask() const { return 1; }
 
   virtual bool hasFunctions(llvm::StringRef /*object*/) const { return false; }
   /// This is asked only of a target that `mergesObjects`.

@@ -16,27 +16,16 @@ bool CodegenOptions::internalizesFunctions() const {
 }
 
 Record CodegenOptions::toRecord() const {
-  return {triple,
-          cpu,
-          features,
-          utostr(level),
-          utostr(optimizerLevel),
-          featuresApplyToFunctions ? "1" : "",
-          pack(llvmOptions)};
+  return {triple, cpu, features, utostr(level), utostr(optimizerLevel), pack(llvmOptions)};
 }
 
 std::optional<CodegenOptions> CodegenOptions::fromRecord(ArrayRef<std::string> record) {
   unsigned level = 0, optimizerLevel = 0;
-  if (record.size() != 7 || !to_integer(record[3], level) ||
+  if (record.size() != 6 || !to_integer(record[3], level) ||
       !to_integer(record[4], optimizerLevel) || optimizerLevel > 3)
     return std::nullopt;
-  return CodegenOptions{record[0],
-                        record[1],
-                        record[2],
-                        level,
-                        optimizerLevel,
-                        !record[5].empty(),
-                        unpack(record[6]).value_or(Record())};
+  return CodegenOptions{record[0], record[1],      record[2],
+                        level,     optimizerLevel, unpack(record[5]).value_or(Record())};
 }
 
 bool reportsOnCompilation(StringRef option) {

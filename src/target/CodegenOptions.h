@@ -14,8 +14,6 @@ struct CodegenOptions {
   unsigned level = 2;
   /// This level is for the pieces that are optimized first.
   unsigned optimizerLevel = 2;
-  /// llc adds `features` to each function's own. In LTO a function's own replace them.
-  bool featuresApplyToFunctions = false;
   /// These are the options that `-mllvm` passes on.
   std::vector<std::string> llvmOptions;
 

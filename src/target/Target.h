@@ -39,6 +39,7 @@ public:
   /// A function that leaves its comdat goes to this section, if there is one.
   llvm::StringRef comdatSection;
   /// The optimizer hands these attributes down from kernels to the local functions that they reach.
+  /// Each is a range, such as "1,256".
   llvm::ArrayRef<llvm::StringLiteral> inheritedAttributes;
 
   /// Returns all that must stay together in this module, on this target.

@@ -9,53 +9,37 @@ namespace {
 
 Record unpackList(StringRef bytes) { return unpack(bytes).value_or(Record()); }
 
+std::string packFlag(bool flag) { return flag ? "1" : ""; }
+
 std::string packSummaries(ArrayRef<Summary> summaries) {
   Record fields;
-  for (const Summary &summary : summaries)
-    fields.insert(fields.end(), {summary.function, summary.contents});
+  for (const auto &[function, facts, attributes, savesNothing] : summaries)
+    fields.insert(fields.end(), {function, facts, attributes, packFlag(savesNothing)});
   return pack(fields);
 }
 
 std::vector<Summary> unpackSummaries(StringRef bytes) {
   Record fields = unpackList(bytes);
   std::vector<Summary> summaries;
-  for (size_t field = 0; field + 1 < fields.size(); field += 2)
-    summaries.push_back({fields[field], fields[field + 1]});
+  for (ArrayRef<std::string> rest = fields; rest.size() >= 4; rest = rest.drop_front(4))
+    summaries.push_back({rest[0], rest[1], rest[2], !rest[3].empty()});
   return summaries;
-}
-
-std::string packNumber(std::optional<uint64_t> number) { return number ? utostr(*number) : ""; }
-
-std::optional<uint64_t> unpackNumber(StringRef text) {
-  uint64_t number = 0;
-  return to_integer(text, number) ? std::optional(number) : std::nullopt;
 }
 
 std::string packSharedCallees(ArrayRef<SharedCallee> callees) {
   Record fields;
-  for (const SharedCallee &callee : callees) {
-    Record kernels, parameters;
-    for (const Record &kernel : callee.kernels)
-      kernels.push_back(pack(kernel));
-    for (const Parameter &parameter : callee.parameters)
-      parameters.insert(parameters.end(),
-                        {packNumber(parameter.number), packNumber(parameter.addressSpace)});
-    fields.insert(fields.end(), {callee.function, pack(kernels), pack(parameters)});
-  }
+  for (const auto &[function, isCalled, savesNothing, inherited, numbers] : callees)
+    fields.insert(fields.end(), {function, packFlag(isCalled), packFlag(savesNothing),
+                                 pack(inherited), pack(numbers)});
   return pack(fields);
 }
 
 std::vector<SharedCallee> unpackSharedCallees(StringRef bytes) {
   Record fields = unpackList(bytes);
   std::vector<SharedCallee> callees;
-  for (size_t field = 0; field + 2 < fields.size(); field += 3) {
-    SharedCallee &callee = callees.emplace_back(SharedCallee{fields[field]});
-    append_range(callee.kernels, map_range(unpackList(fields[field + 1]), unpackList));
-    Record parameters = unpackList(fields[field + 2]);
-    for (size_t first = 0; first + 1 < parameters.size(); first += 2)
-      callee.parameters.push_back(
-          {unpackNumber(parameters[first]), unpackNumber(parameters[first + 1])});
-  }
+  for (ArrayRef<std::string> rest = fields; rest.size() >= 5; rest = rest.drop_front(5))
+    callees.push_back(
+        {rest[0], !rest[1].empty(), !rest[2].empty(), unpackList(rest[3]), unpackList(rest[4])});
   return callees;
 }
 
@@ -73,25 +57,21 @@ std::optional<Maxima> unpackMaxima(StringRef text) {
 
 Record TaskRequest::toRecord() const {
   return {module,
-          packSummaries(callees),
-          pack(aliases),
-          pack(savingNothing),
-          maxima ? packMaxima(*maxima) : "",
           utostr(to_underlying(work)),
+          packSummaries(callees),
           packSharedCallees(sharedCallees),
-          packSummaries(calleeAttributes)};
+          maxima ? packMaxima(*maxima) : "",
+          pack(indirectTargets)};
 }
 
 std::optional<TaskRequest> TaskRequest::fromRecord(Record record) {
   uint8_t work = 0;
-  if (record.size() != 8 || !to_integer(record[5], work) ||
-      work > to_underlying(Work::FinishAndGenerate) ||
-      (!record[4].empty() && !unpackMaxima(record[4])))
+  if (record.size() != 6 || !to_integer(record[1], work) ||
+      work > to_underlying(Work::GenerateAlone) || (!record[4].empty() && !unpackMaxima(record[4])))
     return std::nullopt;
-  return TaskRequest{std::move(record[0]),           unpackSummaries(record[1]),
-                     unpackList(record[2]),          unpackList(record[3]),
-                     unpackMaxima(record[4]),        static_cast<Work>(work),
-                     unpackSharedCallees(record[6]), unpackSummaries(record[7])};
+  return TaskRequest{std::move(record[0]),           static_cast<Work>(work),
+                     unpackSummaries(record[2]),     unpackSharedCallees(record[3]),
+                     unpackMaxima(record[4]),        unpackList(record[5])};
 }
 
 Record TaskResult::toRecord() && {
@@ -101,7 +81,7 @@ Record TaskResult::toRecord() && {
                    pack(warnings),
                    error,
                    needsWholeModule,
-                   packSummaries(attributes),
+                   pack(foundCallees),
                    utostr(aspects.instructions),
                    utostr(aspects.attributes),
                    utostr(aspects.debugLines),
@@ -114,14 +94,14 @@ std::optional<TaskResult> TaskResult::fromRecord(Record record) {
   std::optional<Maxima> maxima = record.size() == 11 ? unpackMaxima(record[2]) : std::nullopt;
   if (!maxima)
     return std::nullopt;
-  auto hash = [&](size_t field) { return unpackNumber(record[field]).value_or(0); };
+  auto hash = [&](size_t field) { return std::strtoull(record[field].c_str(), nullptr, 10); };
   return TaskResult{std::move(record[0]),
                     unpackSummaries(record[1]),
                     *maxima,
                     unpackList(record[3]),
                     record[4],
                     record[5],
-                    unpackSummaries(record[6]),
+                    unpackList(record[6]),
                     {hash(7), hash(8), hash(9), hash(10)}};
 }
 

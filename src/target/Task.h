@@ -3,7 +3,6 @@
 
 #pragma once
 
-#include "index/Parameters.h"
 #include "support/Record.h"
 
 #include <array>
@@ -20,42 +19,44 @@ inline void raiseMaxima(Maxima &maxima, const Maxima &more) {
     maxima[kind] = std::max(maxima[kind], more[kind]);
 }
 
-/// A summary is all that a caller needs to know of a compiled AMDGPU function.
+/// A summary is all that a caller needs to know of an AMDGPU function that another piece has.
 struct Summary {
   std::string function;
-  /// Only the engine that wrote them reads the contents: see `amdgpu/Summaries.cpp` and
-  /// `toolchain/CalleeFacts.h`.
-  std::string contents;
+  /// These are its registers and resource figures: see `toolchain/CalleeFacts.h`.
+  std::string facts;
+  /// These are its attributes once it is optimized, for a caller that is yet to be.
+  std::string attributes;
+  /// It may save no registers, so no call of it may be a tail call.
+  bool savesNothing = false;
 };
 
-/// A shared callee is optimized apart from its callers, so this tells what they have in common.
+/// What a piece cannot see of a function of its own that other pieces use.
 struct SharedCallee {
   std::string function;
-  /// Each of these has the names and values of the attributes that it inherits from some kernels.
-  std::vector<Record> kernels;
-  Parameters parameters;
+  /// Another piece calls it by name, and needs its summary.
+  bool isCalled = false;
+  /// In the whole module it is free to save no registers.
+  bool savesNothing = false;
+  /// These are the names and values of the attributes that it inherits from its kernels.
+  Record inherited;
+  /// This has for each parameter the number that all calls pass, or an empty string.
+  Record numbers;
 };
 
 enum class Work : uint8_t {
-  /// The worker generates code for an optimized module, against its callees' summaries.
+  /// Generate code for an optimized module, against its callees' summaries.
   Generate,
-  /// The worker optimizes, and answers with a module.
+  /// Optimize, and answer with a module.
   Optimize,
-  /// The worker runs only the back end's module passes, and answers with a module.
-  Lower,
-  /// The worker optimizes a module that has all its callees, and generates its code.
+  /// Lay out the LDS of a whole program, and answer with a module.
+  LayOutLds,
   OptimizeAndGenerate,
-  /// The worker generates code for an optimized module that has all its callees.
+  /// Generate code for an optimized module that has all its callees.
   GenerateAlone,
-  /// The worker optimizes, less the longest run of function passes, and answers with a module.
-  StartOptimizing,
-  /// The worker runs those function passes, and then does as for `Generate`.
-  FinishAndGenerate,
 };
 
 inline bool optimizes(Work work) {
-  return work == Work::Optimize || work == Work::OptimizeAndGenerate ||
-         work == Work::StartOptimizing;
+  return work == Work::Optimize || work == Work::OptimizeAndGenerate;
 }
 
 /// These are hashes of four sides of a module, by which `--explain` tells what an edit has changed.
@@ -65,19 +66,16 @@ struct Aspects {
 
 struct TaskRequest {
   std::string module;
-  /// These are the summaries of the functions in other units that this one calls.
-  std::vector<Summary> callees;
-  /// These are pairs of names: an alias that the unit calls, then the callee that it stands for.
-  std::vector<std::string> aliases;
-  /// In the whole module, these functions are free to save no registers.
-  std::vector<std::string> savingNothing;
-  /// The maxima are given if one of the unit's kernels can reach an indirect call.
-  std::optional<Maxima> maxima;
   Work work = Work::Generate;
-  /// Other groups call these functions of this one.
+  /// The piece calls these functions of other pieces.
+  std::vector<Summary> callees;
   std::vector<SharedCallee> sharedCallees;
-  /// These are the attributes that the optimizer has given to the callees in other groups.
-  std::vector<Summary> calleeAttributes;
+  /// The maxima are given if one of the piece's kernels can reach an indirect call.
+  std::optional<Maxima> maxima;
+  /// Such a call may arrive at these functions of other pieces, which this one never calls by name.
+  std::vector<std::string> indirectTargets;
+
+  bool hasBorder() const { return !callees.empty() || !sharedCallees.empty() || maxima; }
 
   Record toRecord() const;
   static std::optional<TaskRequest> fromRecord(Record record);
@@ -86,16 +84,17 @@ struct TaskRequest {
 struct TaskResult {
   /// The code is an object, PTX or a module.
   std::string code;
+  /// These are for the request's `sharedCallees` that are called.
   std::vector<Summary> summaries;
-  /// These maxima are taken over the unit's own functions.
+  /// These maxima are taken over the piece's own functions.
   Maxima maxima = {};
   std::vector<std::string> warnings;
   /// The error is not empty if the task failed.
   std::string error;
-  /// If the back end did something that other units would have had to see, this says what.
+  /// If the back end did something that other pieces would have had to see, this says what.
   std::string needsWholeModule;
-  /// These are the attributes of the request's `sharedCallees`.
-  std::vector<Summary> attributes;
+  /// The optimizer has found a call by name of each of these `indirectTargets`.
+  std::vector<std::string> foundCallees;
   /// These are the aspects of the request's module.
   Aspects aspects;
 

@@ -252,4 +252,10 @@ void TextGlobal::print(function_ref<void(StringRef)> write) const {
   write("\n");
 }
 
+std::string TextGlobal::toText() const {
+  std::string printed;
+  print([&](StringRef stretch) { printed += stretch; });
+  return printed;
+}
+
 } // namespace kerf

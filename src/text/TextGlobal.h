@@ -51,6 +51,7 @@ struct TextGlobal {
   llvm::SmallVector<llvm::StringRef, 16> callWithPoison(llvm::StringRef callee) const;
   /// Passes the global's text to `write`, a stretch at a time.
   void print(llvm::function_ref<void(llvm::StringRef)> write) const;
+  std::string toText() const;
 };
 
 /// `line` are the tokens of the first line of a variable, function, alias or ifunc.

@@ -142,6 +142,8 @@ void TextIndexer::describeFunction(const TextGlobal &function, Symbol &symbol) c
            (group && groups[*group].keywords.contains(keyword));
   };
   symbol.attributes = group ? *group + 1 : 0;
+  symbol.hasUnusualParameters =
+      function.parameters.ends_with("...)") || function.parameters.contains(" byval(");
   symbol.isNoInline = has("noinline");
   symbol.isAlwaysInline = has("alwaysinline");
   symbol.isNoRecurse = has("norecurse");

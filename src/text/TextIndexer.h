@@ -10,9 +10,11 @@ struct TextIndexOptions {
   bool isUnoptimized = false;
   /// The optimizer will make its functions local.
   bool internalizes = false;
+  /// A linker has made the module of several.
+  bool isLinked = false;
 };
 
-/// Describes a module's text as the native engine describes its IR. Fails on a cycle of aliases.
+/// Describes a module's text as `ir/Indexer.cpp` describes IR. Fails on a cycle of aliases.
 Expected<Index> indexText(const TextModule &module, TextIndexOptions options = {});
 
 /// Returns the text of each entry of a list such as `llvm.used`.

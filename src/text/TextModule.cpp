@@ -27,7 +27,7 @@ StringRef stretchBetween(const char *start, const char *end) {
 
 class Parser {
 public:
-  explicit Parser(StringRef text) { module.text = text; }
+  Parser(StringRef text, bool isLinked) : isLinked(isLinked) { module.text = text; }
 
   Expected<TextModule> parse();
 
@@ -37,11 +37,13 @@ private:
   Error readDefinition(Tokens value);
   void readAssembly(StringRef &rest);
   Error define(const Token &name, size_t place);
+  bool hasOrderByChance() const;
   Error orderGlobals();
   Error resolveLine(StringRef line);
   Error resolve(const Token &token, Reference::Kind kind);
   Error forEachLine(function_ref<Error(StringRef line, StringRef &rest)> read) const;
 
+  bool isLinked;
   TextModule module;
   SmallVector<Token, 64> tokens;
   /// This maps each name, with its sigil, to its place in the list of its kind.
@@ -153,7 +155,26 @@ Error Parser::readEntity(StringRef line, StringRef &rest) {
   return readDefinition(Tokens(tokens).drop_front(equals + 1));
 }
 
+/// Up to LLVM 18, clang lists what the host uses in the order of its own pointers, which differs
+/// from run to run. A linker then takes the module's globals in the order of that list.
+bool Parser::hasOrderByChance() const {
+  auto isList = [](const TextGlobal &global) {
+    return global.name.starts_with("__clang_gpu_used_external");
+  };
+  auto namesOldClang = [](StringRef node) {
+    unsigned major = 0;
+    StringRef version = node.starts_with("!{!\"") ? node.split("clang version ").second : "";
+    return !version.consumeInteger(10, major) && major <= 18;
+  };
+  return isLinked && any_of(module.globals, isList) && any_of(module.nodes, namesOldClang);
+}
+
 Error Parser::orderGlobals() {
+  // A program may walk the variables of a named section in their order.
+  if (hasOrderByChance())
+    std::ranges::stable_sort(module.globals, {}, [](const TextGlobal &global) {
+      return global.section.empty() ? withoutNumber(global.name) : "";
+    });
   std::ranges::stable_sort(module.globals, {}, [](const TextGlobal &global) {
     return std::pair(global.isIntrinsic(), global.kind);
   });
@@ -239,7 +260,7 @@ Expected<TextModule> Parser::parse() {
 
 } // namespace
 
-Expected<TextModule> TextModule::parse(StringRef text) { return Parser(text).parse(); }
+Expected<TextModule> TextModule::parse(StringRef text, bool isLinked) { return Parser(text, isLinked).parse(); }
 
 ArrayRef<Reference> TextModule::referencesIn(StringRef stretch) const {
   if (std::less()(stretch.begin(), text.begin()) || std::less()(text.end(), stretch.end()))

@@ -40,7 +40,8 @@ struct Reference {
 
 struct TextModule {
   /// `text` must outlive the result. An error starts with the number of the line.
-  static Expected<TextModule> parse(llvm::StringRef text);
+  /// If the module `isLinked` and its order is left to chance, its globals are sorted by name.
+  static Expected<TextModule> parse(llvm::StringRef text, bool isLinked = false);
 
   struct Type {
     llvm::StringRef spelling, body;

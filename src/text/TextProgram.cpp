@@ -1,6 +1,7 @@
 #include "text/TextProgram.h"
 
 #include "support/Threads.h"
+#include "text/CallArguments.h"
 
 using namespace llvm;
 
@@ -11,13 +12,17 @@ Expected<std::unique_ptr<TextProgram>> TextProgram::read(StringRef name, std::st
                                                          TextIndexOptions options) {
   std::unique_ptr<TextProgram> program(
       new TextProgram(name, std::move(text), threads, std::move(assembler)));
-  Error error = TextModule::parse(program->text).moveInto(program->module);
+  Error error = TextModule::parse(program->text, options.isLinked).moveInto(program->module);
   if (!error)
     error = indexText(program->module, options).moveInto(program->symbolIndex);
   if (error)
     return fileError(name, toString(std::move(error)));
   program->writer.emplace(program->module, program->symbolIndex);
   return program;
+}
+
+DenseMap<SymbolId, Parameters> TextProgram::findParameters(const std::vector<bool> &live) {
+  return compareCalls(module, symbolIndex, live);
 }
 
 Error TextProgram::extract(const Layout &layout, const ExtractOptions &options,

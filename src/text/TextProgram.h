@@ -20,6 +20,7 @@ public:
   llvm::StringRef name() const override { return inputName; }
   llvm::StringRef bytes() const override { return text; }
   const Index &index() const override { return symbolIndex; }
+  llvm::DenseMap<SymbolId, Parameters> findParameters(const std::vector<bool> &live) override;
   Error extract(const Layout &layout, const ExtractOptions &options, PieceVisitor visit) override;
 
 private:

@@ -39,10 +39,10 @@ CalleeFacts CalleeFacts::decode(StringRef contents) {
 std::vector<std::string> optionsToPrintMasks(ArrayRef<std::string> functions) {
   if (functions.empty())
     return {};
-  std::vector<std::string> options = {"-mllvm", "-print-before=phi-node-elimination", "-mllvm",
+  std::vector<std::string> options = {"-print-before=phi-node-elimination",
                                       "-print-regmask-num-regs=" + utostr(printedRegisters)};
   for (const std::string &function : functions)
-    options.insert(options.end(), {"-mllvm", "-filter-print-funcs=" + function});
+    options.push_back("-filter-print-funcs=" + function);
   return options;
 }
 
@@ -54,8 +54,9 @@ static decltype(CalleeFacts::preserved) readMask(StringRef list) {
   for (StringRef name : split(list, ' ')) {
     if (!name.consume_front("$") || name.ends_with("_hi16") || name.ends_with("_lo16"))
       continue;
-    // Nothing can be kept in the register that discards what is written to it.
-    if (!name.starts_with("sgpr_null"))
+    // Nothing can be kept in the register that discards what is written to it, and every function
+    // returns with the lanes that it was called with.
+    if (!name.starts_with("sgpr_null") && !name.starts_with("exec"))
       pending.push_back(name);
     if (unsigned number = 0; name.consume_front("vgpr") && to_integer(name, number, 10)) {
       if (number >= listedVectorRegisters)

@@ -8,8 +8,7 @@
 
 namespace kerf {
 
-/// What a caller learns from a compiled AMDGPU function. This is the contents of a `Summary` in the
-/// portable engine.
+/// What a caller learns from a compiled AMDGPU function. These are the `facts` of a `Summary`.
 struct CalleeFacts {
   /// The figures are by their suffix, such as ".num_vgpr".
   llvm::StringMap<int64_t> figures;
@@ -21,7 +20,7 @@ struct CalleeFacts {
   static CalleeFacts decode(llvm::StringRef contents);
 };
 
-/// Returns the options with which lld prints the register mask of each call in `functions`.
+/// Returns the options with which LLVM prints the register mask of each call in `functions`.
 std::vector<std::string> optionsToPrintMasks(llvm::ArrayRef<std::string> functions);
 
 /// Takes that printout out of lld's `messages`. Returns the preserved registers by the name of the

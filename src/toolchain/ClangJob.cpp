@@ -22,7 +22,7 @@ constexpr StringLiteral inputName = "piece", linkedName = "linked", outputName =
                         recordName = "record";
 constexpr StringLiteral firstFunctionName = "kerf.first";
 constexpr StringLiteral emptySourceFolder = "/kerf.empty";
-constexpr StringLiteral noPasses = "-disable-llvm-passes";
+constexpr StringLiteral withoutPasses = "-disable-llvm-passes";
 
 /// Runs clang within `scratch`, so that its files have the same names each time.
 Expected<ProcessResult> runJob(const Toolchain &toolchain, const Scratch &scratch, StringRef input,
@@ -143,7 +143,7 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
                                       : endsInBitcode ? "-emit-llvm-bc"
                                                       : "-emit-obj"};
   if (!optimizes(request.work))
-    options.emplace_back(noPasses);
+    options.emplace_back(withoutPasses);
   else if (StringRef(request.module).contains("!\"llvm.loop."))
     options.insert(options.end(), {"-opt-record-file", recordName.str(), "-opt-record-passes",
                                    "transform-warning"});
@@ -172,7 +172,7 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
                                     : scaffolding.remove(code))
     return error;
   if (Error error = needsAssembling ? convert(toolchain, *scratch, withLinkableCopies(code),
-                                              {"-emit-llvm-bc", noPasses.str()})
+                                              {"-emit-llvm-bc", withoutPasses.str()})
                                           .moveInto(code)
                                     : Error::success())
     return error;
@@ -183,7 +183,7 @@ Expected<std::string> linkAsJob(const Toolchain &toolchain, ArrayRef<StringRef> 
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
-  std::vector<std::string> options = {"-emit-llvm", noPasses.str(), "-disable-llvm-verifier"};
+  std::vector<std::string> options = {"-emit-llvm", withoutPasses.str(), "-disable-llvm-verifier"};
   for (auto [number, piece] : enumerate(pieces.drop_front())) {
     options.insert(options.end(), {"-mlink-bitcode-file", utostr(number)});
     if (Error error = scratch->write(options.back(), piece).takeError())
@@ -200,7 +200,7 @@ Expected<std::string> assembleAsJob(const Toolchain &toolchain, StringRef text) 
   if (!scratch)
     return scratch.takeError();
   return convert(toolchain, **scratch, text,
-                 {"-emit-llvm-bc", hasSummary ? "-O0" : noPasses.str()});
+                 {"-emit-llvm-bc", hasSummary ? "-O0" : withoutPasses.str()});
 }
 
 } // namespace kerf

@@ -1,12 +1,13 @@
-// A piece goes this way, and comes back as an object or as text:
+// In a link a piece goes this way, and comes back as an object or as text:
 //
-//   text, with scaffolding -> clang -> bitcode -> lld -r -> object, less the scaffolding
-//                                                        -> optimized bitcode -> clang -> text
+//   text, with border and scaffolding -> clang -> bitcode -> lld -r -> object, less the scaffolding
+//                                                                   -> bitcode -> clang -> text
 
 #include "toolchain/PieceCompiler.h"
 
 #include "target/Remarks.h"
 #include "text/TextIndexer.h"
+#include "toolchain/Border.h"
 #include "toolchain/ClangJob.h"
 #include "toolchain/KernelIds.h"
 #include "toolchain/StandIns.h"
@@ -42,21 +43,43 @@ static Expected<std::vector<std::string>> readWarnings(StringRef messages) {
   return warnings;
 }
 
-static Expected<LldRun> runTools(const Toolchain &toolchain, const CodegenOptions &codegen,
-                                 StringRef text, Work work, std::vector<std::string> options) {
-  Expected<std::string> bitcode = assembleModule(toolchain.clang, text);
-  if (!bitcode)
-    return makeError("kerf has made a piece, and " + toString(bitcode.takeError()));
-  if (!optimizes(work))
-    options.emplace_back(withoutOptimizer);
-  return compileWithLld(toolchain, codegen, *bitcode,
-                        work == Work::Optimize ? LldOutput::OptimizedBitcode : LldOutput::Object,
-                        options);
+static BackEndJob plainJob(Work work) {
+  return {.passes = work == Work::LayOutLds ? "amdgpu-lower-module-lds"
+                    : optimizes(work)       ? ""
+                                            : noPasses.str()};
 }
 
-static Expected<std::string> readOptimized(const Toolchain &toolchain, StringRef bitcode) {
-  Expected<std::string> text = printModule(toolchain.clang, bitcode, /*isVerified=*/true);
-  return text ? withoutScaffolding(*text) : text.takeError();
+static TaskResult failureOf(BackEndRun &run, const Toolchain &toolchain) {
+  takePrintedMasks(run.messages);
+  return {.error =
+              (toolchain.isOwn() ? "" : "lld failed: ") + StringRef(run.messages).trim().str()};
+}
+
+static Expected<TaskResult> layOutLds(const Toolchain &toolchain, const CodegenOptions &codegen,
+                                      StringRef module) {
+  BackEndJob job = plainJob(Work::LayOutLds);
+  job.code = BackEndJob::Code::None;
+  job.printsModule = true;
+  Expected<BackEndRun> run = runBackEnd(toolchain, codegen, module, job);
+  if (!run)
+    return run.takeError();
+  return run->hasFailed ? failureOf(*run, toolchain) : TaskResult{.code = std::move(run->text)};
+}
+
+/// Returns the job for `text`, which is the piece with all that kerf has added.
+static Expected<BackEndJob> chooseJob(StringRef text, const TaskRequest &request,
+                                      const CodegenOptions &codegen, const Scratch &scratch) {
+  Expected<BackEndJob> job = plainJob(request.work);
+  if (optimizes(request.work) && request.hasBorder()) {
+    Expected<TextModule> whole = TextModule::parse(text);
+    job = whole ? jobWithBorder(*whole, request, codegen, scratch) : whole.takeError();
+  }
+  if (job) {
+    bool onlyOptimizes = request.work == Work::Optimize;
+    job->code = onlyOptimizes ? BackEndJob::Code::None : BackEndJob::Code::Object;
+    job->printsModule = onlyOptimizes || (optimizes(request.work) && needsOptimizedText(request));
+  }
+  return job;
 }
 
 static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const CodegenOptions &codegen,
@@ -66,43 +89,51 @@ static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const Codege
   Expected<TextModule> piece = TextModule::parse(request.module);
   if (!piece)
     return piece.takeError();
+  TaskResult result{.aspects = findAspects(*piece)};
+  bool hasBorder = optimizes(request.work) && request.hasBorder();
+  std::string bordered = hasBorder ? withBorder(*piece, request) : "";
+  if (hasBorder && !(piece = TextModule::parse(bordered)))
+    return piece.takeError();
+
+  // Only an object of AMDGPU's can be rid of scaffolding.
+  bool isAMDGPU = readTriple(piece->triple).isAMDGPU();
   Scaffolding scaffolding(*piece);
-  if (optimizes(request.work))
+  if (optimizes(request.work) && isAMDGPU)
     scaffolding.defineShownVariables();
   Index index;
   std::optional<StandIns> standIns;
-  if (request.work == Work::Generate) {
+  if (isAMDGPU && request.work != Work::Optimize && (hasBorder || request.work == Work::Generate)) {
     if (Error error = indexText(*piece).moveInto(index))
       return error;
     standIns.emplace(*piece, index, request, toolchain.figures).addTo(scaffolding);
   }
 
-  Expected<LldRun> run = runTools(toolchain, codegen, scaffolding.finish(), request.work,
-                                  standIns ? standIns->lldOptions() : std::vector<std::string>());
+  std::string text = scaffolding.finish(/*isForLld=*/!toolchain.isOwn());
+  Expected<std::unique_ptr<Scratch>> scratch = Scratch::create();
+  Expected<BackEndJob> job =
+      scratch ? chooseJob(text, request, codegen, **scratch) : scratch.takeError();
+  if (!job)
+    return job.takeError();
+  if (standIns)
+    append_range(job->llvmOptions, standIns->llvmOptions());
+  Expected<BackEndRun> run = runBackEnd(toolchain, codegen, text, *job);
   if (!run)
     return run.takeError();
-  TaskResult result{.code = std::move(run->output), .aspects = findAspects(*piece)};
-  if (run->hasFailed) {
-    takePrintedMasks(run->messages);
-    return TaskResult{.error = "lld failed: " + StringRef(run->messages).trim().str()};
-  }
+  if (run->hasFailed)
+    return failureOf(*run, toolchain);
+
+  result.code = std::move(run->code);
   if (standIns)
     standIns->read(result.code, run->messages, result);
   if (Error error = readWarnings(run->messages).moveInto(result.warnings))
     return error;
   if (Error error = request.work == Work::Optimize
-                        ? readOptimized(toolchain, result.code).moveInto(result.code)
-                        : scaffolding.remove(result.code))
+                        ? withoutScaffolding(run->text).moveInto(result.code)
+                    : isAMDGPU ? scaffolding.remove(result.code)
+                               : Error::success())
     return error;
-  if (result.summaries.empty() || !result.needsWholeModule.empty())
-    return result;
-
-  Expected<TaskResult> checked =
-      compileOnce(toolchain, codegen, requestStandInsAlone(*piece, index, result.summaries));
-  if (!checked)
-    return checked;
-  result.needsWholeModule =
-      checked->error.empty() ? checked->needsWholeModule : "lld cannot compile a stand-in";
+  if (Error error = hasBorder ? readBorder(run->text, request, result) : Error::success())
+    return error;
   return result;
 }
 
@@ -110,6 +141,8 @@ static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const Codege
 /// Few have a callee that uses dynamic LDS, and only the optimizer can tell which.
 Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptions &codegen,
                                   const TaskRequest &request) {
+  if (request.work == Work::LayOutLds)
+    return layOutLds(toolchain, codegen, request.module);
   Expected<TaskResult> result = compileOnce(toolchain, codegen, request);
   if (!result || !result->error.empty() || (toolchain.job && toolchain.job->endsInBitcode))
     return result;
@@ -118,7 +151,9 @@ Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptio
       return error;
     return result;
   }
-  if (request.work != Work::OptimizeAndGenerate || !looksUpDynamicLds(result->code))
+  // Only the back ends that need no repair can compile a piece with a border.
+  if (request.work != Work::OptimizeAndGenerate || request.hasBorder() ||
+      !looksUpDynamicLds(result->code))
     return result;
 
   Expected<TaskResult> optimized =

@@ -8,7 +8,7 @@ namespace kerf {
 /// LLVM ends with this the line that it prints, past lld, for each subtarget with such a feature.
 constexpr llvm::StringLiteral unknownFeatureWarning = "(ignoring feature)";
 
-/// Answers a request, whose module is text, by running the toolchain's clang and lld. What lld
+/// Answers a request, whose module is text, by running the toolchain's programs. What its back end
 /// refuses is the result's `error`, and may be the user's fault. Any other failure is an `Error`.
 Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptions &codegen,
                                   const TaskRequest &request);

@@ -36,14 +36,16 @@ define hidden fastcc i32 @callee(i32 %0) #0 {
 }
 attributes #0 = { noinline norecurse nounwind }
 )";
-constexpr StringLiteral trialCaller = R"(
+constexpr StringLiteral trialDeclaration = R"(
 declare hidden fastcc i32 @callee(i32) #0
+attributes #0 = { noinline norecurse nounwind }
+)";
+constexpr StringLiteral trialCaller = R"(
 define amdgpu_kernel void @kernel(ptr addrspace(1) %0) {
   %2 = call fastcc i32 @callee(i32 1)
   store i32 %2, ptr addrspace(1) %0
   ret void
 }
-attributes #0 = { noinline norecurse nounwind }
 )";
 
 class Prober {
@@ -58,24 +60,23 @@ public:
   bool isInDoubt = false;
 
 private:
-  Expected<std::string> compile(StringRef bitcode, LldOutput output, const std::string &passes);
+  Expected<BackEndRun> compile(const BackEndJob &job);
   std::string readFigureSymbols(StringRef assembly);
   Expected<std::string> tryStandIn() const;
-  Expected<std::string> findObstacleToStandIns(StringRef bitcode);
+  Expected<std::string> findObstacleToStandIns();
 
   Toolchain &toolchain;
   const CodegenOptions &codegen;
   std::string header;
 };
 
-Expected<std::string> Prober::compile(StringRef bitcode, LldOutput output,
-                                      const std::string &passes) {
-  Expected<LldRun> run = compileWithLld(toolchain, codegen, bitcode, output, passes);
-  if (!run)
-    return run.takeError();
-  if (run->hasFailed)
-    return makeError("lld cannot compile a trial module with the link's options");
-  return std::move(run->output);
+Expected<BackEndRun> Prober::compile(const BackEndJob &job) {
+  Expected<BackEndRun> run = runBackEnd(toolchain, codegen, header + twoFunctions.str(), job);
+  if (run && run->hasFailed)
+    return makeError(toolchain.isOwn()
+                         ? StringRef(run->messages).trim()
+                         : "lld cannot compile a trial module with the link's options");
+  return run;
 }
 
 /// Reads lines such as `.set .Linlined.num_vgpr, 0`. Returns what kerf cannot use in them, if any.
@@ -104,50 +105,56 @@ std::string Prober::readFigureSymbols(StringRef assembly) {
   return "";
 }
 
-/// Returns why a caller cannot be compiled against the summary of its callee, or nothing.
+/// Returns why a caller cannot be compiled against the summary of its callee, or nothing. The last
+/// trial has only the stand-in, whose mask is then checked.
 Expected<std::string> Prober::tryStandIn() const {
-  TaskRequest requests[] = {{.module = header + trialCallee.str(), .savingNothing = {"callee"}},
-                            {.module = header + trialCaller.str()}};
+  std::string declaration = header + trialDeclaration.str();
+  TaskRequest requests[] = {
+      {.module = header + trialCallee.str(),
+       .work = Work::OptimizeAndGenerate,
+       .sharedCallees = {{.function = "callee", .isCalled = true, .savesNothing = true}}},
+      {.module = declaration + trialCaller.str(), .work = Work::OptimizeAndGenerate},
+      {.module = declaration}};
+  // The link's own passes have no bearing on a summary.
+  Toolchain plain = toolchain;
+  plain.optimizerOptions.clear();
   std::vector<Summary> summaries;
   for (TaskRequest &request : requests) {
     request.callees = summaries;
-    Expected<TaskResult> result = compilePiece(toolchain, codegen, request);
+    Expected<TaskResult> result = compilePiece(plain, codegen, request);
     if (!result)
       return result.takeError();
     if (!result->error.empty())
       return makeError("lld failed");
     if (!result->needsWholeModule.empty())
       return "in a trial of stand-ins, " + result->needsWholeModule;
-    summaries = result->summaries;
+    append_range(summaries, result->summaries);
   }
   return "";
 }
 
-Expected<std::string> Prober::findObstacleToStandIns(StringRef bitcode) {
+Expected<std::string> Prober::findObstacleToStandIns() {
   // The change to `emit-llvm` came before resource symbols.
-  Expected<std::string> assembly =
-      toolchain.emitsOptimizedModule ? compile(bitcode, LldOutput::Assembly, withoutOptimizer.str())
-                                     : std::string();
-  if (!assembly)
-    return assembly;
-  std::string obstacle = readFigureSymbols(*assembly);
+  Expected<BackEndRun> run =
+      toolchain.emitsOptimizedModule
+          ? compile({.code = BackEndJob::Code::Assembly, .passes = noPasses.str()})
+          : BackEndRun();
+  if (!run)
+    return run.takeError();
+  std::string obstacle = readFigureSymbols(run->code);
   return obstacle.empty() ? tryStandIn() : obstacle;
 }
 
 Error Prober::probe() {
-  Expected<std::string> bitcode = assembleModule(toolchain.clang, header + twoFunctions.str());
-  if (!bitcode)
-    return makeError("kerf has made a trial module, and " + toString(bitcode.takeError()));
-
   toolchain.emitsOptimizedModule = true;
-  Expected<std::string> emitted =
-      compile(*bitcode, LldOutput::OptimizedBitcode, "--lto-newpm-passes=cgscc(inline),globaldce");
-  if (!emitted)
-    return emitted.takeError();
-  toolchain.emitsOptimizedModule = !StringRef(*emitted).contains("inlined");
+  Expected<BackEndRun> run = compile(
+      {.code = BackEndJob::Code::None, .printsModule = true, .passes = "cgscc(inline),globaldce"});
+  if (!run)
+    return run.takeError();
+  toolchain.emitsOptimizedModule = !StringRef(run->text).contains("inlined");
 
   // The reason is part of every key, so it leaves out the error, which may name a temporary file.
-  std::optional<std::string> obstacle = expectedToOptional(findObstacleToStandIns(*bitcode));
+  std::optional<std::string> obstacle = expectedToOptional(findObstacleToStandIns());
   isInDoubt = !obstacle;
   toolchain.obstacleToStandIns = obstacle.value_or("the toolchain failed in a trial of stand-ins");
   return Error::success();
@@ -184,7 +191,8 @@ Expected<Banner> askVersion(std::vector<std::string> words, Cache &cache) {
   return banner;
 }
 
-Error probeToolchain(Toolchain &toolchain, const CodegenOptions &codegen, Cache &cache) {
+/// Checks that the user's two programs go together, and finds what they load.
+static Error checkPrograms(Toolchain &toolchain, Cache &cache) {
   Expected<Banner> lld = askVersion(toolchain.lld, cache);
   if (!lld)
     return lld.takeError();
@@ -200,7 +208,12 @@ Error probeToolchain(Toolchain &toolchain, const CodegenOptions &codegen, Cache 
   std::set<std::string> libraries(lld->libraries.begin(), lld->libraries.end());
   libraries.insert(clang->libraries.begin(), clang->libraries.end());
   toolchain.libraries.assign(libraries.begin(), libraries.end());
+  return Error::success();
+}
 
+Error probeToolchain(Toolchain &toolchain, const CodegenOptions &codegen, Cache &cache) {
+  if (Error error = toolchain.isOwn() ? Error::success() : checkPrograms(toolchain, cache))
+    return error;
   Key key = toolchain.key().add("probe").add(buildIdentity()).addList(codegen.toRecord());
   if (std::optional<Toolchain> known = Toolchain::fromRecord(cache.load(key).value_or(Record()))) {
     toolchain.emitsOptimizedModule = known->emitsOptimizedModule;

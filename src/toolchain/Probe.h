@@ -8,7 +8,7 @@
 
 namespace kerf {
 
-/// The oldest LLVM whose text the portable engine reads. Before it, pointers had types.
+/// The oldest LLVM whose text kerf reads. Before it, pointers had types.
 constexpr unsigned oldestLlvm = 17;
 
 /// What a program answers to `--version`.

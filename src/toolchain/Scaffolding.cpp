@@ -7,12 +7,6 @@ using namespace llvm;
 
 namespace kerf {
 
-static std::string textOf(const TextGlobal &global) {
-  std::string text;
-  global.print([&](StringRef stretch) { text += stretch; });
-  return text;
-}
-
 /// lld takes a symbol whose name starts with `llvm.` for none of its business, and so keeps only
 /// the local ones. The tables that index LDS are such symbols, which a cut may have promoted.
 Scaffolding::Scaffolding(const TextModule &piece) : piece(piece) {
@@ -35,7 +29,7 @@ void Scaffolding::makeLocalMeanwhile(TextGlobal global) {
 }
 
 void Scaffolding::replace(const TextGlobal &edited) {
-  replacements.push_back({edited.text, textOf(edited)});
+  replacements.push_back({edited.text, edited.toText()});
 }
 
 void Scaffolding::defineShownVariables() {
@@ -55,6 +49,15 @@ void Scaffolding::defineShownVariables() {
   }
 }
 
+/// Returns the attributes of the piece's first function with a body.
+static StringRef groupOfCode(const TextModule &piece) {
+  for (const TextGlobal &global : piece.globals)
+    if (auto group = piece.firstIn(global.attributes, Reference::Kind::Attributes);
+        group && !global.body.empty())
+      return piece.attributeGroups[*group];
+  return "";
+}
+
 /// lld's `IRMover` orders a module's functions as it comes upon them, and drops the local ones that
 /// it never does. Their order bears on inlining and on the figures of a cycle, so the first
 /// function names them all. It does so in metadata, which counts as no use.
@@ -63,8 +66,14 @@ std::string Scaffolding::writeOrder() const {
   for (const TextGlobal &global : piece.globals)
     if (global.isDefinition && global.linkage != Linkage::Appending)
       definitions.push_back(("ptr " + global.addressSpace + " " + global.spelling).str());
-  return "define hidden void @kerf.first() nounwind section \"" + codeScaffolding.str() +
-         "\" !kerf.order !{" + join(definitions, ", ") + "} {\n  ret void\n}\n";
+  // Each new set of features costs the back end as much as a few hundred instructions.
+  std::string processor;
+  for (StringRef name : {"\"target-cpu\"=", "\"target-features\"="})
+    if (StringRef value = groupOfCode(piece).split(name).second; !value.empty())
+      processor += (name + value.split(' ').first + " ").str();
+  return "define hidden void @kerf.first() nounwind " + processor + "section \"" +
+         codeScaffolding.str() + "\" !kerf.order !{" + join(definitions, ", ") +
+         "} {\n  ret void\n}\n";
 }
 
 std::string Scaffolding::finish(bool isForLld) {
@@ -92,7 +101,7 @@ Expected<std::string> withoutScaffolding(StringRef text) {
       if (variable->section.ends_with(scaffoldingSuffix)) {
         variable->linkage = Linkage::AvailableExternally;
         variable->section.clear();
-        edited += textOf(*variable);
+        edited += variable->toText();
         continue;
       }
     }

@@ -33,6 +33,8 @@ public:
 
   /// Makes a definition local in the text alone. `remove` makes it a hidden symbol of the object.
   void makeLocalMeanwhile(TextGlobal global);
+  /// Has `remove` do the same for a definition that a pass will make local.
+  void expectLocal(llvm::StringRef name) { madeLocal.insert(name); }
 
   /// Returns the piece's text with all the changes.
   std::string finish(bool isForLld = true);

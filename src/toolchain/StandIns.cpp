@@ -10,10 +10,10 @@
 // Being `naked`, it saves no register, so its mask is exactly what its assembly writes. It also
 // reads the callee's highest registers, which then count towards the module's maxima.
 //
-// Nothing is taken on trust. A probe calls each of the piece's own functions, and its machine IR
+// Nothing is taken on trust. A probe calls each function that other pieces do, and its machine IR
 // shows the mask that callers get. A last function copies all figures into symbols of the object.
-// These two make a summary. Before a summary is handed out, its stand-in is compiled and probed in
-// the same way. Each use of it is then checked to have given its callers the figures.
+// These two make a summary, which is handed out only if a stand-in can change all that the function
+// does. Each use of it is then checked to have the figures.
 
 #include "toolchain/StandIns.h"
 
@@ -22,6 +22,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
+
+#include <map>
 
 using namespace llvm;
 
@@ -34,7 +36,8 @@ struct RegisterFile {
   StringLiteral letter, name;
 };
 constexpr RegisterFile registerFiles[] = {{"v", "vgpr"}, {"a", "agpr"}, {"s", "sgpr"}};
-constexpr StringLiteral specialRegisters[] = {"vcc_lo", "vcc_hi", "exec_lo", "exec_hi", "m0"};
+/// LLVM finds each of these by comparing the names of all registers, which takes milliseconds.
+constexpr StringLiteral specialRegisters[] = {"vcc", "scc", "m0"};
 constexpr StringLiteral indirectCallFigure = figureNames[std::size(figureNames) - 1];
 
 std::string probeName(size_t number) { return "kerf.probe." + utostr(number); }
@@ -62,18 +65,38 @@ std::string readHighest(function_ref<int64_t(size_t file)> countOf) {
   return code;
 }
 
-/// Returns code that changes the registers which the callee does. They are outputs, since LLVM
-/// warns of a reserved register among the clobbers.
+/// Returns the numbered registers that a stand-in writes: as machine IR has each, and as a
+/// constraint does.
+std::map<std::string, std::string> findOutputs(const CalleeFacts &callee) {
+  std::map<std::string, std::string> outputs;
+  for (auto [file, figure] : zip(registerFiles, figureNames))
+    for (int64_t number : seq<int64_t>(callee.figures.lookup(figure)))
+      outputs[(file.name + Twine(number)).str()] = (file.letter + Twine(number)).str();
+  std::erase_if(outputs, [&](const auto &each) { return callee.preserved.contains(each.first); });
+  return outputs;
+}
+
+/// Returns a register among `all` that the callee changes and its stand-in would not, or nothing.
+std::string findUnchangeable(const CalleeFacts &callee, const CalleeFacts &all) {
+  // A call to an unknown function changes all that the calling convention lets it.
+  if (!callee.preserved.contains("tba"))
+    return "";
+  std::map<std::string, std::string> outputs = findOutputs(callee);
+  for (const std::string &name : all.preserved)
+    if (StringRef whole = StringRef(name).split('_').first;
+        !callee.preserved.contains(name) && !outputs.contains(name) && whole != "mode" &&
+        !is_contained(specialRegisters, whole))
+      return name;
+  return "";
+}
+
+/// Returns code that changes the registers which the callee does. The numbered ones are outputs,
+/// since the time for clobbers grows with the square of their count.
 std::string changeRegisters(const CalleeFacts &callee) {
   auto changes = [&](const Twine &name) { return !callee.preserved.contains(name.str()); };
   std::vector<std::string> outputs;
-  for (auto [file, figure] : zip(registerFiles, figureNames))
-    for (int64_t number : seq<int64_t>(callee.figures.lookup(figure)))
-      if (changes(file.name + Twine(number)))
-        outputs.push_back(("={" + file.letter + Twine(number) + "}").str());
-  for (StringRef name : specialRegisters)
-    if (changes(name))
-      outputs.push_back(("={" + name + "}").str());
+  for (const auto &[name, constraint] : findOutputs(callee))
+    outputs.push_back("={" + constraint + "}");
 
   // Only the mask of a call to an unknown function has the trap handler's address. That call comes
   // first, or its implicit arguments would take registers of their own until then.
@@ -83,8 +106,12 @@ std::string changeRegisters(const CalleeFacts &callee) {
     code += "  %changed = call " + (outputs.size() > 1 ? "{" + types + "}" : types) +
             " asm sideeffect \"\", \"" + join(outputs, ",") + "\"()\n";
   }
-  if (changes("scc"))
-    code += writeAssembly("", "~{scc}");
+  std::vector<std::string> clobbers;
+  for (StringRef name : specialRegisters)
+    if (changes(name))
+      clobbers.push_back("~{" + name.str() + "}");
+  if (!clobbers.empty())
+    code += writeAssembly("", join(clobbers, ","));
   // No constraint names the mode register. This sets its two bits for rounding.
   if (changes("mode"))
     code += "  call void @llvm.amdgcn.s.setreg(i32 2049, i32 0)\n";
@@ -124,28 +151,11 @@ std::string findObstacleToStandIns(const Index &index) {
       return "'" + symbol.name + "' calls a function through an alias";
     // A local function gets a name and loses its prefix when it is promoted, but a kernel is not.
     bool keepsName = symbol.isEntryPoint() || !symbol.isLocal();
-    auto isPlain = [](char letter) { return isAlnum(letter) || letter == '_' || letter == '.'; };
-    if (!all_of(symbol.name, isPlain) ||
+    if (!isPlainName(symbol.name) ||
         (keepsName && (symbol.name.empty() || symbol.linkage == Linkage::Private)))
       return "assembly cannot name the function '" + symbol.name + "'";
   }
   return "";
-}
-
-TaskRequest requestStandInsAlone(const TextModule &piece, const Index &index,
-                                 std::vector<Summary> summaries) {
-  std::string text = (piece.layoutLine + "\n" + piece.tripleLine + "\n").str();
-  for (const TextModule::Type &type : piece.types)
-    text += (type.spelling + " = type " + type.body + "\n").str();
-  for (const Summary &summary : summaries) {
-    TextGlobal declaration = piece.globals[index.find(summary.function)];
-    declaration.reduceToDeclaration();
-    declaration.print([&](StringRef stretch) { text += stretch; });
-  }
-  // A piece numbers its groups in order.
-  for (auto [number, group] : enumerate(piece.attributeGroups))
-    text += ("attributes #" + Twine(number) + " = " + group + "\n").str();
-  return {.module = std::move(text), .callees = std::move(summaries)};
 }
 
 StandIns::StandIns(const TextModule &piece, const Index &index, const TaskRequest &request,
@@ -155,30 +165,43 @@ StandIns::StandIns(const TextModule &piece, const Index &index, const TaskReques
     SymbolId id = index.find(callee.function);
     if (id == noSymbol)
       continue;
-    CalleeFacts summary = CalleeFacts::decode(callee.contents), wanted = summary;
+    CalleeFacts summary = CalleeFacts::decode(callee.facts), wanted = summary;
     if (request.maxima && summary.figures.lookup(indirectCallFigure))
       for (auto [suffix, maximum] : zip(figureNames, *request.maxima))
         if (auto figure = wanted.figures.find(suffix); figure != wanted.figures.end())
           figure->second = std::max(figure->second, maximum);
     functions.push_back({id, symbols.externalPrefix + callee.function, wanted, summary});
   }
-  StringSet<> savingNothing(from_range, request.savingNothing);
+  addOwnFunctions();
+  if (model == noSymbol && !functions.empty()) {
+    model = functions.front().id;
+    for (Function &standIn : functions)
+      standIn.isProbed = true;
+  }
+}
+
+/// The optimizer may drop any function but a shared callee or an exported kernel.
+void StandIns::addOwnFunctions() {
+  StringMap<const SharedCallee *> shared;
+  for (const SharedCallee &callee : request.sharedCallees)
+    shared[callee.function] = &callee;
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     if (!symbol.hasBody() || !symbol.isDefinedForLinker())
       continue;
-    bool savesNothing = savingNothing.contains(symbol.name);
+    model = id;
+    const SharedCallee *callee = shared.lookup(symbol.name);
+    bool isCalled = callee && callee->isCalled, savesNothing = callee && callee->savesNothing;
+    if (optimizes(request.work) && !isCalled &&
+        !(symbol.isKernel() && !symbol.isDiscardableIfUnused() && isPlainName(symbol.name)))
+      continue;
     StringRef prefix =
         savesNothing || symbol.isLocal() ? symbols.localPrefix : symbols.externalPrefix;
-    functions.push_back(
-        {.id = id, .symbol = prefix.str() + symbol.name, .savesNothing = savesNothing});
+    functions.push_back({.id = id,
+                         .symbol = prefix.str() + symbol.name,
+                         .savesNothing = savesNothing,
+                         .isProbed = isCalled});
   }
-}
-
-/// A mask takes as long to print as a few hundred instructions take to compile. So a stand-in,
-/// whose mask depends on nothing around it, is probed only where no real function is.
-bool StandIns::isProbed(const Function &function) const {
-  return function.wanted ? functions.back().wanted.has_value() : !index[function.id].isEntryPoint();
 }
 
 std::string StandIns::copyAttributes(SymbolId function, ArrayRef<StringRef> names) const {
@@ -217,14 +240,14 @@ std::string StandIns::writeReadout() const {
   for (const Function &function : functions)
     for (const std::string &suffix : symbols.suffixes)
       text += ".set " + readoutName(count++) + ", " + function.symbol + suffix + "\n";
-  return writeFunction("kerf.readout", copyAttributes(functions.back().id, {"target-cpu"}),
+  return writeFunction("kerf.readout", copyAttributes(model, {"target-cpu", "target-features"}),
                        writeAssembly(text) + readHighest([&](size_t file) {
                          return request.maxima ? (*request.maxima)[file] : 0;
                        }));
 }
 
 void StandIns::addTo(Scaffolding &scaffolding) const {
-  if (functions.empty())
+  if (model == noSymbol)
     return;
   for (auto [number, function] : enumerate(functions)) {
     TextGlobal global = piece.globals[function.id];
@@ -242,22 +265,33 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
       for (const std::string &suffix : symbols.suffixes)
         scaffolding.append("module asm " + spellString(".set " + function.symbol + suffix + ", 0") +
                            "\n");
+    } else if (function.savesNothing && optimizes(request.work)) {
+      scaffolding.expectLocal(global.name);
     } else if (function.savesNothing) {
       scaffolding.makeLocalMeanwhile(global);
     }
-    if (isProbed(function))
+    if (function.isProbed)
       scaffolding.append(writeProbe(number));
+  }
+  // A function that changes nothing shows which registers there are.
+  if (any_of(functions, std::mem_fn(&Function::isProbed))) {
+    std::string attributes = copyAttributes(model, {"target-cpu", "target-features"});
+    scaffolding.append(writeFunction("kerf.idle", attributes, ""));
+    scaffolding.append(
+        writeFunction(probeName(functions.size()), attributes, "  call void @kerf.idle()\n"));
   }
   scaffolding.append(writeReadout() + "declare hidden void @kerf.unknown()\n");
   if (!index.intrinsics.contains("llvm.amdgcn.s.setreg"))
     scaffolding.append("declare void @llvm.amdgcn.s.setreg(i32, i32)\n");
 }
 
-std::vector<std::string> StandIns::lldOptions() const {
+std::vector<std::string> StandIns::llvmOptions() const {
   std::vector<std::string> probes;
   for (auto [number, function] : enumerate(functions))
-    if (isProbed(function))
+    if (function.isProbed)
       probes.push_back(probeName(number));
+  if (!probes.empty())
+    probes.push_back(probeName(functions.size()));
   return optionsToPrintMasks(probes);
 }
 
@@ -266,8 +300,8 @@ std::string StandIns::check(const Function &function,
                             const DenseMap<SymbolId, CalleeFacts> &observed) const {
   const Symbol &symbol = index[function.id];
   const CalleeFacts &own = observed.at(function.id);
-  if (isProbed(function) && own.preserved.empty())
-    return "lld printed no register mask for '" + symbol.name + "'";
+  if (function.isProbed && own.preserved.empty())
+    return "the back end printed no register mask for '" + symbol.name + "'";
   if (function.wanted) {
     for (const std::string &name : own.preserved)
       if (!function.wanted->preserved.contains(name))
@@ -276,7 +310,7 @@ std::string StandIns::check(const Function &function,
       return "the stand-in for '" + symbol.name + "' has other figures";
   }
   for (SymbolId callee : symbol.calls)
-    if (!index[callee].isDefinition && observed.contains(callee))
+    if (!optimizes(request.work) && !index[callee].isDefinition && observed.contains(callee))
       for (const std::string &suffix : symbols.suffixes)
         if (own.figures.lookup(suffix) < observed.at(callee).figures.lookup(suffix))
           return "the figures of '" + symbol.name + "' do not cover those of '" +
@@ -287,7 +321,7 @@ std::string StandIns::check(const Function &function,
 }
 
 void StandIns::read(StringRef object, std::string &messages, TaskResult &result) const {
-  if (functions.empty())
+  if (model == noSymbol)
     return;
   auto giveUp = [&](const std::string &reason) {
     if (result.needsWholeModule.empty())
@@ -313,14 +347,21 @@ void StandIns::read(StringRef object, std::string &messages, TaskResult &result)
       facts.figures[suffix] = next(function.symbol + suffix);
   }
 
+  CalleeFacts all{.preserved = std::move(masks[probeName(functions.size())])};
   Maxima least = request.maxima.value_or(Maxima());
   for (const Function &function : functions) {
     giveUp(check(function, observed));
     if (function.summary)
       for (size_t file : seq(std::size(registerFiles)))
         least[file] = std::max(least[file], function.summary->figures.lookup(figureNames[file]));
-    else if (index[function.id].isCallable())
-      result.summaries.push_back({index[function.id].name, observed[function.id].encode()});
+    if (function.summary || !function.isProbed)
+      continue;
+    const std::string &name = index[function.id].name;
+    if (all.preserved.empty())
+      giveUp("the back end printed no register mask for an empty function");
+    else if (std::string left = findUnchangeable(observed[function.id], all); !left.empty())
+      giveUp("the stand-in for '" + name + "' does not change " + left);
+    result.summaries.push_back({name, observed[function.id].encode()});
   }
   for (auto [name, own, wanted] : zip(symbols.maxima, result.maxima, least))
     if (own < wanted)

@@ -13,13 +13,7 @@ namespace kerf {
 /// Returns why the module's callers cannot be compiled against stand-ins, or nothing.
 std::string findObstacleToStandIns(const Index &index);
 
-/// Returns a request that has only the stand-ins for the `summaries` of a piece's functions.
-/// Compiling it checks their masks.
-TaskRequest requestStandInsAlone(const TextModule &piece, const Index &index,
-                                 std::vector<Summary> summaries);
-
-/// Lets a toolchain's own back end compile a piece as if its callees were in it. This is the
-/// portable engine's counterpart of `target/amdgpu/Summaries.cpp`.
+/// Lets a toolchain's own back end compile a piece as if its callees were in it.
 class StandIns {
 public:
   StandIns(const TextModule &piece, const Index &index, const TaskRequest &request,
@@ -27,7 +21,7 @@ public:
 
   /// Adds the stand-ins, and what it takes to observe them and the piece's own functions.
   void addTo(Scaffolding &scaffolding) const;
-  std::vector<std::string> lldOptions() const;
+  std::vector<std::string> llvmOptions() const;
 
   /// Checks each stand-in against its summary, and fills in the summaries and the maxima of
   /// `result`. A failed check sets its `needsWholeModule`.
@@ -41,9 +35,11 @@ private:
     /// Only a stand-in has these: the facts that it is to have, and those of its summary.
     std::optional<CalleeFacts> wanted, summary;
     bool savesNothing = false;
+    /// Its mask is printed: for its summary, or to check a stand-in that has no caller.
+    bool isProbed = false;
   };
 
-  bool isProbed(const Function &function) const;
+  void addOwnFunctions();
   std::string copyAttributes(SymbolId function, llvm::ArrayRef<llvm::StringRef> names) const;
   std::string writeBody(const Function &standIn) const;
   std::string writeProbe(size_t number) const;
@@ -55,8 +51,10 @@ private:
   const Index &index;
   const TaskRequest &request;
   const FigureSymbols &symbols;
-  /// These are the stand-ins, and then the functions that the piece defines.
+  /// These are the stand-ins, and then those of the piece's own functions that will have figures.
   std::vector<Function> functions;
+  /// The scaffolding takes its processor from this function. Without one there is no scaffolding.
+  SymbolId model = noSymbol;
 };
 
 } // namespace kerf

@@ -12,6 +12,9 @@ namespace kerf {
 
 Key Toolchain::key() const {
   Key key("toolchain");
+  // Every key has kerf's own build.
+  if (isOwn())
+    return key;
   key.addTool(clang);
   if (!job)
     key.addTool(lld.front()).addEnvironment({"LLD_"});
@@ -94,53 +97,92 @@ Expected<std::string> assembleModule(const std::string &clang, StringRef text) {
   return convert(clang, text, {"-emit-llvm-bc", "-disable-llvm-verifier"});
 }
 
-/// Returns the options that make lld write `output`, and the name of the file that it goes to.
-static std::pair<std::vector<std::string>, std::string>
-askFor(LldOutput output, const Toolchain &toolchain, const Scratch &scratch) {
+/// Returns the options that make lld do the job, and the names of the files that its code and its
+/// bitcode go to.
+static std::tuple<std::vector<std::string>, StringRef, StringRef>
+askLld(const BackEndJob &job, const Toolchain &toolchain, const Scratch &scratch) {
+  constexpr StringLiteral savedBitcode = "out.0.5.precodegen.bc";
+  std::vector<std::string> options;
+  if (job.code == BackEndJob::Code::None && toolchain.emitsOptimizedModule)
+    return {{"--plugin-opt=emit-llvm"}, "", "out"};
+  if (job.printsModule)
+    options.emplace_back("--save-temps=precodegen");
   // What lld itself would write is the result of linking the object, and lacks some of its symbols.
-  if (output == LldOutput::Object)
-    return {{"--plugin-opt=obj-path=" + scratch.path("object")}, "object"};
-  if (output == LldOutput::Assembly)
-    return {{"--lto-emit-asm"}, "out.lto.s"};
-  if (toolchain.emitsOptimizedModule)
-    return {{"--plugin-opt=emit-llvm"}, "out"};
+  if (job.code == BackEndJob::Code::Object) {
+    options.push_back("--plugin-opt=obj-path=" + scratch.path("object"));
+    return {options, "object", savedBitcode};
+  }
+  options.emplace_back("--lto-emit-asm");
+  if (job.code == BackEndJob::Code::Assembly)
+    return {options, "out.lto.s", savedBitcode};
   // The code generator is stopped before its first pass.
-  return {{"--save-temps=precodegen", "--lto-emit-asm", "-mllvm",
-           "-stop-before=pre-isel-intrinsic-lowering"},
-          "out.0.5.precodegen.bc"};
+  options.insert(options.end(), {"-mllvm", "-stop-before=pre-isel-intrinsic-lowering"});
+  return {options, "", savedBitcode};
 }
 
-Expected<LldRun> compileWithLld(const Toolchain &toolchain, const CodegenOptions &codegen,
-                                StringRef bitcode, LldOutput output,
-                                ArrayRef<std::string> options) {
+static Expected<BackEndRun> collect(ArrayRef<std::string> words, const Scratch &scratch,
+                                    StringRef codeName, StringRef textName) {
+  Expected<ProcessResult> run =
+      runProgram(words, RunOptions{.folder = scratch.folder(), .listsLibraries = false});
+  if (!run)
+    return run.takeError();
+  BackEndRun result{.hasFailed = run->status != 0, .messages = run->err + run->out};
+  for (auto [name, contents] : {std::pair(codeName, &result.code), {textName, &result.text}})
+    if (!result.hasFailed && !name.empty())
+      if (Error error = scratch.read(name).moveInto(*contents))
+        return error;
+  return result;
+}
+
+static Expected<BackEndRun> runOwn(const Toolchain &toolchain, CodegenOptions codegen,
+                                   StringRef text, const BackEndJob &job, const Scratch &scratch) {
+  append_range(codegen.llvmOptions, job.llvmOptions);
+  Record fields = {pack(codegen.toRecord()), job.passes, utostr(to_underlying(job.code)),
+                   job.printsModule ? "1" : ""};
+  if (Error error = joinErrors(scratch.write(jobFile, pack(fields)).takeError(),
+                               scratch.write(moduleFile, text).takeError()))
+    return error;
+  return collect(toolchain.lld, scratch, job.code == BackEndJob::Code::None ? "" : codeFile.data(),
+                 job.printsModule ? textFile.data() : "");
+}
+
+Expected<BackEndRun> runBackEnd(const Toolchain &toolchain, const CodegenOptions &codegen,
+                                StringRef module, const BackEndJob &job) {
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
-  Expected<std::string> input = scratch->write("piece.bc", bitcode);
-  if (!input)
-    return input.takeError();
+  if (toolchain.isOwn())
+    return runOwn(toolchain, codegen, module, job, *scratch);
+
+  Expected<std::string> bitcode = identify_magic(module) == file_magic::bitcode
+                                      ? module.str()
+                                      : assembleModule(toolchain.clang, module);
+  if (!bitcode)
+    return makeError("kerf has made a piece, and " + toString(bitcode.takeError()));
+  if (Error error = scratch->write("piece.bc", *bitcode).takeError())
+    return error;
 
   std::vector<std::string> words = toolchain.lld;
   words.insert(words.end(),
-               {"-r", *input, "-o", scratch->path("out"), "--threads=1",
+               {"-r", "piece.bc", "-o", "out", "--threads=1",
                 "--lto-O" + utostr(codegen.optimizerLevel), "--lto-CGO" + utostr(codegen.level)});
   if (!codegen.cpu.empty())
     words.push_back("-plugin-opt=mcpu=" + codegen.cpu);
-  for (const std::string &option : codegen.llvmOptions)
+  for (const std::string &option : concat<const std::string>(codegen.llvmOptions, job.llvmOptions))
     words.insert(words.end(), {"-mllvm", option});
-  auto [request, file] = askFor(output, toolchain, *scratch);
-  for (ArrayRef<std::string> more :
-       {ArrayRef(toolchain.optimizerOptions), options, ArrayRef(request)})
-    append_range(words, more);
+  append_range(words, toolchain.optimizerOptions);
+  if (!job.passes.empty())
+    words.push_back("--lto-newpm-passes=" + job.passes);
+  auto [request, codeName, bitcodeName] = askLld(job, toolchain, *scratch);
+  append_range(words, request);
 
-  Expected<ProcessResult> run = runProgram(words, RunOptions{.listsLibraries = false});
-  if (!run)
-    return run.takeError();
-  LldRun result{.hasFailed = run->status != 0, .messages = run->err + run->out};
-  if (Error error = result.hasFailed ? Error::success()
-                                     : readFile(scratch->path(file)).moveInto(result.output))
-    return error;
-  return result;
+  Expected<BackEndRun> run =
+      collect(words, *scratch, codeName, job.printsModule ? bitcodeName : "");
+  if (run && !run->text.empty())
+    if (Error error =
+            printModule(toolchain.clang, run->text, /*isVerified=*/true).moveInto(run->text))
+      return error;
+  return run;
 }
 
 } // namespace kerf

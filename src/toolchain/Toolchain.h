@@ -1,5 +1,6 @@
-// The user's own clang and lld, as the portable engine runs them. In a link, clang only turns
-// bitcode into text and back, and lld optimizes and generates code. In a compile, clang does all.
+// The programs that compile a piece. In a link, the user's clang only turns bitcode into text and
+// back, and lld optimizes and generates code. In a compile, clang does all. For `kerf compile`,
+// kerf's own LLVM does, as one more program.
 
 #pragma once
 
@@ -27,8 +28,9 @@ struct ClangJob {
 };
 
 struct Toolchain {
+  /// kerf's own LLVM reads and writes text itself, and so has no clang.
   std::string clang;
-  /// These words start lld as an ELF linker.
+  /// These words start lld as an ELF linker, or else `serveOwnToolchain`.
   std::vector<std::string> lld;
   /// These are the link's options to lld's optimizer, beyond those in `CodegenOptions`.
   std::vector<std::string> optimizerOptions;
@@ -44,6 +46,7 @@ struct Toolchain {
   /// This says why callers cannot be compiled against stand-ins, or is empty if they can.
   std::string obstacleToStandIns;
 
+  bool isOwn() const { return clang.empty(); }
   /// Returns a key that changes with any of the above but the job, and with the contents of the
   /// files.
   Key key() const;
@@ -58,23 +61,35 @@ Expected<std::string> printModule(const std::string &clang, llvm::StringRef modu
 /// This does not verify the module, since lld does.
 Expected<std::string> assembleModule(const std::string &clang, llvm::StringRef text);
 
-/// lld's errors are not kerf's, so they are part of the result.
-struct LldRun {
-  bool hasFailed = false;
-  std::string messages;
-  /// The output is empty if lld has failed.
-  std::string output;
+/// With these passes a module is not optimized.
+constexpr llvm::StringLiteral noPasses = "no-op-module";
+
+/// What the back end of a link is to do with a piece. It leaves every symbol as visible as it is.
+struct BackEndJob {
+  enum class Code : uint8_t { None, Object, Assembly };
+  Code code = Code::Object;
+  /// The job is also to give the text of the module, as that is once the passes have run.
+  bool printsModule = false;
+  /// These are in the syntax of `opt -passes`. If there are none, the link's own optimizer runs.
+  std::string passes;
+  /// These follow the link's own options for LLVM.
+  std::vector<std::string> llvmOptions;
 };
 
-enum class LldOutput : uint8_t { Object, Assembly, OptimizedBitcode };
+/// The back end's errors are not kerf's, so they are part of the result.
+struct BackEndRun {
+  bool hasFailed = false;
+  std::string messages;
+  /// These are empty if the back end has failed.
+  std::string code, text;
+};
 
-/// Has lld compile `bitcode` alone, and leave every symbol as visible as it is. `options` follow
-/// the link's own.
-Expected<LldRun> compileWithLld(const Toolchain &toolchain, const CodegenOptions &codegen,
-                                llvm::StringRef bitcode, LldOutput output,
-                                llvm::ArrayRef<std::string> options = {});
+/// `module` is text, or the toolchain's bitcode.
+Expected<BackEndRun> runBackEnd(const Toolchain &toolchain, const CodegenOptions &codegen,
+                                llvm::StringRef module, const BackEndJob &job);
 
-/// With this option lld generates code and does not optimize.
-constexpr llvm::StringLiteral withoutOptimizer = "--lto-newpm-passes=no-op-module";
+/// The own toolchain's program finds its job in these files of its folder, and leaves these.
+constexpr llvm::StringLiteral jobFile = "job", moduleFile = "module", codeFile = "code",
+                              textFile = "text";
 
 } // namespace kerf

@@ -32,8 +32,7 @@ struct Flags {
       cl::values(clEnumValN(Optimization::None, "none", "The input is optimized already (default)"),
                  clEnumValN(Optimization::Whole, "whole", "On the whole module"),
                  clEnumValN(Optimization::Groups, "groups",
-                            "On independent groups of kernels, in parallel and cached"),
-                 clEnumValN(Optimization::Groups, "parts", "An older spelling of groups"))};
+                            "On independent groups of kernels, in parallel and cached"))};
   cl::list<std::string> llvmOptions{"mllvm", cl::value_desc("option"),
                                     cl::desc("An option for LLVM's code generator")};
   cl::opt<unsigned> threads{"j", cl::Prefix, cl::value_desc("N"),
@@ -104,7 +103,6 @@ Expected<CodegenOptions> codegenOptionsOf(const Flags &flags) {
                         .features = join(features, ","),
                         .level = flags.level,
                         .optimizerLevel = flags.level,
-                        .featuresApplyToFunctions = true,
                         .llvmOptions = {flags.llvmOptions.begin(), flags.llvmOptions.end()}};
 }
 

@@ -1,6 +1,7 @@
 // `kerf doctor` lists the toolchains on this machine, and says whether kerf can serve each.
 
-#include "link/DeviceLink.h"
+#include "link/LinkToolchain.h"
+#include "link/RealLld.h"
 #include "process/Process.h"
 #include "process/RealTool.h"
 #include "support/Path.h"
@@ -66,15 +67,16 @@ void print(StringRef path, const Twine &version, Error obstacle, StringRef usage
 }
 
 /// Asks what the drop-in would ask if this compiler called it, for a common processor.
-Expected<EngineChoice> chooseEngineFor(const std::string &clang, unsigned major,
-                                       const Settings &settings, Services &services) {
+Expected<Toolchain> findToolchainOf(const std::string &clang, unsigned major) {
+  // Nothing is remembered, so that the answers are those of the programs as they are now.
+  Cache noCache({});
   SmallString<128> real;
   std::ignore = sys::fs::real_path(clang, real);
   StringRef folder = sys::path::parent_path(real);
   std::string own = pathIn(folder, "ld.lld");
   bool isBeside = !sys::Process::GetEnv("KERF_LLD") && sys::fs::can_execute(own);
   Expected<std::string> lld = isBeside ? own : locateRealTool({"ld.lld", "lld"}, "KERF_LLD");
-  Expected<Banner> banner = lld ? askVersion(asElfLinker(*lld), services.cache) : lld.takeError();
+  Expected<Banner> banner = lld ? askVersion(asElfLinker(*lld), noCache) : lld.takeError();
   if (!banner || banner->major() != major) {
     std::string found = banner ? "the nearest lld is '" + banner->title().str() + "'"
                                : StringRef(toString(banner.takeError())).split(';').first.str();
@@ -82,33 +84,27 @@ Expected<EngineChoice> chooseEngineFor(const std::string &clang, unsigned major,
   }
   // A launcher such as amdclang++ is not clang itself.
   std::string beside = pathIn(folder, "clang");
-  return chooseEngine({.lld = asElfLinker(*lld),
-                       .clang = sys::fs::can_execute(beside) ? beside : clang,
-                       .codegen = {.triple = "amdgcn-amd-amdhsa", .cpu = "gfx90a"},
-                       .forced = settings.engine},
-                      services);
+  return findLinkToolchain({sys::fs::can_execute(beside) ? beside : clang, asElfLinker(*lld)},
+                           {.triple = "amdgcn-amd-amdhsa", .cpu = "gfx90a"}, noCache);
 }
 
-bool listHipCompilers(const Settings &settings, Services &services) {
+bool listHipCompilers() {
   std::vector<std::string> compilers = findPrograms("^(amd)?clang\\+\\+(-[0-9]+)?$");
   for (const std::string &clang : compilers) {
     std::string version = ask(clang, "--version", "clang version ([^ ]+)");
     unsigned major = Banner{"clang version " + version}.major();
-    Expected<EngineChoice> choice =
+    Expected<Toolchain> toolchain =
         major < oldestLlvm ? makeError("kerf needs clang " + Twine(oldestLlvm) + " or later")
-                           : chooseEngineFor(clang, major, settings, services);
+                           : findToolchainOf(clang, major);
     std::string title = version.empty() ? "its LLVM version is not known" : "LLVM " + version;
-    if (!choice) {
-      print(clang, title, choice.takeError(), "");
+    if (!toolchain) {
+      print(clang, title, toolchain.takeError(), "");
       continue;
     }
     print(clang, title, Error::success(),
           "put kerf before it, or for links alone set COMPILER_PATH=\"$(kerf tools)\"");
-    outs() << "    engine: " << nameOf(choice->engine())
-           << (choice->toolchain ? ", because " + choice->reason : "") << '\n';
-    if (choice->toolchain && !choice->toolchain->obstacleToStandIns.empty())
-      outs() << "    large shared callees are copied, because "
-             << choice->toolchain->obstacleToStandIns << '\n';
+    if (!toolchain->obstacleToStandIns.empty())
+      outs() << "    shared callees are copied, because " << toolchain->obstacleToStandIns << '\n';
   }
   return !compilers.empty();
 }
@@ -158,11 +154,7 @@ Error runDoctor(Tool &tool) {
   outs() << "drop-ins: " << (folder ? *folder : toString(folder.takeError())) << '\n';
   outs() << "cache:    " << (settings->cache.folder.empty() ? "off" : settings->cache.folder)
          << '\n';
-  // Nothing is remembered, so that the answers are those of the programs as they are now.
-  Cache noCache({});
-  Timeline timeline;
-  Services services{.cache = noCache, .timeline = timeline, .workerCommand = {ownPath(), "worker"}};
-  printSection("HIP", [&] { return listHipCompilers(*settings, services); });
+  printSection("HIP", listHipCompilers);
   printSection("SYCL", listSyclCompilers);
   printSection("CUDA", listCudaToolkit);
   return Error::success();

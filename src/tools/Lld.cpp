@@ -1,9 +1,7 @@
 // The drop-in for lld and ld.lld. It takes over AMDGPU links of bitcode, and becomes the real lld
-// for all else. A link that kerf takes over and cannot finish goes to the real lld too, unless an
-// input is damaged.
+// for all else. A link that kerf takes over and cannot finish goes to the real lld too.
 
 #include "link/DeviceLink.h"
-#include "link/InputCheck.h"
 #include "process/ProcessTable.h"
 #include "process/RealTool.h"
 #include "process/Start.h"
@@ -61,11 +59,10 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   if (sys::Process::GetEnv("LLD_REPRODUCE"))
     return make_error<NotServed>("LLD_REPRODUCE is set");
   Cache cache(settings.cacheOptions(tool));
-  DeviceLinkOptions options{asElfLinker(lld), settings.engine, settings.linkOptimization,
-                            settings.compileOptions()};
+  DeviceLinkOptions options{asElfLinker(lld), settings.compileOptions()};
+  options.compile.optimization = settings.linkOptimization;
   // After an error lld does the link and says it in its own words, which is enough for most users.
   options.compile.quotesErrors = settings.explains;
-  options.compile.bucketSize = settings.bucketSize.value_or(options.compile.bucketSize);
   Services services = settings.services(tool, command.output, cache, timeline);
   Expected<LinkOutcome> outcome = linkDeviceCode(command, inputs, options, services);
   cache.trim();
@@ -96,8 +93,6 @@ Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
   const std::string &lld = realLink.front();
   timeline.command = {identifyCommand(), "link", command.output};
   tool.beginWork(inputs.nameOfModule(command), [&](const Journal::Failure &failure) {
-    if (!failure.ifUnreadable.empty() && !lldCanRead(asElfLinker(lld), command, inputs))
-      tool.finish(makeError(failure.ifUnreadable));
     if (!failure.reason.empty())
       errs() << "kerf: note: leaving this device link to lld: "
              << StringRef(failure.reason).split('\n').first << '\n';
@@ -106,13 +101,11 @@ Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
   });
 
   Error error = linkAsKerf(tool, command, inputs, lld, *settings, timeline);
-  if (!error || error.isA<DamagedInput>())
+  if (!error)
     return error;
-  // An input that is past a limit has not been verified.
-  bool isInDoubt = error.isA<LimitError>();
   bool isUntold = error.isA<NotServed>() && isQuiet(*settings);
   std::string reason = toString(std::move(error));
-  tool.fallBack({isUntold ? "" : reason, isInDoubt ? reason : ""});
+  tool.fallBack({isUntold ? "" : reason});
 }
 
 } // namespace

@@ -65,17 +65,10 @@ Expected<Settings> Settings::fromEnvironment() {
   if (Error error = threadsFromEnvironment().moveInto(settings.threads))
     return error;
 
-  if (std::string mode = variable("KERF_OPTIMIZE"); mode == "groups" || mode == "parts")
-    settings.linkOptimization = Optimization::Groups;
-  else if (mode == "whole")
+  if (std::string mode = variable("KERF_OPTIMIZE"); mode == "whole")
     settings.linkOptimization = Optimization::Whole;
-  else if (!mode.empty())
+  else if (!mode.empty() && mode != "groups")
     return makeError("KERF_OPTIMIZE must be whole or groups, not '" + mode + "'");
-
-  if (std::string name = variable("KERF_ENGINE"); name == "native" || name == "portable")
-    settings.engine = name == "native" ? Engine::Native : Engine::Portable;
-  else if (!name.empty())
-    return makeError("KERF_ENGINE must be native or portable, not '" + name + "'");
 
   if (std::string kind = variable("KERF_SYCL_IMAGES"); kind == "balanced" || kind == "stock")
     settings.balancesImages = kind == "balanced";

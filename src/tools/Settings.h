@@ -1,6 +1,7 @@
 #pragma once
 
-#include "link/EngineChoice.h"
+#include "compile/Options.h"
+#include "compile/Services.h"
 #include "support/Limits.h"
 #include "tools/Tool.h"
 
@@ -17,9 +18,7 @@ struct Settings {
   std::string statsFile, traceFile;
   /// The command is to say why each unit missed the cache.
   bool explains = false;
-  /// The user may have chosen these for the lld drop-in.
-  std::optional<Engine> engine;
-  std::optional<Optimization> linkOptimization;
+  Optimization linkOptimization = Optimization::Groups;
   std::optional<uint64_t> bucketSize;
   /// This says whether the user wants balanced SYCL images.
   std::optional<bool> balancesImages;
@@ -31,7 +30,10 @@ struct Settings {
     return {cache.folder, cache.sizeLimit, tool.journal()};
   }
   CompileOptions compileOptions() const {
-    return {.threads = threads, .memory = memory, .recordsTies = !statsFile.empty()};
+    return {.bucketSize = bucketSize.value_or(linkBucketSize),
+            .threads = threads,
+            .memory = memory,
+            .recordsTies = !statsFile.empty()};
   }
   /// The services run this program as the worker, and show progress if standard error is a
   /// terminal.

@@ -3,24 +3,22 @@
 #include "process/RealTool.h"
 #include "tools/Tool.h"
 #include "worker/Batch.h"
-#include "worker/WorkerLoop.h"
+#include "worker/CodeGenerator.h"
 
+#include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
-
-#include <unistd.h>
 
 using namespace llvm;
 
 namespace kerf {
 
-[[noreturn]] static void exitAtOnce(int status) { sys::Process::Exit(status, /*NoCleanup=*/true); }
-
 void runWorker() {
-  if (Error error = serveTasks(STDIN_FILENO, exitAtOnce)) {
-    errs() << "kerf: error: " << toString(std::move(error)) << '\n';
-    exitAtOnce(1);
-  }
-  exitAtOnce(0);
+  setBugReportMsg("LLVM's code generator crashed. If llc does not on this input, please report it "
+                  "to kerf.\n");
+  Expected<std::string> messages = serveOwnToolchain();
+  int status = messages ? 0 : 1;
+  errs() << (messages ? *messages : toString(messages.takeError()) + "\n");
+  sys::Process::Exit(status, /*NoCleanup=*/true);
 }
 
 Error runBatch(Tool &tool) {

@@ -1,5 +1,5 @@
-// PATH is a record: the build of kerf, the options, the tools and their identity, the toolchain if
-// there is one, and then the requests.
+// PATH is a record: the build of kerf, the options, the tools and their identity, the toolchain,
+// and then the requests.
 //
 // PATH.answers grows by an answer at a time, so a worker that is killed loses only one task. Each
 // has a hash of its request and itself, so what is cut short or damaged on the way is not believed.
@@ -32,7 +32,7 @@ Error writeBatch(const Batch &batch, const std::string &path) {
   file.writeNewFilesInPlace();
   auto write = [&](raw_ostream &stream) {
     stream << pack({buildIdentity(), pack(batch.codegen.toRecord()), pack(batch.tools),
-                    batch.toolsIdentity, batch.toolchain ? pack(batch.toolchain->toRecord()) : ""});
+                    batch.toolsIdentity, pack(batch.toolchain.toRecord())});
     for (const Record &request : batch.requests)
       stream << pack(pack(request));
   };
@@ -49,13 +49,16 @@ Expected<Batch> readBatch(const std::string &path) {
   if (!fields.empty() && fields.front() != buildIdentity())
     return makeError("this machine has another build of kerf");
   std::optional<CodegenOptions> codegen;
-  if (fields.size() > headerFields)
+  std::optional<Toolchain> toolchain;
+  if (fields.size() > headerFields) {
     codegen = CodegenOptions::fromRecord(unpack(fields[1]).value_or(Record()));
-  if (!codegen || unpack(fields[2]).value_or(Record()).empty())
+    toolchain = Toolchain::fromRecord(unpack(fields[4]).value_or(Record()));
+  }
+  if (!codegen || !toolchain || unpack(fields[2]).value_or(Record()).empty())
     return fileError(path, "this is not a batch of tasks");
 
   Batch batch{std::move(*codegen), unpack(fields[2]).value_or(Record()), fields[3],
-              Toolchain::fromRecord(unpack(fields[4]).value_or(Record()))};
+              std::move(*toolchain)};
   for (StringRef request : drop_begin(fields, headerFields))
     batch.requests.push_back(unpack(request).value_or(Record()));
   return batch;
@@ -127,10 +130,9 @@ Error serveBatch(const std::string &path, std::vector<std::string> workerCommand
   if (!batch)
     return batch.takeError();
   std::unique_ptr<BackEnd> backEnd = BackEnd::create(batch->codegen.cpu, batch->tools);
-  WorkerSetup setup{.command = std::move(workerCommand),
-                    .codegen = batch->codegen,
-                    .backEnd = *backEnd,
-                    .toolchain = batch->toolchain};
+  if (batch->toolchain.isOwn())
+    batch->toolchain.lld = std::move(workerCommand);
+  WorkerSetup setup{.codegen = batch->codegen, .backEnd = *backEnd, .toolchain = batch->toolchain};
   Key tools = setup.toolsKey();
   if (tools.digest() != batch->toolsIdentity)
     return fileError(batch->tools.front(),
@@ -138,18 +140,12 @@ Error serveBatch(const std::string &path, std::vector<std::string> workerCommand
 
   std::error_code code;
   raw_fd_ostream answers(answersPath(path), code);
-  WorkerProcess worker(setup);
   for (const Record &request : batch->requests) {
     // Not every launcher passes on a signal, but kerf removes the batch when it gives up.
     if (code || !sys::fs::exists(path))
       break;
     auto start = std::chrono::steady_clock::now();
-    TaskResult result;
-    if (Error error = worker.run(request).moveInto(result))
-      result.error = toString(std::move(error));
-    // It may have been killed, and is worth another attempt.
-    else if (worker.hasDied())
-      return makeError(result.error);
+    TaskResult result = runTask(setup, request);
     if (!tools.isCurrent())
       return makeError("a tool was replaced during the batch");
 

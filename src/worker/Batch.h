@@ -4,7 +4,7 @@
 #pragma once
 
 #include "jobs/Launcher.h"
-#include "worker/WorkerProcess.h"
+#include "worker/Worker.h"
 
 namespace kerf {
 
@@ -13,7 +13,7 @@ struct Batch {
   /// These are the back end's tools, and the digest of `WorkerSetup::toolsKey`.
   std::vector<std::string> tools;
   std::string toolsIdentity;
-  std::optional<Toolchain> toolchain;
+  Toolchain toolchain;
   std::vector<Record> requests;
 };
 
@@ -34,7 +34,8 @@ struct BatchOutcome {
 BatchOutcome launchBatch(Batch batch, Launcher &launcher, llvm::ArrayRef<std::string> workerCommand,
                          unsigned lane);
 
-/// Is the other end of `launchBatch`: answers the batch in the file `path`.
+/// Is the other end of `launchBatch`: answers the batch in the file `path`. `workerCommand`
+/// starts the own toolchain on this machine.
 Error serveBatch(const std::string &path, std::vector<std::string> workerCommand);
 
 } // namespace kerf

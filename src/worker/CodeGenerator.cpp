@@ -1,16 +1,10 @@
 #include "worker/CodeGenerator.h"
 
-#include "ir/Source.h"
-#include "ir/SymbolMap.h"
-#include "target/Remarks.h"
-#include "target/Target.h"
-#include "target/amdgpu/ModulePasses.h"
-#include "target/amdgpu/Summaries.h"
-#include "worker/Aspects.h"
-#include "worker/Optimizer.h"
+#include "toolchain/Toolchain.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/AsmParser/Parser.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -19,7 +13,10 @@
 #include "llvm/InitializePasses.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -62,76 +59,24 @@ Error setGlobalOptions(const CodegenOptions &options) {
   return makeError(reason.empty() ? "the code generator refuses one of its options" : reason);
 }
 
-/// An object may be hundreds of megabytes, so it is written where it is to stay.
-class StringWriter final : public raw_pwrite_stream {
-public:
-  explicit StringWriter(std::string &bytes)
-      : raw_pwrite_stream(/*Unbuffered=*/true), bytes(bytes) {}
-
-private:
-  void write_impl(const char *data, size_t size) override { bytes.append(data, size); }
-  void pwrite_impl(const char *data, size_t size, uint64_t offset) override {
-    bytes.replace(offset, size, data, size);
-  }
-  uint64_t current_pos() const override { return bytes.size(); }
-
-  std::string &bytes;
-};
-
 struct DiagnosticCollector : DiagnosticHandler {
-  explicit DiagnosticCollector(TaskResult &result) : result(result) {}
-
   bool handleDiagnostics(const DiagnosticInfo &diagnostic) override {
     std::string message;
     raw_string_ostream stream(message);
     DiagnosticPrinterRawOStream printer(stream);
     diagnostic.print(printer);
     message = StringRef(message).rtrim();
-    if (diagnostic.getSeverity() == DS_Remark)
-      result.warnings.push_back(remarkPrefix.str() + message);
-    else if (diagnostic.getSeverity() != DS_Error)
-      result.warnings.push_back(message);
-    else if (result.error.empty())
-      result.error = message;
+    if (diagnostic.getSeverity() != DS_Error)
+      messages += (diagnostic.getSeverity() == DS_Remark ? "" : "kerf: warning: ") + message + "\n";
+    else if (error.empty())
+      error = message;
     return true;
   }
 
-  TaskResult &result;
+  std::string messages, error;
 };
 
-std::unique_ptr<TargetMachine> createMachine(const llvm::Target &target,
-                                             const CodegenOptions &options) {
-  Triple triple(options.triple);
-  return std::unique_ptr<TargetMachine>(target.createTargetMachine(
-      triple, codegen::getCPUStr(), codegen::getFeaturesStr(),
-      codegen::InitTargetOptionsFromCodeGenFlags(triple),
-      codegen::getExplicitRelocModel().value_or(Reloc::PIC_), codegen::getExplicitCodeModel(),
-      CodeGenOpt::getLevel(static_cast<int>(options.level)).value_or(CodeGenOptLevel::Default)));
-}
-
-/// Whether the machine remembers something of `module` that would show in the next unit. NVPTX
-/// counts its calls there, and ELF keeps the addresses of what is in `llvm.used`.
-bool leavesTraces(const Module &module) {
-  return module.getTargetTriple().isNVPTX() || module.getNamedValue("llvm.used");
-}
-
-/// The machine's floating-point options are those of the function that it last selected for, or
-/// last made a subtarget for. Neither may depend on the units before.
-void resetFunctionOptions(TargetMachine &machine, const Module &module) {
-  for (const Function &function : reverse(module)) {
-    if (!function.isDeclaration()) {
-      machine.getSubtargetImpl(function);
-      machine.resetTargetOptions(function);
-    }
-  }
-}
-
-} // namespace
-
-Expected<std::unique_ptr<CodeGenerator>> CodeGenerator::create(const CodegenOptions &options) {
-  registerTargets();
-  if (Error error = setGlobalOptions(options))
-    return error;
+Expected<std::unique_ptr<TargetMachine>> createMachine(const CodegenOptions &options) {
   Triple triple(options.triple);
   std::string problem;
   const llvm::Target *target = TargetRegistry::lookupTarget(triple, problem);
@@ -148,81 +93,101 @@ Expected<std::unique_ptr<CodeGenerator>> CodeGenerator::create(const CodegenOpti
                                                             "", ""))
                            ->isCPUStringValid(cpu))
     return makeError("'" + cpu + "' is not a processor of " + triple.getArchName());
-
-  return std::unique_ptr<CodeGenerator>(
-      new CodeGenerator(options, createMachine(*target, options)));
+  return std::unique_ptr<TargetMachine>(target->createTargetMachine(
+      triple, cpu, codegen::getFeaturesStr(), codegen::InitTargetOptionsFromCodeGenFlags(triple),
+      codegen::getExplicitRelocModel().value_or(Reloc::PIC_), codegen::getExplicitCodeModel(),
+      CodeGenOpt::getLevel(static_cast<int>(options.level)).value_or(CodeGenOptLevel::Default)));
 }
 
-CodeGenerator::CodeGenerator(const CodegenOptions &options, std::unique_ptr<TargetMachine> machine)
-    : options(options), machine(std::move(machine)) {}
+/// The passes and their tuning are those of lld's optimizer.
+Error optimize(Module &module, TargetMachine &machine, StringRef passes, unsigned level) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager cycles;
+  ModuleAnalysisManager modules;
+  // It is these that leave `optnone` functions alone.
+  PassInstrumentationCallbacks callbacks;
+  StandardInstrumentations instruments(module.getContext(), /*DebugLogging=*/false);
+  instruments.registerCallbacks(callbacks, &modules);
 
-CodeGenerator::~CodeGenerator() = default;
+  PipelineTuningOptions tuning;
+  tuning.LoopVectorization = tuning.SLPVectorization = level > 1;
+  PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(cycles);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, cycles, modules);
 
-Error CodeGenerator::emit(Module &module, const TaskRequest &request, TaskResult &result) {
-  resetFunctionOptions(*machine, module);
-  // A string that had to grow would be copied each time.
-  uint64_t dataBytes = 0;
-  for (const GlobalVariable &variable : module.globals())
-    if (!variable.isDeclarationForLinker() && !variable.getInitializer()->isNullValue() &&
-        !isa<UndefValue>(variable.getInitializer()))
-      dataBytes += module.getDataLayout().getTypeAllocSize(variable.getValueType());
-  result.code.reserve(dataBytes + dataBytes / 8);
-  StringWriter stream(result.code);
-  legacy::PassManager passes;
-  passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
-  bool isAMDGPU = module.getTargetTriple().isAMDGPU();
-  bool isUnit = request.work == Work::Generate || request.work == Work::FinishAndGenerate;
-  if (isAMDGPU &&
-      (isUnit || !request.callees.empty() || !request.sharedCallees.empty() || request.maxima)) {
-    if (Error error = addSummarizingPasses(passes, *machine, module, request, result, stream))
-      return error;
-  } else if (machine->addPassesToEmitFile(passes, stream, nullptr,
-                                          isAMDGPU ? CodeGenFileType::ObjectFile
-                                                   : CodeGenFileType::AssemblyFile)) {
-    return makeError("the target cannot emit code");
-  }
-  passes.run(module);
+  ModulePassManager pipeline;
+  if (Error error = builder.parsePassPipeline(
+          pipeline, passes.empty() ? "lto<O" + utostr(level) + ">" : passes.str()))
+    return error;
+  pipeline.run(module, modules);
   return Error::success();
 }
 
-Error CodeGenerator::serve(Module &module, const TaskRequest &request, TaskResult &result) {
-  module.setDataLayout(machine->createDataLayout());
-  result.aspects = findAspects(module);
-  if (options.featuresApplyToFunctions)
-    codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), module);
-  if (request.work == Work::Generate || request.work == Work::GenerateAlone)
-    return emit(module, request, result);
-
-  resetFunctionOptions(*machine, module);
-  if (request.work != Work::Lower)
-    result.attributes = optimize(module, request, machine.get(), options.optimizerLevel);
-  else if (Error error = runModulePasses(module, *machine, Processor::Known))
-    return error;
-  if (request.work == Work::FinishAndGenerate)
-    return emit(module, request, result);
-  if (request.work != Work::OptimizeAndGenerate) {
-    raw_string_ostream stream(result.code);
-    writeModule(module, /*asText=*/false, stream);
-    return Error::success();
-  }
-  StringRef comdatSection = Target::create(module.getTargetTriple())->comdatSection;
-  for (GlobalObject &object : module.global_objects())
-    leaveComdat(object, comdatSection);
-  return emit(module, request, result);
+Error emit(Module &module, TargetMachine &machine, BackEndJob::Code code) {
+  std::error_code problem;
+  raw_fd_ostream file(codeFile, problem);
+  legacy::PassManager passes;
+  passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+  // NVPTX has no objects but what ptxas makes of its assembly.
+  bool isObject = code == BackEndJob::Code::Object && module.getTargetTriple().isAMDGPU();
+  if (!problem && machine.addPassesToEmitFile(passes, file, nullptr,
+                                              isObject ? CodeGenFileType::ObjectFile
+                                                       : CodeGenFileType::AssemblyFile))
+    return makeError("the target cannot emit code");
+  if (!problem)
+    passes.run(module);
+  return problem ? createFileError(codeFile, problem) : Error::success();
 }
 
-TaskResult CodeGenerator::compile(const TaskRequest &request) {
-  // Each task has a context of its own, so that nothing of the tasks before can show in this one.
-  TaskResult result;
+Error serve(Module &module, const CodegenOptions &options, const BackEndJob &job) {
+  Expected<std::unique_ptr<TargetMachine>> machine = createMachine(options);
+  if (!machine)
+    return machine.takeError();
+  module.setDataLayout((*machine)->createDataLayout());
+  // As in llc, the options add to each function's own features.
+  codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), module);
+  if (Error error = optimize(module, **machine, job.passes, options.optimizerLevel))
+    return error;
+  auto print = [&](raw_ostream &file) {
+    module.print(file, nullptr);
+    return Error::success();
+  };
+  if (Error error = job.printsModule ? writeToOutput(textFile, print) : Error::success())
+    return error;
+  return job.code == BackEndJob::Code::None ? Error::success() : emit(module, **machine, job.code);
+}
+
+} // namespace
+
+Expected<std::string> serveOwnToolchain() {
+  Record fields = unpack(expectedToOptional(readFile(jobFile)).value_or("")).value_or(Record());
+  fields.resize(4);
+  auto options = CodegenOptions::fromRecord(unpack(fields[0]).value_or(Record()));
+  uint8_t code = 0;
+  if (!options || !to_integer(fields[2], code))
+    return makeError("'kerf worker' is only for kerf itself to run");
+  registerTargets();
+  if (Error error = setGlobalOptions(*options))
+    return error;
+
   LLVMContext context;
-  context.setDiagnosticHandler(std::make_unique<DiagnosticCollector>(result),
-                               /*RespectFilters=*/true);
-  Expected<std::unique_ptr<Module>> module = parseBitcodeFile({request.module, ""}, context);
-  if (Error error = module ? serve(**module, request, result) : module.takeError())
-    result.error = toString(std::move(error));
-  else if (leavesTraces(**module))
-    machine = createMachine(machine->getTarget(), options);
-  return result;
+  auto collector = std::make_unique<DiagnosticCollector>();
+  DiagnosticCollector &collected = *collector;
+  context.setDiagnosticHandler(std::move(collector), /*RespectFilters=*/true);
+  SMDiagnostic problem;
+  std::unique_ptr<Module> module = parseAssemblyFile(moduleFile, problem, context);
+  if (!module)
+    return makeError("kerf has made a piece, and cannot read it: " + problem.getMessage());
+  if (Error error = serve(*module, *options,
+                          {static_cast<BackEndJob::Code>(code), !fields[3].empty(), fields[1]}))
+    return error;
+  if (!collected.error.empty())
+    return makeError(collected.error);
+  return collected.messages;
 }
 
 } // namespace kerf

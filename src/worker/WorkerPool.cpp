@@ -2,11 +2,10 @@
 
 #include "jobs/Memory.h"
 
+#include <algorithm>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
-
-using namespace llvm;
 
 namespace kerf {
 
@@ -17,13 +16,13 @@ uint64_t estimateMemory(uint64_t instructions, uint64_t requestBytes) {
   return emptyWorker + instructions * (8 << 10) + requestBytes * 32;
 }
 
-WorkerPool::WorkerPool(const WorkerSetup &setup, const PoolLimits &limits)
-    : setup(setup), slots(limits.slots), mostWorkers(std::max(limits.workers, 1U)),
+WorkerPool::WorkerPool(const PoolLimits &limits)
+    : slots(limits.slots), mostWorkers(std::max(limits.workers, 1U)),
       budget(limits.memory ? limits.memory : availableMemory()),
       sharesBudget(slots && !limits.memory), changed(::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {}
 
 WorkerPool::~WorkerPool() {
-  while (!idle.empty())
+  while (idle > 0)
     retireOne();
   if (changed >= 0)
     ::close(changed);
@@ -40,70 +39,54 @@ void WorkerPool::sleep(bool wantsSlot) const {
 }
 
 void WorkerPool::retireOne() {
-  idle.pop_front();
-  if (slots && idle.size() + busy.size() > 0)
+  if (--idle + busy > 0 && slots)
     slots->giveBack();
 }
 
 bool WorkerPool::fits(uint64_t memory) const {
-  if (busy.empty() && idle.size() <= 1)
-    return true;
-  uint64_t total = memory - std::min(memory, idle.empty() ? 0 : idle.back().memory);
-  for (const Workers *workers : {&busy, &idle})
-    for (const Worker &worker : *workers)
-      total += worker.memory;
-  return total <= budget / (sharesBudget ? slots->sharers() : 1);
+  return busy == 0 || memoryInUse + memory <= budget / (sharesBudget ? slots->sharers() : 1);
 }
 
-std::optional<WorkerPool::Workers::iterator> WorkerPool::acquire(uint64_t memory) {
+/// Returns false once the pool is cancelled.
+bool WorkerPool::acquire(uint64_t memory) {
   ++waiting;
   std::scoped_lock next(turn);
   std::unique_lock lock(mutex);
   while (!cancelled) {
-    while (!idle.empty() &&
-           (!fits(memory) || (slots && idle.size() + busy.size() > 1 && slots->areWanted())))
+    while (idle > 0 && (!fits(memory) || (slots && idle + busy > 1 && slots->areWanted())))
       retireOne();
-    if (!idle.empty())
+    bool hasRoom = busy < mostWorkers && fits(memory);
+    if (idle == 0 && hasRoom && (busy == 0 || !slots || slots->tryTake()))
+      ++idle;
+    if (idle > 0)
       break;
-    bool hasRoom = busy.size() < mostWorkers && fits(memory);
-    if (hasRoom && (busy.empty() || !slots || slots->tryTake())) {
-      idle.emplace_back(setup);
-      break;
-    }
     lock.unlock();
     sleep(/*wantsSlot=*/hasRoom);
     lock.lock();
   }
   --waiting;
   if (cancelled)
-    return std::nullopt;
-  busy.splice(busy.begin(), idle, std::prev(idle.end()));
-  busy.front().memory = std::max(busy.front().memory, memory);
-  return busy.begin();
+    return false;
+  --idle;
+  ++busy;
+  memoryInUse += memory;
+  return true;
 }
 
-Error WorkerPool::run(uint64_t memory, function_ref<Error(WorkerProcess &)> job) {
-  std::optional<Workers::iterator> worker = acquire(memory);
-  if (!worker)
-    return Error::success();
-  Error error = job((*worker)->process);
-  // A worker that has grown large would keep others out for good, and starting again takes little
-  // time beside such a job.
-  bool isBloated = memory > std::max(budget / mostWorkers, 3 * emptyWorker);
-  if (isBloated)
-    (*worker)->process.stop();
-
+void WorkerPool::run(uint64_t memory, llvm::function_ref<void()> job) {
+  if (!acquire(memory))
+    return;
+  job();
   std::scoped_lock lock(mutex);
-  if (isBloated)
-    (*worker)->memory = 0;
-  idle.splice(idle.end(), busy, *worker);
+  memoryInUse -= memory;
+  --busy;
+  ++idle;
   wake();
-  return error;
 }
 
 void WorkerPool::rest() {
   std::scoped_lock lock(mutex);
-  while (slots && idle.size() > (cancelled ? 0 : waiting.load()) && idle.size() + busy.size() > 1)
+  while (slots && idle > (cancelled ? 0 : waiting.load()) && idle + busy > 1)
     retireOne();
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "jobs/JobSlots.h"
-#include "worker/WorkerProcess.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <atomic>
-#include <list>
+#include <cstdint>
 #include <mutex>
 
 namespace kerf {
@@ -20,40 +21,30 @@ struct PoolLimits {
   JobSlots *slots = nullptr;
 };
 
-/// The pool holds this machine's workers: no more than the threads, the slots and the memory
-/// budget allow, and always at least one. Each but the first holds a slot for as long as it
-/// exists.
+/// The pool limits the tasks that this machine runs at once: no more than the threads, the slots
+/// and the memory budget allow, and always at least one. Each worker but the first holds a slot,
+/// which it keeps from one task to the next.
 class WorkerPool {
 public:
-  WorkerPool(const WorkerSetup &setup, const PoolLimits &limits);
+  explicit WorkerPool(const PoolLimits &limits);
   WorkerPool(const WorkerPool &) = delete;
   WorkerPool &operator=(const WorkerPool &) = delete;
   ~WorkerPool();
 
   /// Waits until a job that needs `memory` may start, and runs it. Once cancelled, does nothing.
-  Error run(uint64_t memory, llvm::function_ref<Error(WorkerProcess &)> job);
+  void run(uint64_t memory, llvm::function_ref<void()> job);
   /// A thread that has run out of work calls this, to give back the slots that no other is waiting
   /// for.
   void rest();
   void cancel();
 
 private:
-  struct Worker {
-    explicit Worker(const WorkerSetup &setup) : process(setup) {}
-
-    WorkerProcess process;
-    /// This is the most that the worker has needed, since a process seldom shrinks.
-    uint64_t memory = 0;
-  };
-  using Workers = std::list<Worker>;
-
-  std::optional<Workers::iterator> acquire(uint64_t memory);
+  bool acquire(uint64_t memory);
   bool fits(uint64_t memory) const;
   void retireOne();
   void wake() const;
   void sleep(bool wantsSlot) const;
 
-  const WorkerSetup &setup;
   JobSlots *slots;
   unsigned mostWorkers;
   uint64_t budget;
@@ -67,8 +58,8 @@ private:
   std::mutex turn;
   std::atomic<size_t> waiting = 0;
   std::mutex mutex;
-  /// The last idle worker is used first.
-  Workers busy, idle;
+  unsigned busy = 0, idle = 0;
+  uint64_t memoryInUse = 0;
   bool cancelled = false;
 };
 

@@ -75,9 +75,7 @@ void addRemovableFunctions(const Index &index, std::vector<Constraint> &constrai
 
 /// `AMDGPUAttributor` gives a function the loosest of its callers' values, and they set its budget
 /// of registers.
-constexpr StringLiteral launchAttributes[] = {"amdgpu-flat-work-group-size", "amdgpu-waves-per-eu",
-                                              "amdgpu-max-num-workgroups", "amdgpu-cluster-dims",
-                                              "uniform-work-group-size"};
+constexpr StringLiteral launchAttributes[] = {"amdgpu-flat-work-group-size", "amdgpu-waves-per-eu"};
 
 class AMDGPU final : public Target {
 public:

@@ -68,8 +68,6 @@ public:
     return key;
   }
 
-  unsigned processesPerTask() const override { return 2; }
-
   Expected<std::vector<std::string>> join(ArrayRef<PieceObject> objects,
                                           const JoinOptions &) const override {
     std::vector<std::string> cubins;

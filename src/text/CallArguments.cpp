@@ -1,0 +1,96 @@
+#include "text/CallArguments.h"
+
+#include "support/Words.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+using enum Token::Kind;
+
+/// `ArgumentPromotionPass` gives up on a pointer with more parts than this.
+constexpr size_t mostPromotedParts = 3;
+
+Parameter describeArgument(Tokens argument, bool callerHasStack) {
+  StringRef type = textOf(takeType(argument));
+  if (argument.empty())
+    return {};
+  const Token &value = argument.back();
+  bool isNumber = value.kind == Word && (isDigit(value.text.front()) || value.text.front() == '-' ||
+                                         hasWord("true false", value.text));
+  return {.number = isNumber ? value.text.str() : "",
+          .mayBeStack = callerHasStack && value.kind == Local &&
+                        (type == "ptr" || type == "ptr addrspace(5)")};
+}
+
+/// A call that is handed the pointer counts for nothing, since its callee may be promoted first.
+bool readsLittle(StringRef body, StringRef pointer) {
+  DenseSet<StringRef> pointers = {pointer}, read;
+  SmallVector<Token, 64> tokens;
+  for (StringRef line : split(body, '\n')) {
+    tokenize(line, tokens);
+    bool hasResult = tokens.size() > 2 && tokens[1].text == "=";
+    Tokens rest = Tokens(tokens).drop_front(hasResult ? 2 : 0);
+    const Token *use = find_if(rest, [&](const Token &each) { return pointers.contains(each.text); });
+    if (use == rest.end() || rest.front().text.starts_with("#dbg_"))
+      continue;
+    auto isLocal = [](const Token &token) { return token.kind == Local; };
+    if (rest.front().text == "load")
+      read.insert(use->text);
+    else if (rest.front().text == "getelementptr" && std::none_of(use + 1, rest.end(), isLocal))
+      pointers.insert(tokens.front().text);
+    else if (!line.contains(" call ") || line.contains(" @llvm.mem"))
+      return false;
+    if (read.size() > mostPromotedParts)
+      return false;
+  }
+  return true;
+}
+
+void meet(Parameters &all, const Parameters &more) {
+  if (all.empty())
+    all = more;
+  for (auto [known, other] : zip(all, more)) {
+    if (known.number != other.number)
+      known.number.clear();
+    known.mayBeStack |= other.mayBeStack;
+  }
+}
+
+} // namespace
+
+DenseMap<SymbolId, Parameters> compareCalls(const TextModule &module, const Index &index,
+                                            const std::vector<bool> &live) {
+  DenseMap<SymbolId, Parameters> all;
+  SmallVector<Token, 64> tokens;
+  for (SymbolId caller : index.ids()) {
+    StringRef body = module.globals[caller].body;
+    if (!live[caller] || index[caller].calls.empty())
+      continue;
+    bool hasStack = !index[caller].isEntryPoint() || body.contains(" = alloca ");
+    for (const Reference &call : module.referencesIn(body)) {
+      if (call.kind != Reference::Kind::Callee || call.target >= module.symbolCount)
+        continue;
+      tokenize(module.text.substr(call.offset + call.length).split('\n').first, tokens);
+      Tokens rest = tokens;
+      Parameters passed;
+      for (Tokens argument : splitAtCommas(inside(takeItem(rest))))
+        passed.push_back(describeArgument(argument, hasStack));
+      meet(all[call.target], passed);
+    }
+  }
+
+  for (auto &[callee, parameters] : all) {
+    const TextGlobal &function = module.globals[callee];
+    tokenize(function.parameters, tokens);
+    for (auto [declared, parameter] : zip(splitAtCommas(inside(tokens)), parameters))
+      parameter.isPromotable = parameter.mayBeStack && !declared.empty() &&
+                               readsLittle(function.body, declared.back().text);
+  }
+  return all;
+}
+
+} // namespace kerf

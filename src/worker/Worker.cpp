@@ -1,0 +1,23 @@
+#include "worker/Worker.h"
+
+#include "toolchain/PieceCompiler.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+TaskResult runTask(const WorkerSetup &setup, const Record &record) {
+  std::optional<TaskRequest> request = TaskRequest::fromRecord(record);
+  Expected<TaskResult> result = request ? compilePiece(setup.toolchain, setup.codegen, *request)
+                                        : makeError("the request is damaged");
+  if (!result)
+    return {.error = toString(result.takeError())};
+  if (!result->error.empty())
+    return {.error = setup.quotesErrors ? result->error : "the code generator reports an error"};
+  if (request->work != Work::Optimize && request->work != Work::LayOutLds)
+    if (Error error = setup.backEnd.assemble(setup.codegen, *result))
+      return {.error = toString(std::move(error))};
+  return std::move(*result);
+}
+
+} // namespace kerf
