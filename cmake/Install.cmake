@@ -10,7 +10,7 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/libexec" include DESTINATION .)
 install(FILES share/kerf.1 DESTINATION share/man/man1)
 install(FILES share/kerf.bash DESTINATION share/bash-completion/completions RENAME kerf)
 install(FILES share/kerf.zsh DESTINATION share/zsh/site-functions RENAME _kerf)
-install(FILES README.md DESTINATION share/doc/kerf)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/kerf)
 install(DIRECTORY docs DESTINATION share/doc/kerf)
 
 # Not in the build folder itself, where find_package would take it for a package.
