@@ -51,8 +51,8 @@ substitute("support", commands)
 substitute("split-check", sys.executable, commands / "split_check.py", "split", "kerf")
 substitute("compile-check", sys.executable, commands / "split_check.py", "compile", "kerf")
 substitute("nvptx-check", sys.executable, commands / "nvptx_check.py", "kerf")
-substitute("parts-check", sys.executable, commands / "parts_check.py", build / "libexec/kerf")
-substitute("portable-check", sys.executable, commands / "portable_check.py", build / "libexec/kerf")
+substitute("link-check", sys.executable, commands / "link_check.py", build / "libexec/kerf")
+substitute("like-lld", sys.executable, commands / "like_lld.py", build / "libexec/kerf")
 substitute("held", sys.executable, commands / "held_workers.py")
 if " " in f"{tests}{build}":
     # lit pastes its own paths unquoted.
@@ -60,9 +60,6 @@ if " " in f"{tests}{build}":
 
 major = llvm_major(llvm / "llvm-as")
 config.available_features |= {f"llvm-{major}", f"{platform.machine()}-host"}
-# On a vendor's LLVM each new cache would start with the self-test, which has tests of its own.
-if not subprocess.check_output([llvm / "ld.lld", "--version"], text=True).startswith("LLD "):
-    config.environment["KERF_ENGINE"] = "native"
 if shutil.which("ptxas") and shutil.which("nvlink"):
     config.available_features.add("cuda")
 if "-fsanitize=" in (build / "CMakeCache.txt").read_text():

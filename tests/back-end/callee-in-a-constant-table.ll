@@ -1,7 +1,7 @@
 ; The back end turns this call into a direct one, and counts that callee alone.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s -O0 -O2
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 
 target triple = "amdgcn-amd-amdhsa"
 

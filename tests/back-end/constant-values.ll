@@ -2,7 +2,7 @@
 ; offset if it is all zeros, and at a known offset of a large one.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s -O0 -O2
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; RUN: rm -rf %t && kerf split %s --parts 5 -S -o %t && kerf verify %s %t
 ; RUN: cat %t/*.ll | grep '^@large = .*i32 7' | count 2
 

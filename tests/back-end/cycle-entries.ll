@@ -2,7 +2,7 @@
 ; Each kernel must keep the 400 bytes that it reaches.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s -O0 -O2
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; RUN: rm -rf %t && kerf split %s --by kernel -o %t && kerf verify %s %t
 ; RUN: llc -mcpu=gfx90a %t/part-1.bc -o - | FileCheck %s
 ; RUN: %{tools}/llvm-split %s -j3 -mtriple=amdgcn-amd-amdhsa -o %t/drop-in

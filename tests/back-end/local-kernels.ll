@@ -1,7 +1,7 @@
 ; A local kernel keeps its name and its linkage, wherever its address is taken.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s -O0 -O2
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; RUN: rm -rf %t && mkdir %t && %{tools}/llvm-split %s -j4 -mtriple=amdgcn-amd-amdhsa -o %t/
 ; RUN: ls %t/* | xargs -I{} llvm-dis {} -o - | FileCheck %s
 ; CHECK: define internal amdgpu_kernel void @inner(

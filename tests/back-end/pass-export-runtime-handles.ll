@@ -1,7 +1,7 @@
 ; The back end exports the handle of an enqueued block, and its kernel.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s -O0 -O2
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 
 target triple = "amdgcn-amd-amdhsa"
 

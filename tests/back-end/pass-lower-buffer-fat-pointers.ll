@@ -1,7 +1,7 @@
 ; The back end replaces each function that takes a buffer pointer, and its declarations too.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s -O0 -O2
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 
 target triple = "amdgcn-amd-amdhsa"
 

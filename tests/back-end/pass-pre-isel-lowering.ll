@@ -1,7 +1,7 @@
 ; Pre-ISel intrinsic lowering asks for the sizes of variables, and runs before the back end inlines.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s -O0 -O2
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,7 +1,7 @@
 ; The back end replaces a kernel by one that takes its hidden arguments in registers.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s --mcpu gfx942
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,6 +1,6 @@
 ; The back end deletes a function that the processor cannot run, and its address becomes null.
 ; RUN: %{split-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact --mode buckets --mode copies
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,7 +1,7 @@
 ; The load must see the store, although they name the variable differently.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s -O0 -O2
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 
 target triple = "amdgcn-amd-amdhsa"
 

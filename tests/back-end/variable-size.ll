@@ -2,7 +2,7 @@
 ; every linkage whose size is final, and through an alias.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s -O0 -O2
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; RUN: %{tools}/llvm-split %s -j10 -mtriple=amdgcn-amd-amdhsa -o %t.part
 ; RUN: ls %t.part* | xargs -I{} llvm-dis {} -o - | FileCheck %s
 ; RUN: rm -rf %t && kerf split %s --parts 10 -o %t && kerf verify %s %t

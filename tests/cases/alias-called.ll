@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Treat a call to an alias as a call to its target: k0 and k1 need 101 VGPRs.
 ; Peers: AMDGPU splitter is right; the generic one gives k1 41 VGPRs; split-by-category leaves
 ; @short_name undefined.

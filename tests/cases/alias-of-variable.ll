@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Define @counters and its alias once, together; other parts declare the alias.
 ; Peers: AMDGPU splitter makes invalid IR (alias of a declaration; ld.lld fails too); split-by-
 ; category defines @counters in every part.

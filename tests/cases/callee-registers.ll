@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Every kernel needs 101 VGPRs and 260 bytes of scratch, for @heavy.
 ; Peers: AMDGPU splitter is right; the generic one links without error but gives 41 VGPRs and no
 ; scratch.

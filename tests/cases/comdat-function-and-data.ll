@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Keep both members of $counter in one part, or dissolve the comdat.
 ; Peers: AMDGPU splitter separates them; the linker discards one group, reports nothing, and k0
 ; calls an undefined weak @counter.

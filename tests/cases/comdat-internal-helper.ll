@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Take copies of @helper out of their comdat. LTO leaves inline and template functions in this
 ; shape.
 ; Peers: AMDGPU splitter and split-by-category keep it: linking the parts fails (relocation to a

@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Keep llvm.global_ctors in one part with @init: the generated kernel amdgcn.device.init needs
 ; 101 VGPRs.
 ; Peers: AMDGPU (also through ld.lld) and generic splitters give it 32; split-by-category duplicates

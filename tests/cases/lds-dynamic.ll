@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Dynamic LDS used in a callee must start after fixed LDS, aligned to 16: k1 has 32 fixed
 ; bytes.
 ; Peers: AMDGPU splitter is right; the generic one gives k1 20.

@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: k0 and k1 need 256 bytes of LDS: they can call @touch through @slot. LDS is not yet lowered
 ; here.
 ; Peers: AMDGPU and generic splitters give them 0, with no error (@slot is defined in another part).

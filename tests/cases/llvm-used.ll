@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Keep @debug_hook and @build_id, and still spread the four kernels over four parts.
 ; Peers: AMDGPU splitter takes llvm.used as an escaping address and makes one part.
 ; Parts: 4

@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Every part that uses the PAUSE macro needs the module assembly that defines it.
 ; Peers: AMDGPU splitter is right; the generic one keeps the assembly in part 0 only, so llc fails
 ; on the rest.

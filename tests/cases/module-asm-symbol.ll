@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Define the assembly symbol "magic" exactly once.
 ; Peers: AMDGPU splitter (also through ld.lld) and split-by-category copy the assembly into every
 ; part: duplicate symbol.

@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: @bump and @read must see the same @count after linking.
 ; Peers: split-by-category gives each part its own copy, which links without error. The other
 ; splitters are right.

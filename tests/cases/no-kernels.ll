@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Keep @f0, @f1 and @version: a module need not have kernels.
 ; Peers: split-by-category writes nothing and exits 0. The other splitters are right.
 ; Groups: 1

@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Spread the eight kernels, each keeping the 101 VGPRs that @on_error needs; @on_error has one
 ; address.
 ; Peers: AMDGPU splitter makes one part; the generic one gives 41 VGPRs; split-by-category defines

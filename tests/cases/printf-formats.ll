@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: The linked code object must have one amdhsa.printf table, as it has unsplit.
 ; Peers: All three splitters, and ld.lld, emit one per part; the ROCm metadata reader refuses more
 ; than one (read, not run).

@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Keep @walk: a global initializer holds its address, and its only caller is itself.
 ; Peers: AMDGPU splitter drops it (link: undefined hidden symbol); split-by-category defines
 ; @callbacks twice.

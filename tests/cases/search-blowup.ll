@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; RUN: kerf split %s -o %t --parts 128 --strategy search
 ; RUN: ls %t | grep part- | count 32
 ; RUN: kerf split %s -o %t --parts 128

@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Spread the eight kernels: one part exports @helper, the others get private copies.
 ; Peers: AMDGPU splitter makes one part; split-by-category defines @helper eight times.
 ; Parts: 4

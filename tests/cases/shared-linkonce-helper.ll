@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: Spread the eight kernels: a linkonce_odr function may be copied.
 ; Peers: AMDGPU splitter makes one part.
 ; Parts: 4

@@ -1,6 +1,6 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{parts-check} %s --exact
+; RUN: %{link-check} %s --exact
 ; Must: All kernels must share one @0; unnamed values that cross parts need names.
 ; Peers: AMDGPU splitter is right; the generic one separates kernels from their callee.
 ; Groups: 1

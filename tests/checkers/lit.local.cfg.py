@@ -9,5 +9,5 @@ config.substitutions[:0] = [
     ),
     ("%{faulty-split}", f"{checker} split ./kerf"),
     ("%{faulty-compile}", f"{checker} compile ./kerf"),
-    ("%{faulty-parts}", "not %{python} %{support}/parts_check.py %t"),
+    ("%{faulty-parts}", "not %{python} %{support}/link_check.py %t"),
 ]

@@ -21,7 +21,7 @@ COMMANDS = [
     "kerf split damaged.bc --parts 2 -o out",
     "kerf split damaged.bc --by kernel -o out",
     "kerf compile damaged.bc --mcpu gfx90a -o out",
-    "kerf compile damaged.bc --mcpu gfx90a --optimize parts -o out",
+    "kerf compile damaged.bc --mcpu gfx90a --optimize groups -o out",
     "kerf report damaged.bc -o out.html",
     "kerf why damaged.bc k1",
     "kerf verify damaged.bc ../parts",

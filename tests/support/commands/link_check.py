@@ -1,76 +1,105 @@
 #!/usr/bin/env python3
-"""Link with the drop-in and with the real lld, and check that the results agree.
+"""Check that a link through kerf gives the program that the toolchain's own lld gives.
 
-usage: link_check.py TOOLS OUTCOME PROGRAM ARGUMENT...
+usage: link_check.py TOOLS INPUT... [--toolchain FOLDER] [--flag=LLD-FLAG]... [--mode MODE]...
+                     [--size N] [--exact] [--growth RATIO] [--groups N] [--each]
 
-PROGRAM is lld or ld.lld, in the folder TOOLS and on PATH. The arguments must say `-o out`. The
-cache is `cache` in the working folder. Exit codes and messages must be lld's; the messages are
-printed. OUTCOME is one of:
+An input is bitcode, text, or a folder or an archive of bitcode. FOLDER has the clang and the lld,
+which otherwise come from PATH. The modes are those of lib/links.py, and by default all of them are
+tried. Their small buckets have N instructions, or 1.
 
-  miss, hit   kerf serves the link. Exports, data, kernel resources, instructions and ELF flags are
-              those of lld at one partition, and a miss has compiled or reused some unit
-  error       both fail, and neither writes an output; kerf may have left the link to lld
-  silent      the bytes are lld's, and kerf says nothing
-  note=REGEX  the bytes are lld's, and kerf gives this reason
+The result must pass lib/checker.py, and nine kernels in ten must have the same figures. With
+--exact all must, unless callees are copied or a call is indirect. Even then none may have other LDS
+or scratch, or fewer vector registers, down to its `; Floor: KERNEL VGPRS` line if it has one.
+
+With stand-ins there must be two groups at least. A text module's `; Groups: N` line names another
+least number. So does --groups, which holds in every mode.
+
+With --each, each input is a program by itself, and those that the toolchain cannot link are left
+out. Half of them at least must remain.
 """
 
-import json
-import os
+import argparse
 import re
-import shutil
-import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-from lib.checker import check_code
-from lib.checking import Mismatch, demand
-
-NOTE = "kerf: note: leaving this device link to lld: "
-
-
-def link(command, **variables):
-    Path("out").unlink(missing_ok=True)
-    environment = os.environ | variables
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+from lib.checker import demand_few_changes, demand_same_figures, summarize
+from lib.checking import Mismatch, NoReference, demand, expect
+from lib.code_objects import FUNCTION, CodeObject
+from lib.comparisons import either
+from lib.kernels import LDS, SCRATCH
+from lib.links import MODES, Link, Toolchain
+from lib.pieces import stated_count
 
 
-def check(tools, outcome, program, *arguments):
-    output, expected, stats = Path("out"), Path("expected"), Path("stats.json")
-    is_served = outcome in ("miss", "hit", "error")
-    real = os.environ.get("KERF_LLD") or shutil.which(program)
-    theirs = link([real, *arguments, *(["--lto-partitions=1"] if is_served else [])])
-    demand(f"lld fails ({theirs.stderr})", theirs.returncode != 0, outcome == "error")
-    if outcome != "error":
-        output.replace(expected)
-    stats.unlink(missing_ok=True)
-    ours = link([Path(tools, program), *arguments], KERF_CACHE_DIR="cache", KERF_STATS=stats)
-    print(ours.stderr, end="")
+def demand_no_smaller_figures(pairs, floors):
+    """For what leaves no instruction. Only an indirect call may count fewer registers."""
+    for pair in pairs:
+        name, theirs, ours = pair.ours.name, pair.theirs.figures, pair.ours.figures
+        for figure in (LDS, SCRATCH, "uses_dynamic_stack"):
+            demand(f"{name}: {figure}", ours.get(figure), theirs.get(figure))
+        least = floors.get(name, int(theirs["vgpr_count"]))
+        expect(int(ours["vgpr_count"]) >= least, f"{name} has {ours}, expected {theirs}")
 
-    messages = ours.stderr
-    if outcome.startswith("note="):
-        note, _, messages = messages.partition("\n")
-        if not re.match(f"{NOTE}.*{outcome.removeprefix('note=')}", note):
-            raise Mismatch(f"the note is {note!r}")
-    elif outcome == "error" and messages.startswith(NOTE):
-        messages = messages.partition("\n")[2]
-    demand("messages", messages, theirs.stderr)
-    demand("exit code", ours.returncode, theirs.returncode)
-    if outcome == "error":
-        demand("there is output", output.exists(), False)
-    elif is_served:
-        recorded = json.loads(stats.read_text())
-        demand("cache", recorded["cache"], outcome)
-        demand("there are units", bool(recorded["units"]), outcome == "miss")
-        demand("mode", output.stat().st_mode, expected.stat().st_mode)
-        check_code(expected, output, exact=True)
-    else:
-        demand("the bytes are lld's", output.read_bytes() == expected.read_bytes(), True)
+
+def code_size(path):
+    return sum(each.size for each in CodeObject(path).defined if each.info & 15 == FUNCTION)
+
+
+def check(given, inputs, scratch):
+    link = Link(given.tools, Toolchain.find(given.toolchain), inputs, scratch, given.flag)
+    text = "".join(module.read_text() for module in inputs if module.suffix == ".ll")
+    floors = {name: int(count) for name, count in re.findall(r"^; Floor: (\S+) (\d+)", text, re.M)}
+    size = code_size(link.expected)
+    for mode in given.mode or MODES:
+        done, kernels = link.check(mode, given.size)
+        ratio = code_size(link.actual) / size if size else 1
+        try:
+            if mode == "stand-ins" or given.groups is not None:
+                done.demand_groups(either(given.groups, stated_count("Groups", *inputs)))
+            if not given.exact:
+                demand_few_changes(kernels, 1 / 10)
+            else:
+                demand_no_smaller_figures(kernels, floors)
+                if mode != "copies":
+                    demand_same_figures(kernels, lambda *_: True)
+            expect(ratio <= (given.growth or ratio), f"the code is {ratio:.4f} times the size")
+        except Mismatch as problem:
+            raise Mismatch(f"with {mode}: {problem}") from None
+        summary = f"{done.count_groups()} groups, {summarize(kernels)}, code {ratio:.4f}x"
+        print(f"{inputs[0].name}, {mode}: {summary}")
+
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("tools")
+    parser.add_argument("inputs", nargs="+", type=Path)
+    parser.add_argument("--toolchain")
+    parser.add_argument("--flag", action="append", default=[])
+    parser.add_argument("--mode", action="append", choices=MODES)
+    parser.add_argument("--size", type=int, default=1)
+    parser.add_argument("--exact", action="store_true")
+    parser.add_argument("--growth", type=float)
+    parser.add_argument("--groups", type=int)
+    parser.add_argument("--each", action="store_true")
+    given = parser.parse_intermixed_args()
+
+    programs = [[module] for module in given.inputs] if given.each else [given.inputs]
+    failed = left_out = 0
+    for inputs in programs:
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                check(given, inputs, Path(scratch))
+            except Mismatch as problem:
+                is_left_out = given.each and isinstance(problem, NoReference)
+                print(f"{'left out' if is_left_out else 'FAIL'} {inputs[0].name}: {problem}")
+                left_out += is_left_out
+                failed += not is_left_out
+    print(f"{len(programs) - failed - left_out} passed, {failed} failed, {left_out} left out")
+    sys.exit(1 if failed or left_out > len(programs) / 2 else 0)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 5:
-        sys.exit(__doc__)
-    try:
-        check(*sys.argv[1:])
-    except Mismatch as problem:
-        sys.exit(f"FAIL: {problem}")
+    main()

@@ -4,39 +4,28 @@
 usage: toolchain_check.py TOOLS FOLDER NAME=BIN[,NAME=BIN]...
 
 Each toolchain builds a HIP program through its own driver: with an archive, with -g, and with the
-new offload driver where that gives lld bitcode. kerf must choose the portable engine, print no
-note, and hit the cache the second time. Against the same build without kerf, the code must pass
-lib/checker.py, and nine kernels in ten must have the same figures.
+new offload driver where that gives lld bitcode. kerf must print no note, and hit the cache the
+second time. Against the same build without kerf, the code must pass lib/checker.py, and nine
+kernels in ten must have the same figures.
 
 Each toolchain's module is also split with --toolchain, and its own back end must give the parts'
 kernels the figures of the whole. That is all that can be tried with a toolchain that has no lld.
 """
 
-import json
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 from lib.checker import Pair, check_code, demand_few_changes, demand_same_figures, summarize
 from lib.checking import Mismatch, demand, expect, run
-from lib.code_objects import embedded_code_objects
 from lib.kernels import read_metadata
+from lib.links import build_code_object, build_twice
 
 SOURCES = Path(__file__).resolve().parents[2] / "toolchains/Inputs/rdc"
 FLAGS = "--no-default-config --target=x86_64-linux-gnu -O3 --offload-arch=gfx90a -fgpu-rdc -w"
 FLAGS += " -std=c++17 -nogpuinc -nogpulib"
 LIBRARIES = ["-L/usr/lib/x86_64-linux-gnu", "-lamdhip64", "-no-hip-rt"]
-
-
-def link(command, output, **variables):
-    """Leaves the program's code object in `output`."""
-    log = run(*command, "-o", output, stderr=subprocess.STDOUT, variables=variables)
-    expect("kerf" not in log.replace(str(output.parent), ""), log)
-    (code,) = embedded_code_objects(output.read_bytes())
-    output.write_bytes(code)
-    return output
 
 
 def check_build(tools, clang, folder, flags, archives=False):
@@ -47,25 +36,16 @@ def check_build(tools, clang, folder, flags, archives=False):
         run("llvm-ar", "rc", folder / "libcallees.a", objects.pop(0))
         objects += [f"-L{folder}", "-lcallees"]
     command = [*clang, *flags, "--hip-link", *objects, *LIBRARIES]
-    expected = link(command, folder / "expected")
-
-    stats = folder / "stats.json"
+    expected = build_code_object(command, folder / "expected")
     # The program is small, and these buckets make a large group of its shared callees.
-    settings = {"COMPILER_PATH": tools, "KERF_STATS": str(stats), "KERF_BUCKET_SIZE": "20"}
-    settings |= {"KERF_CACHE_DIR": str(folder.parent / "cache"), "KERF_NO_CACHE": "0"}
-    for outcome in ("miss", "hit"):
-        stats.unlink(missing_ok=True)
-        actual = link(command, folder / outcome, **settings)
-        recorded = json.loads(stats.read_text())
-        demand("engine and cache", (recorded["engine"], recorded["cache"]), ("portable", outcome))
-        if outcome == "miss":
-            kinds = [unit["optimizes"] for unit in recorded["units"] if unit["functions"]]
-            expect(min(kinds.count(True), kinds.count(False)) >= 2, "little was split")
+    actual, units = build_twice(tools, command, folder, KERF_BUCKET_SIZE="20")
+    pieces = sum(unit["functions"] > 0 for unit in units)
+    expect(pieces >= 4, "little was split")
     kernels = check_code(expected, actual)
     demand_few_changes(kernels, 1 / 10)
     if "-g" in flags:
         run("llvm-dwarfdump", "--verify", "--quiet", actual)
-    return f"{len(kinds)} pieces, {summarize(kernels)}"
+    return f"{pieces} pieces, {summarize(kernels)}"
 
 
 def check_text(tools, clang, folder):

@@ -6,10 +6,9 @@ Each check leaves the results in its scratch folder, as `expected` and `actual`.
 import re
 import sys
 from functools import cache
-from pathlib import Path
 from subprocess import STDOUT
 
-from lib.checker import check_code, demand_same_figures, summarize
+from lib.checker import check_code, demand_same_figures
 from lib.checking import building_reference, expect, run
 from lib.code_objects import FUNCTION, CodeObject
 from lib.pieces import Compilation, split, stated_count
@@ -96,39 +95,3 @@ def check_compile(kerf, module, scratch, cpu=CPU, level=2, units=None):
     allowed = theirs.padding(), (0, any(theirs.padding()))
     expect(ours.padding() in allowed, f"the padding is {ours.padding()}, and llc's is {allowed[0]}")
     return len({(s.name, s.info, s.section) for s in theirs.defined if s.info & 15 == FUNCTION})
-
-
-def code_size(code_object):
-    return sum(symbol.size for symbol in code_object.defined if symbol.info & 15 == FUNCTION)
-
-
-def as_bitcode(given, scratch):
-    if given.is_dir():
-        return sorted(given.glob("*.bc"))
-    if given.suffix == ".a":
-        run("llvm-ar", "x", f"--output={scratch / given.stem}", given)
-        return as_bitcode(scratch / given.stem, scratch)
-    if given.suffix != ".ll":
-        return [given]
-    # Unlike llvm-as, opt fills in the data layout, which lld demands.
-    run("opt", given, "-o", scratch / f"{given.stem}.bc")
-    return [scratch / f"{given.stem}.bc"]
-
-
-def check_parts(tools, inputs, scratch, flags=(), growth=None, exact=False, groups=None, cpu=CPU):
-    """Returns a summary."""
-    expected, actual = scratch / "expected", scratch / "actual"
-    with building_reference():
-        files = [file for given in inputs for file in as_bitcode(given, scratch)]
-        run("ld.lld", *link_flags(cpu), *flags, *files, "--lto-partitions=1", "-o", expected)
-    command = [Path(tools, "ld.lld"), *link_flags(cpu), *flags, *files, "-o", actual]
-    done = Compilation(command, scratch, KERF_OPTIMIZE="parts")
-    count = done.demand_groups(either(groups, stated_count("Groups", *inputs)))
-
-    kernels = check_code(expected, actual, files)
-    if exact:
-        demand_same_figures(kernels, lambda *_: True)
-    theirs, ours = CodeObject(expected), CodeObject(actual)
-    ratio = code_size(ours) / code_size(theirs) if code_size(theirs) else 1
-    expect(not growth or ratio <= growth, f"the code is {ratio:.4f} times the size")
-    return f"{count} groups, {summarize(kernels)}, code {ratio:.4f}x"

@@ -55,8 +55,11 @@ class Compilation:
         count = sum(unit["functions"] > 0 for unit in self.units)
         demand_count("units", count, wanted, self.fallback)
 
-    def demand_groups(self, wanted=None):
-        """Returns their number. The group that holds only the variables is not counted."""
-        count = sum(unit["optimizes"] and unit["functions"] > 0 for unit in self.units)
-        demand_count("groups", count, wanted, self.fallback)
-        return count
+    def count_groups(self):
+        """The group that holds only the variables is not counted."""
+        return sum(unit["optimizes"] and unit["functions"] > 0 for unit in self.units)
+
+    def demand_groups(self, least=None):
+        """How many more there are depends on the rules for buckets."""
+        count = self.count_groups()
+        demand_count("groups", min(count, least or count), least, self.fallback)

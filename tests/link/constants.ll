@@ -1,8 +1,8 @@
 ; Kernels that share only constants, exported variables and small functions are optimized apart.
 ; @table has one address, and is defined once. @folded is needed by no code in the end.
-; RUN: %{parts-check} %s --exact | FileCheck %s --check-prefix=GROUPS
-; GROUPS: 2 groups, 2 kernels, 0 with other code, 0 with other figures, code 1.0000x
-; RUN: %{parts-check} %s --exact --flag=-plugin-opt=-amdgpu-internalize-symbols
+; RUN: %{link-check} %s --exact | FileCheck %s --check-prefix=GROUPS
+; GROUPS: stand-ins: 2 groups, 2 kernels, 0 with other code, 0 with other figures, code 1.0000x
+; RUN: %{link-check} %s --exact --flag=-plugin-opt=-amdgpu-internalize-symbols
 ; RUN: rm -rf %t && mkdir %t && %{optimize} %s -o %t/out
 ; RUN: llvm-nm %t/out | FileCheck %s --implicit-check-not=table --implicit-check-not=folded \
 ; RUN:   --implicit-check-not=twice

@@ -1,7 +1,7 @@
 ; REQUIRES: cuda
 ; Groups work for NVPTX too: shared memory that is only written goes, and a variable stays one.
 ; RUN: rm -rf %t && mkdir %t
-; RUN: kerf compile %s --mcpu sm_80 --optimize parts --no-cache --stats - -o %t/out \
+; RUN: kerf compile %s --mcpu sm_80 --optimize groups --no-cache --stats - -o %t/out \
 ; RUN:   | grep '"optimizes": true' | count 3
 ; RUN: llvm-nm %t/out | FileCheck %s --implicit-check-not=unread --implicit-check-not=counter
 ; CHECK: T a
