@@ -9,6 +9,7 @@ DEV = Path(__file__).resolve().parent.parent / "dev"
 SHARED_HELPERS = 64
 CHAIN_KERNELS = 4
 TABLE_STEPS = 80
+COLLECTIVE_KERNELS, COLLECTIVE_CALLEES, COLLECTIVE_STEPS = 8, 16, 40
 
 
 def corpus(name: str) -> Path:
@@ -51,27 +52,59 @@ def deep_chain(depth: int) -> Iterator[str]:
         yield function(f"kernel{i}", f"link{depth * (i + 1) // CHAIN_KERNELS - 1}")
 
 
+def chase_loads(number: int, steps: int) -> Iterator[str]:
+    """Instructions that lead from `%x0` to `%x{steps}`, and differ for each `number`."""
+    for i in range(steps):
+        yield (
+            f"  %at{i} = getelementptr i32, ptr addrspace(1) %p, i32 %x{i}\n"
+            f"  %v{i} = load i32, ptr addrspace(1) %at{i}\n"
+            f"  %w{i} = mul i32 %v{i}, {2 * (number + i) + 101}\n"
+            f"  %x{i + 1} = xor i32 %w{i}, %x{i}\n"
+        )
+
+
+def table_and_kernels(functions: int, kernels: int) -> Iterator[str]:
+    entries = ", ".join(f"ptr @f{number}" for number in range(functions))
+    yield f"@table = internal addrspace(4) constant [{functions} x ptr] [{entries}]\n"
+    for number in range(kernels):
+        yield (
+            f"define amdgpu_kernel void @kernel{number}(ptr addrspace(1) %p, i32 %i) {{\n"
+            "  %entry = getelementptr ptr, ptr addrspace(4) @table, i32 %i\n"
+            "  %f = load ptr, ptr addrspace(4) %entry\n"
+            f"  %start = add i32 %i, {number}\n"
+            "  %x = call i32 %f(ptr addrspace(1) %p, i32 %start)\n"
+            "  store i32 %x, ptr addrspace(1) %p\n  ret void\n}\n"
+        )
+
+
 def function_table(count: int) -> Iterator[str]:
     """One kernel calls any of `count` large functions, no two alike, through a table."""
     for number in range(count):
         yield f"define internal i32 @f{number}(ptr addrspace(1) %p, i32 %x0) {{\n"
-        for i in range(TABLE_STEPS):
-            yield (
-                f"  %at{i} = getelementptr i32, ptr addrspace(1) %p, i32 %x{i}\n"
-                f"  %v{i} = load i32, ptr addrspace(1) %at{i}\n"
-                f"  %w{i} = mul i32 %v{i}, {2 * (number + i) + 101}\n"
-                f"  %x{i + 1} = xor i32 %w{i}, %x{i}\n"
-            )
+        yield from chase_loads(number, TABLE_STEPS)
         yield f"  ret i32 %x{TABLE_STEPS}\n}}\n"
-    entries = ", ".join(f"ptr @f{number}" for number in range(count))
-    yield (
-        f"@table = internal addrspace(4) constant [{count} x ptr] [{entries}]\n"
-        "define amdgpu_kernel void @kernel(ptr addrspace(1) %p, i32 %i) {\n"
-        "  %entry = getelementptr ptr, ptr addrspace(4) @table, i32 %i\n"
-        "  %f = load ptr, ptr addrspace(4) %entry\n"
-        "  %x = call i32 %f(ptr addrspace(1) %p, i32 %i)\n"
-        "  store i32 %x, ptr addrspace(1) %p\n  ret void\n}\n"
-    )
+    yield from table_and_kernels(count, 1)
+
+
+def collectives(count: int) -> Iterator[str]:
+    """A few kernels share a table of `count` functions. Each of those calls one of a few shared
+    callees, and keeps its state in LDS, as a library of collective operations does."""
+    yield "@state = internal addrspace(3) global [256 x i32] undef\n"
+    for number in range(COLLECTIVE_CALLEES):
+        yield f"define internal i32 @shared{number}(ptr addrspace(1) %p, i32 %x0) noinline {{\n"
+        yield from chase_loads(count + number, TABLE_STEPS)
+        yield f"  ret i32 %x{TABLE_STEPS}\n}}\n"
+    for number in range(count):
+        callee = f"@shared{number % COLLECTIVE_CALLEES}"
+        yield (
+            f"define internal i32 @f{number}(ptr addrspace(1) %p, i32 %i) {{\n"
+            "  %slot = getelementptr i32, ptr addrspace(3) @state, i32 %i\n"
+            "  %old = load i32, ptr addrspace(3) %slot\n"
+            f"  %x0 = call i32 {callee}(ptr addrspace(1) %p, i32 %old)\n"
+        )
+        yield from chase_loads(number, COLLECTIVE_STEPS)
+        yield f"  store i32 %x{COLLECTIVE_STEPS}, ptr addrspace(3) %slot\n  ret i32 %old\n}}\n"
+    yield from table_and_kernels(count, COLLECTIVE_KERNELS)
 
 
 def edit_first_kernel(source: Path, output: Path, statement: str) -> None:
