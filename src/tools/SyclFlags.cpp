@@ -12,23 +12,21 @@ SyclFlags::SyclFlags() {
     ignored.emplace_back(name, cl::Hidden);
 }
 
-bool SyclFlags::isOf2023() const {
-  return dialect == Dialect::Of2023 || specConstants == Constants::OldNative ||
-         specConstants == Constants::OldEmulation;
-}
-
 Error SyclFlags::checkCombinations() const {
   if (ompSimd)
     return makeError("error: kerf does not support -ompoffload-explicit-simd; use the toolchain's "
                      "own sycl-post-link");
+  if (specConstants.getNumOccurrences() && specConstants != "native" &&
+      specConstants != "emulation")
+    return makeError("error: -spec-const takes native or emulation, not '" + specConstants + "'");
 
   const Switch *sideOutputs[] = {&splitEsimd,      &symbols,         &properties,
                                  &parameterInfo,   &programMetadata, &kernelNames,
                                  &exportedSymbols, &importedSymbols};
   auto isSet = [](const Switch *flag) { return flag->getValue(); };
   bool linksEntries = ompTable.getNumOccurrences();
-  if (none_of(sideOutputs, isSet) && split == sycl::SplitMode::None &&
-      specConstants == Constants::Keep && !deviceGlobals && !lowerEsimd && !linksEntries)
+  if (none_of(sideOutputs, isSet) && split == sycl::SplitMode::None && specConstants.empty() &&
+      !deviceGlobals && !lowerEsimd && !linksEntries)
     return makeError("no actions specified; try --help for usage info");
 
   if (linksEntries && !irOnly && split != sycl::SplitMode::Kernel && !splitEsimd)
@@ -49,13 +47,13 @@ Error SyclFlags::checkCombinations() const {
 void SyclFlags::nameOutputs(sycl::Options &options) const {
   for (StringRef output : outputs) {
     auto [target, path] = output.split(',');
-    if (output.contains(',') && !isOf2023())
+    if (output.contains(','))
       options.tables.push_back({target.str(), path.str()});
     else
       options.tables.push_back({"", output.str()});
   }
   if (outputs.empty()) {
-    StringRef suffix = !irOnly ? ".files" : !isOf2023() ? ".out" : text ? ".out.ll" : "out.bc";
+    StringRef suffix = irOnly ? ".out" : ".files";
     options.tables.push_back({"", (sys::path::stem(inputFile) + suffix).str()});
     options.reuseInput = !irOnly && inputFile != "-";
   }
@@ -81,16 +79,16 @@ Expected<sycl::Options> SyclFlags::options(const WarningHandler &warnings) const
       .esimd = {splitEsimd, lowerEsimd, statelessEsimd},
       .openMp = {.sortEntries = ompSort, .makeGlobalsStatic = ompStatic},
       .symbols = symbols,
-      .properties = properties || (isOf2023() && !irOnly),
+      .properties = properties,
       .propertySets = {parameterInfo, programMetadata, kernelNames, exportedSymbols,
                        importedSymbols, deviceGlobals},
       .irOnly = irOnly,
       .text = text,
       .warn = warnings,
   };
-  if (specConstants == Constants::Native || specConstants == Constants::OldNative)
+  if (specConstants == "native")
     options.specConstants = sycl::SpecConstantMode::Native;
-  else if (specConstants != Constants::Keep)
+  else if (specConstants == "emulation")
     options.specConstants = sycl::SpecConstantMode::Emulation;
   if (ompTable.getNumOccurrences())
     options.openMp.entryTable =

@@ -23,10 +23,6 @@ private:
   using Text = llvm::cl::opt<std::string>;
   using desc = llvm::cl::desc; // NOLINT(readability-identifier-naming): LLVM's name.
 
-  enum class Dialect : uint8_t { Of2023, Of2025 };
-  enum class Constants : uint8_t { Keep, Native, Emulation, OldNative, OldEmulation };
-
-  bool isOf2023() const;
   Error checkCombinations() const;
   void nameOutputs(sycl::Options &options) const;
 
@@ -46,17 +42,9 @@ private:
       llvm::cl::values(clEnumValN(sycl::SplitMode::Source, "source", "By source file and needs"),
                        clEnumValN(sycl::SplitMode::Kernel, "kernel", "An image for each kernel"),
                        clEnumValN(sycl::SplitMode::Auto, "auto", "As by source"))};
-  llvm::cl::opt<Constants> specConstants{
-      "spec-const", desc("How to lower specialization constants"), llvm::cl::init(Constants::Keep),
-      llvm::cl::values(
-          clEnumValN(Constants::Native, "native", "To those of SPIR-V"),
-          clEnumValN(Constants::Emulation, "emulation", "To loads from a buffer"),
-          clEnumValN(Constants::OldNative, "rt", "native, in the 2023 dialect"),
-          clEnumValN(Constants::OldEmulation, "default", "emulation, in the 2023 dialect"))};
-  llvm::cl::opt<Dialect> dialect{
-      "dialect", desc("The release to behave as"), llvm::cl::init(Dialect::Of2025),
-      llvm::cl::values(clEnumValN(Dialect::Of2025, "2025", "The default"),
-                       clEnumValN(Dialect::Of2023, "2023", "Always writes properties"))};
+  Text specConstants{
+      "spec-const", llvm::cl::value_desc("native|emulation"),
+      desc("Lower specialization constants to those of SPIR-V, or to loads from a buffer")};
   Switch defaultValueImages{"generate-device-image-default-spec-consts",
                             desc("Add a copy of each image, with its constants' default values")};
   Switch onlyKernels{"emit-only-kernels-as-entry-points",
