@@ -27,8 +27,9 @@ MissExplainer::MissExplainer(Cache &cache, const CompileOptions &options, String
     : cache(cache),
       surroundings{brief(buildIdentity()), brief(pack(options.steering())), brief(tools)} {
   topic.add(options.codegen.cpu);
-  if (options.toolchain.isOwn())
-    topic.add("own");
+  // Notes outlast a build of kerf, so their keys must stay as they are.
+  if (!options.toolchain.isOwn())
+    topic.add("portable");
 }
 
 static std::string compareAspects(const Record &before, const Record &now) {

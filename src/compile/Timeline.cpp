@@ -123,6 +123,7 @@ json::Object Timeline::toJson() const {
   json::Object stats{{"version", statsFormatVersion},
                      {"seconds", length.value_or(now())},
                      {"cache", outcome(hit)},
+                     {"engine", jsonText(engine)},
                      {"hits", hits},
                      {"misses", std::ssize(tasks) - hits},
                      {"startedAt", startedAt},
@@ -204,7 +205,7 @@ Expected<Timeline> Timeline::readStats(StringRef text) {
   json::Value stats = std::move(*object);
   json::Path::Root root("stats");
   json::ObjectMapper fields(stats, root);
-  Timeline timeline{.startedAt = 0};
+  Timeline timeline{.startedAt = 0, .engine = "native"};
   std::string cache;
   if (!fields.map("seconds", timeline.length.emplace()) || !fields.map("cache", cache) ||
       !fields.map("phases", timeline.phases) || !fields.map("units", timeline.tasks) ||
@@ -212,6 +213,7 @@ Expected<Timeline> Timeline::readStats(StringRef text) {
       !fields.mapOptional("startedAt", timeline.startedAt) ||
       !fields.mapOptional("command", timeline.command) ||
       !fields.mapOptional("architectures", timeline.architectures) ||
+      !fields.mapOptional("engine", timeline.engine) ||
       !fields.mapOptional("choices", timeline.choices))
     return makeError("not the --stats of a link: " + toString(root.getError()));
   timeline.hit = cache == outcome(true);

@@ -91,6 +91,8 @@ struct Timeline {
   std::vector<Architecture> architectures;
   /// The whole result came from the cache, so there are no tasks.
   bool hit = false;
+  /// Version 1 of the stats has this field. Only a stored file can say "native".
+  std::string engine = "portable";
   /// Each of these says which of several sound ways was taken, and why. Unlike a fallback, they
   /// are usual for the toolchain, and so are told only to a user who asks.
   std::vector<std::string> choices;

@@ -9,8 +9,8 @@ kerf split program.ll --by kernel -S -o images
 opt program.ll -o program.bc
 link=("$(kerf tools)/ld.lld" -shared -plugin-opt=mcpu=gfx90a program.bc -o program.out)
 KERF_EXPLAIN=1 KERF_OPTIMIZE=whole KERF_STATS=stats-whole.json "${link[@]}"
-KERF_EXPLAIN=1 KERF_OPTIMIZE=parts KERF_STATS=stats-parts.json "${link[@]}"
-KERF_OPTIMIZE=parts KERF_STATS=stats-hit.json "${link[@]}"
+KERF_EXPLAIN=1 KERF_OPTIMIZE=groups KERF_STATS=stats-parts.json "${link[@]}"
+KERF_OPTIMIZE=groups KERF_STATS=stats-hit.json "${link[@]}"
 rm program.bc program.out
 
 kerf report program.ll --parts 3 --strategy search --stats stats-parts.json -o report-parts.json
