@@ -180,6 +180,9 @@ add_library(kerf-library STATIC
   target/amdgpu/ModulePasses.cpp
   target/amdgpu/Rules.cpp
   target/nvptx/Cubins.cpp
+  target/nvptx/JoinPtx.cpp
+  target/nvptx/LocalCallees.cpp
+  target/nvptx/Ptx.cpp
   target/nvptx/Rules.cpp
   text/CallArguments.cpp
   text/CopiedLiterals.cpp

@@ -5,6 +5,7 @@
 
 #include "compile/TaskRunner.h"
 #include "plan/Piece.h"
+#include "target/BackEnd.h"
 #include "target/Target.h"
 
 #include "llvm/Support/MemoryBufferRef.h"

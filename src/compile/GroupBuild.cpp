@@ -72,15 +72,15 @@ void GroupBuild::formBuckets() {
   }
 }
 
-/// The optimizer would end with this step. Once it is taken, a function's LDS no longer ties it to
-/// its kernels.
-Error GroupBuild::layOutLds() {
-  TaskRequest request{.module = input.getBuffer().str(), .work = Work::LayOutLds};
+/// Replaces the program by what the toolchain makes of the whole of it.
+Error GroupBuild::lower(Work work) {
+  TaskRequest request{.module = input.getBuffer().str(), .work = work};
   program.reset();
   Expected<TaskResult> result = context.tasks.runNow(request, /*instructions=*/0);
   if (!result)
     return result.takeError();
-  hasLaidOutLds = true;
+  (work == Work::LayOutLds ? hasLaidOutLds : hasRunModulePasses) = true;
+  warningsOfLowering = std::move(result->warnings);
   return context.read({result->code, input.getBufferIdentifier()}).moveInto(program);
 }
 
@@ -98,12 +98,18 @@ void GroupBuild::connectPieces() {
 
 Error GroupBuild::cut(std::unique_ptr<Program> read) {
   program = std::move(read);
-  if (context.options.optimization == Optimization::None)
+  if (context.options.optimization == Optimization::None) {
+    bool lowers = context.options.toolchain.isOwn() && context.needsLowering(program->index());
+    if (Error error = lowers ? lower(Work::RunModulePasses) : Error::success())
+      return error;
     return cutIntoPieces();
+  }
   formBuckets();
+  // The optimizer would end by laying out LDS. After that, a function's LDS no longer ties it to
+  // its kernels.
   if (grouping.rules.untying == Untying::BySummaries && !context.steersModulePasses() &&
       gainsFromLaidOutLds(program->index(), context.target, grouping)) {
-    if (Error error = layOutLds())
+    if (Error error = lower(Work::LayOutLds))
       return error;
     formBuckets();
   }
@@ -117,8 +123,6 @@ Error GroupBuild::cutIntoPieces() {
             (context.options.job() && grouping.groups.size() <= 1);
   if (isUncut)
     grouping.groups.resize(1);
-  if (!grouping.groups.empty())
-    largest = &*std::ranges::max_element(grouping.groups, {}, &Group::instructions);
   if (isUncut) {
     calls.reset();
     localNames.clear();
@@ -153,11 +157,8 @@ bool GroupBuild::isLarge(const Group &group) const {
   // A bucket that has grown for the sake of its copies is not worth cutting again.
   if (grouping.rules.untying != Untying::None && isBucket(group))
     return false;
-  // Unless objects are merged, units make local symbols external for good, and two groups may each
-  // have one of the same name.
   return group.functions > 1 &&
-         group.instructions >= bucketsInLargeGroup * context.options.bucketSize &&
-         (context.target.mergesObjects || &group == largest);
+         group.instructions >= bucketsInLargeGroup * context.options.bucketSize;
 }
 
 Error GroupBuild::buildOptimized(uint32_t number, TaskId origin, bool inParts) {
@@ -168,7 +169,8 @@ Error GroupBuild::buildOptimized(uint32_t number, TaskId origin, bool inParts) {
     return optimized.takeError();
 
   constexpr StringLiteral copying = "compiling a large group with copies of its callees, because ";
-  std::string reason = inParts ? "" : findReasonForParts((*optimized)->index(), context);
+  std::string reason =
+      inParts ? "" : findReasonForParts((*optimized)->index(), context, hasRunModulePasses);
   TaskRequest border = calls ? calls->describe(number) : TaskRequest();
   // Parts would need the bodies of the callees in other groups.
   if (border.hasBorder() && !reason.empty())
@@ -395,7 +397,7 @@ std::vector<PieceObject> GroupBuild::objects() const {
 }
 
 Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
-  BuildResult result;
+  BuildResult result{.warnings = warningsOfLowering};
   if (!reasonToStayWhole.empty())
     result.fallbacks.push_back("optimizing the module as one group, because " + reasonToStayWhole);
   else if (!reasonToCopy.empty())

@@ -21,7 +21,6 @@ private:
   struct Piece {
     /// A large group's module is replaced by the optimized one.
     ExtractedPiece extracted;
-    /// A piece has one object, unless it is a large group on a target that merges none.
     BuildResult result;
     /// A large group has these. The last is the one that counts, and any before it has given up.
     std::vector<std::unique_ptr<Build>> builds;
@@ -41,7 +40,7 @@ private:
 
   GroupRules rulesOfLink() const;
   void formBuckets();
-  Error layOutLds();
+  Error lower(Work work);
   Error cutIntoPieces();
   const Group &groupOf(uint32_t number) const;
   bool isLarge(const Group &group) const;
@@ -68,10 +67,10 @@ private:
   std::string reasonToCopy;
   /// These stay with the indirect calls, since an earlier attempt has found calls of them.
   Symbols foundCallees;
-  bool hasLaidOutLds = false;
+  bool hasLaidOutLds = false, hasRunModulePasses = false;
+  std::vector<std::string> warningsOfLowering;
   Grouping grouping;
   std::optional<GroupCalls> calls;
-  const Group *largest = nullptr;
   /// The one piece is the module as it was read, variables and all.
   bool isUncut = false;
   llvm::StringMap<std::string> localNames;

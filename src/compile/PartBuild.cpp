@@ -43,14 +43,14 @@ Plan planWithFewCopies(const Graph &graph, uint64_t partSize) {
 
 } // namespace
 
-std::string findReasonForParts(const Index &index, const BuildContext &context) {
+std::string findReasonForParts(const Index &index, const BuildContext &context, bool isLowered) {
   if (!context.target.countsCallees)
     return "";
   if (!context.options.toolchain.obstacleToStandIns.empty())
     return context.options.toolchain.obstacleToStandIns;
   if (StringRef reason = context.target.reasonToStayWhole(index); !reason.empty())
     return reason.str();
-  if (context.needsLowering(index))
+  if (!isLowered && context.needsLowering(index))
     return "the back end has yet to lay out LDS, or to change which function calls which";
   return findObstacleToStandIns(index);
 }

@@ -5,7 +5,7 @@
 namespace kerf {
 
 /// Returns why the optimized module cannot be compiled in units, or nothing.
-std::string findReasonForParts(const Index &index, const BuildContext &context);
+std::string findReasonForParts(const Index &index, const BuildContext &context, bool isLowered);
 
 /// Compiles an optimized module in parts, each of which has copies of its callees. That repeats
 /// work, but asks nothing of a back end.

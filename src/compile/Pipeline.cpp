@@ -77,7 +77,7 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
 
   // Cut: constraints give groups, which are laid out and extracted.
   std::unique_ptr<Target> target = Target::create(program->index().triple);
-  std::optional<TaskRunner> tasks(std::in_place, options, backEnd, services);
+  std::optional<TaskRunner> tasks(std::in_place, options, services);
   BuildContext context{options, *target, backEnd, *tasks, [&](MemoryBufferRef text) {
                          return readModule(text, {.threads = options.threads, .isPrinted = true});
                        }};

@@ -26,11 +26,11 @@ static PoolLimits limitsOf(const CompileOptions &options, const Services &servic
           services.slots};
 }
 
-TaskRunner::TaskRunner(const CompileOptions &options, const BackEnd &backEnd, Services &services)
+TaskRunner::TaskRunner(const CompileOptions &options, Services &services)
     : services(services),
       threads(services.launcher ? services.launcher->lanes() : threadCount(options.threads)),
-      setup{options.codegen, backEnd, options.quotesErrors, options.toolchain},
-      workers(limitsOf(options, services)), toolsKey(setup.toolsKey()),
+      setup{options.codegen, options.quotesErrors, options.toolchain},
+      workers(limitsOf(options, services)), toolsKey(options.toolchain.key()),
       toolsIdentity(
           services.cache.isEnabled() || services.launcher ? services.cache.digestOf(toolsKey) : ""),
       explainer(services.cache, options, toolsIdentity),
@@ -162,9 +162,7 @@ Error TaskRunner::runBatch(ArrayRef<TaskId> batch, unsigned thread) {
   Launcher &launcher = *services.launcher;
   if (launcher.isUsable())
     workers.rest();
-  Batch contents{setup.codegen, {}, toolsIdentity, setup.toolchain};
-  for (StringRef path : setup.backEnd.tools)
-    contents.tools.push_back(absolutePath(path));
+  Batch contents{setup.codegen, toolsIdentity, setup.toolchain};
   for (TaskId task : batch)
     contents.requests.push_back(stateOf(task).request);
 

@@ -35,7 +35,7 @@ Task makeStep(llvm::SmallVector<uint32_t, 2> needs, std::function<Error(TaskId s
 /// workers, or through the launcher.
 class TaskRunner {
 public:
-  TaskRunner(const CompileOptions &options, const BackEnd &backEnd, Services &services);
+  TaskRunner(const CompileOptions &options, Services &services);
 
   /// May be called before `run`, and from a running task, which is then the `origin`.
   void add(std::vector<Task> tasks, std::optional<TaskId> origin = std::nullopt);

@@ -29,8 +29,7 @@ std::string restoreLocals(StringRef text) {
 
 class BitcodeBackEnd final : public BackEnd {
 public:
-  explicit BitcodeBackEnd(const Toolchain &toolchain)
-      : BackEnd({toolchain.clang}), toolchain(toolchain) {}
+  explicit BitcodeBackEnd(const Toolchain &toolchain) : toolchain(toolchain) {}
 
   bool accepts(const Triple &triple) const override { return triple.isAMDGCN(); }
 
@@ -47,9 +46,6 @@ public:
       return text.takeError();
     return std::vector{restoreLocals(*text)};
   }
-
-  std::vector<std::string> linkCommand(const CodegenOptions &) const override { return {}; }
-  StringRef objectExtension() const override { return ".bc"; }
 
 private:
   const Toolchain &toolchain;

@@ -142,9 +142,8 @@ Expected<ProcessResult> runDeviceJob(const Job &job, JobStarter start, CompileOp
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
-  std::unique_ptr<BackEnd> backEnd = toolchain.job->endsInBitcode
-                                         ? createBitcodeBackEnd(toolchain)
-                                         : createAMDGPUBackEnd({toolchain.clang});
+  std::unique_ptr<BackEnd> backEnd =
+      toolchain.job->endsInBitcode ? createBitcodeBackEnd(toolchain) : createAMDGPUBackEnd();
   FrontEnd frontEnd(job, banner->major(), start, options, *scratch, services);
   if (Error error = handleErrors(runPipeline(frontEnd, *backEnd, options, services),
                                  [](const FrontEndFailed &) {}))

@@ -8,6 +8,8 @@
 #include "support/Scratch.h"
 #include "target/Remarks.h"
 #include "target/amdgpu/Machine.h"
+#include "target/nvptx/LocalCallees.h"
+#include "toolchain/PieceCompiler.h"
 #include "toolchain/Probe.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -20,8 +22,11 @@ namespace {
 
 class PlainLinker final : public Linker {
 public:
-  PlainLinker(MemoryBufferRef input, const BackEnd &backEnd, const CodegenOptions &options)
-      : input(input), backEnd(backEnd), options(options) {}
+  PlainLinker(MemoryBufferRef input, std::string tool, CompileOptions given, Services &services)
+      : input(input), tool(std::move(tool)), options(std::move(given)), services(services),
+        backEnd(BackEnd::create(options.codegen.cpu)) {}
+
+  Expected<ToolResult> run();
 
   Expected<ResolvedModule> resolve() override {
     return ResolvedModule{{text, input.getBufferIdentifier()}, /*isInternalized=*/true};
@@ -31,34 +36,64 @@ public:
   }
   Error link(std::vector<std::string> objects) override;
 
-  std::string text;
-  ToolResult result;
-
 private:
+  Error read();
+  Error compileWhole();
+  Expected<ToolResult> runLinker(const std::vector<std::string> &command, StringRef object) const;
+
   MemoryBufferRef input;
-  const BackEnd &backEnd;
-  const CodegenOptions &options;
+  std::string tool;
+  CompileOptions options;
+  Services &services;
+  std::unique_ptr<BackEnd> backEnd;
+  std::string text;
+  StringRef reasonToStayWhole;
+  ToolResult result;
 };
 
 /// The linker runs inside the folder, so that its files have the same names each time.
-Error PlainLinker::link(std::vector<std::string> objects) {
+Expected<ToolResult> PlainLinker::runLinker(const std::vector<std::string> &command,
+                                            StringRef object) const {
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
-  std::vector<std::string> command = backEnd.linkCommand(options);
-  command.insert(command.end(), {"-o", "linked"});
-  for (auto [number, object] : enumerate(objects)) {
-    command.push_back("unit" + utostr(number) + backEnd.objectExtension().str());
-    if (Error error = scratch->write(command.back(), object).takeError())
-      return error;
-  }
+  if (Error error = scratch->write(command.back(), object).takeError())
+    return error;
   Expected<ProcessResult> run = runProgramOrFail(command, scratch->folder());
-  if (!run)
-    return fileError(input.getBufferIdentifier(), toString(run.takeError()));
-  result.out = run->out;
-  result.err += run->err;
-  result.dependencies = run->libraries;
-  return scratch->read("linked").moveInto(result.output);
+  if (!run) {
+    std::string problem = toString(run.takeError());
+    if (StringRef function = backEnd->findCulprit(object, problem); !function.empty())
+      problem.insert(0, "in function '" + function.str() + "': ");
+    return fileError(input.getBufferIdentifier(), problem);
+  }
+  ToolResult linked{.out = run->out, .err = run->err, .dependencies = run->libraries};
+  if (Error error = scratch->read("linked").moveInto(linked.output))
+    return error;
+  return linked;
+}
+
+/// Each back end joins its pieces into one object. Only ptxas takes long enough to be cached.
+Error PlainLinker::link(std::vector<std::string> objects) {
+  std::vector<std::string> command = backEnd->linkArguments(options.codegen, objects.front());
+  std::optional<Key> key;
+  if (Triple(options.codegen.triple).isNVPTX())
+    key.emplace("ptxas")
+        .addTool(tool)
+        .addEnvironment({"PTXAS_"})
+        .addList(command)
+        .add(objects.front());
+  command.insert(command.begin(), tool);
+
+  std::optional<ToolResult> linked = key ? loadResult(services.cache, *key) : std::nullopt;
+  if (!linked) {
+    if (Error error = runLinker(command, objects.front()).moveInto(linked.emplace()))
+      return error;
+    if (key)
+      storeResult(services.cache, *key, *linked);
+  }
+  linked->err.insert(0, result.err);
+  result = std::move(*linked);
+  return Error::success();
 }
 
 /// Makes local what no other code object can name, as lld does before it optimizes.
@@ -78,25 +113,66 @@ void internalize(Module &module, const Index &index) {
   }
 }
 
-/// Verifies the user's module, and returns the text that kerf's own LLVM makes of it.
-Expected<std::string> printInput(MemoryBufferRef input, CompileOptions &options,
-                                 const WarningHandler &warn, const Journal &journal) {
-  Expected<Source> source = Source::fromBuffer(input, warn, defaultDataLayout, journal);
-  auto program =
-      source ? NativeProgram::load(std::move(*source), options.threads, warn, Vocabulary::Gpu)
-             : source.takeError();
+/// Verifies the user's module, and keeps the text that kerf's own LLVM makes of it.
+Error PlainLinker::read() {
+  WarningHandler handler = [&](std::string_view warning) { warn(warning); };
+  Expected<Source> source = Source::fromBuffer(input, handler, defaultDataLayout, services.journal);
+  auto program = source ? NativeProgram::load(std::move(*source), options.threads, handler)
+                        : source.takeError();
   if (!program)
     return program.takeError();
-  options.codegen.triple = (*program)->index().triple.str();
+  const Index &index = (*program)->index();
+  options.codegen.triple = index.triple.str();
+  backEnd->completeOptions(index, options.codegen);
   LLVMContext context;
   Expected<std::unique_ptr<Module>> module = (*program)->source().open(context);
   if (Error error = module ? (*module)->materializeAll() : module.takeError())
     return error;
   if (options.optimization != Optimization::None)
-    internalize(**module, (*program)->index());
-  std::string text;
+    internalize(**module, index);
+  else if (index.triple.isNVPTX())
+    markLocalCallees(**module);
+  if (backEnd->accepts(index.triple))
+    reasonToStayWhole = backEnd->prepare(**module);
   raw_string_ostream(text) << **module;
-  return text;
+  return Error::success();
+}
+
+Error PlainLinker::compileWhole() {
+  // Such an option may name a file, whose contents no key has.
+  if (!options.codegen.llvmOptions.empty())
+    services.cache.disable();
+  bool isOptimized = options.optimization == Optimization::None;
+  Expected<TaskResult> compiled =
+      compilePiece(options.toolchain, options.codegen,
+                   {.module = std::move(text),
+                    .work = isOptimized ? Work::GenerateAlone : Work::OptimizeAndGenerate});
+  if (!compiled || !compiled->error.empty())
+    return fileError(input.getBufferIdentifier(),
+                     compiled ? compiled->error : toString(compiled.takeError()));
+  for (const std::string &warning : compiled->warnings)
+    warn(warning);
+  services.timeline.fallback =
+      "compiling the module as one unit, because " + reasonToStayWhole.str();
+  services.timeline.endPhase("compile");
+  Error error = link({std::move(compiled->code)});
+  services.timeline.endPhase("link");
+  return error;
+}
+
+Expected<ToolResult> PlainLinker::run() {
+  if (Error error = read())
+    return error;
+  options.toolchain = {.lld = services.workerCommand};
+  if (Triple triple(options.codegen.triple); triple.isAMDGCN() && backEnd->accepts(triple))
+    if (Error error = probeToolchain(options.toolchain, options.codegen, services.cache))
+      return error;
+  services.timeline.endPhase("probe");
+  if (Error error = reasonToStayWhole.empty() ? runPipeline(*this, *backEnd, options, services)
+                                              : compileWhole())
+    return error;
+  result.err.insert(0, services.timeline.note());
+  return std::move(result);
 }
 
 } // namespace
@@ -109,37 +185,21 @@ Expected<ToolResult> compileAndLink(MemoryBufferRef given, CompileOptions option
   Key key("compile");
   key.add(buildIdentity()).addList(options.codegen.toRecord()).add(input->getBuffer());
   key.add(utostr(to_underlying(options.optimization))).add(utostr(options.bucketSize));
-  key.addEnvironment({"PTXAS_", "NVLINK_", "LLD_"});
-  // The processor tells which tools are needed, so a hit does not have to read the module.
-  std::vector<std::string> tools;
-  for (StringRef name : BackEnd::toolNames(options.codegen.cpu)) {
-    if (Error error = findTool(name).moveInto(tools.emplace_back()))
-      return error;
-    key.addTool(tools.back());
-  }
+  key.addEnvironment({"PTXAS_", "LLD_"});
+  // The processor tells which tool is needed, so a hit does not have to read the module.
+  Expected<std::string> tool = findTool(BackEnd::linkerName(options.codegen.cpu));
+  if (!tool)
+    return tool.takeError();
+  key.addTool(*tool);
   if (std::optional<ToolResult> cached = loadResult(services.cache, key)) {
     services.timeline.hit = true;
     return std::move(*cached);
   }
 
-  std::unique_ptr<BackEnd> backEnd = BackEnd::create(options.codegen.cpu, std::move(tools));
-  PlainLinker linker(*input, *backEnd, options.codegen);
-  if (Error error = printInput(
-                        *input, options, [&](std::string_view warning) { linker.warn(warning); },
-                        services.journal)
-                        .moveInto(linker.text))
-    return error;
-  options.toolchain = {.lld = services.workerCommand};
-  if (Triple triple(options.codegen.triple); triple.isAMDGCN() && backEnd->accepts(triple))
-    if (Error error = probeToolchain(options.toolchain, options.codegen, services.cache))
-      return error;
-  services.timeline.endPhase("probe");
-  if (Error error = runPipeline(linker, *backEnd, options, services))
-    return error;
-  linker.result.err.insert(0, services.timeline.note());
-  if (isWorthStoring(linker.result.output.size(), services.timeline.instructions()))
-    storeResult(services.cache, key, linker.result);
-  return std::move(linker.result);
+  Expected<ToolResult> result = PlainLinker(*input, *tool, std::move(options), services).run();
+  if (result && isWorthStoring(result->output.size(), services.timeline.instructions()))
+    storeResult(services.cache, key, *result);
+  return result;
 }
 
 } // namespace kerf

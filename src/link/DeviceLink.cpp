@@ -59,9 +59,8 @@ Expected<LinkOutcome> linkAnew(const LinkCommand &command, const LinkInputs &inp
   compile.codegen = command.codegen;
 
   LldLinker linker(command, inputs, options, *scratch, services);
-  if (Error error = handleErrors(
-          runPipeline(linker, *createAMDGPUBackEnd({options.lld.front()}), compile, services),
-          [](const LldFailed &) {}))
+  if (Error error = handleErrors(runPipeline(linker, *createAMDGPUBackEnd(), compile, services),
+                                 [](const LldFailed &) {}))
     return error;
   linker.outcome.result.err.insert(0, services.timeline.note());
   return std::move(linker.outcome);

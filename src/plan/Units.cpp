@@ -60,7 +60,7 @@ void UnitPolicy::addVariables(std::vector<Constraint> &constraints) const {
 
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
-    // ptxas lays out shared memory, and addresses it best, where it sees the variable. A debugger
+    // NVPTX moves shared memory into its only user, if it sees the two together. A debugger
     // looks for a static local in its function's compile unit.
     if ((symbol.isWorkGroupMemory() || symbol.isStaticLocal) && users[id] < main)
       constraints.push_back({Reason::OnlyUser, {id, users[id]}});

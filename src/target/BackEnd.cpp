@@ -9,15 +9,10 @@ namespace kerf {
 
 static bool isCudaProcessor(StringRef cpu) { return cpu.starts_with("sm_"); }
 
-SmallVector<StringRef, 2> BackEnd::toolNames(StringRef cpu) {
-  if (isCudaProcessor(cpu))
-    return {"ptxas", "nvlink"};
-  return {"ld.lld"};
-}
+StringRef BackEnd::linkerName(StringRef cpu) { return isCudaProcessor(cpu) ? "ptxas" : "ld.lld"; }
 
-std::unique_ptr<BackEnd> BackEnd::create(StringRef cpu, std::vector<std::string> tools) {
-  return isCudaProcessor(cpu) ? createNVPTXBackEnd(std::move(tools))
-                              : createAMDGPUBackEnd(std::move(tools));
+std::unique_ptr<BackEnd> BackEnd::create(StringRef cpu) {
+  return isCudaProcessor(cpu) ? createNVPTXBackEnd() : createAMDGPUBackEnd();
 }
 
 } // namespace kerf

@@ -2,10 +2,13 @@
 
 #pragma once
 
-#include "cache/Key.h"
 #include "index/Program.h"
 #include "target/CodegenOptions.h"
 #include "target/Task.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
 
 namespace kerf {
 
@@ -28,22 +31,19 @@ struct JoinOptions {
 
 class BackEnd {
 public:
-  /// Returns the names of the programs that the processor's back end runs. The last is its linker.
-  static llvm::SmallVector<llvm::StringRef, 2> toolNames(llvm::StringRef cpu);
-  /// `tools` are the paths of those programs.
-  static std::unique_ptr<BackEnd> create(llvm::StringRef cpu, std::vector<std::string> tools);
+  /// Returns the name of the program that makes a code object for the processor.
+  static llvm::StringRef linkerName(llvm::StringRef cpu);
+  static std::unique_ptr<BackEnd> create(llvm::StringRef cpu);
 
-  explicit BackEnd(std::vector<std::string> tools) : tools(std::move(tools)) {}
   virtual ~BackEnd() = default;
 
   virtual bool accepts(const llvm::Triple &triple) const = 0;
   /// Adds to `options` what the module decides.
   virtual void completeOptions(const Index &, CodegenOptions &) const {}
 
-  /// Turns what LLVM generated for a piece into an object.
-  virtual Error assemble(const CodegenOptions &, TaskResult &) const { return Error::success(); }
-  /// Returns all that `assemble` depends on, besides the piece and the options.
-  virtual Key assemblerKey() const { return Key("assembler"); }
+  /// Readies the module of a `kerf compile` for the cut. Returns why the code of its pieces could
+  /// not be joined, or nothing.
+  virtual llvm::StringRef prepare(llvm::Module &) { return ""; }
 
   virtual bool hasFunctions(llvm::StringRef /*object*/) const { return false; }
   /// This is asked only of a target that `mergesObjects`.
@@ -54,11 +54,16 @@ public:
   virtual Expected<std::vector<std::string>> join(llvm::ArrayRef<PieceObject> objects,
                                                   const JoinOptions &options) const = 0;
 
-  /// The objects' files and `-o` follow these words.
-  virtual std::vector<std::string> linkCommand(const CodegenOptions &options) const = 0;
-  virtual llvm::StringRef objectExtension() const = 0;
-
-  const std::vector<std::string> tools;
+  /// Returns the arguments with which the linker takes the joined object from the folder that it
+  /// runs in, and writes `linked` there. The last is the name of the object's file.
+  virtual std::vector<std::string> linkArguments(const CodegenOptions &,
+                                                 llvm::StringRef /*object*/) const {
+    return {};
+  }
+  /// Returns the function of the joined object that an error of the linker's is about, or nothing.
+  virtual llvm::StringRef findCulprit(llvm::StringRef /*object*/, llvm::StringRef /*error*/) const {
+    return "";
+  }
 };
 
 } // namespace kerf

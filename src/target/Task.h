@@ -50,6 +50,9 @@ enum class Work : uint8_t {
   Optimize,
   /// Lay out the LDS of a whole program, and answer with a module.
   LayOutLds,
+  /// Take all the back end's decisions for the whole of an optimized program, and answer with a
+  /// module. Only kerf's own LLVM can.
+  RunModulePasses,
   OptimizeAndGenerate,
   /// Generate code for an optimized module that has all its callees.
   GenerateAlone,

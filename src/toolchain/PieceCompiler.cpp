@@ -44,9 +44,10 @@ static Expected<std::vector<std::string>> readWarnings(StringRef messages) {
 }
 
 static BackEndJob plainJob(Work work) {
-  return {.passes = work == Work::LayOutLds ? "amdgpu-lower-module-lds"
-                    : optimizes(work)       ? ""
-                                            : noPasses.str()};
+  return {.passes = work == Work::LayOutLds         ? "amdgpu-lower-module-lds"
+                    : work == Work::RunModulePasses ? modulePasses.str()
+                    : optimizes(work)               ? ""
+                                                    : noPasses.str()};
 }
 
 static TaskResult failureOf(BackEndRun &run, const Toolchain &toolchain) {
@@ -55,15 +56,20 @@ static TaskResult failureOf(BackEndRun &run, const Toolchain &toolchain) {
               (toolchain.isOwn() ? "" : "lld failed: ") + StringRef(run.messages).trim().str()};
 }
 
-static Expected<TaskResult> layOutLds(const Toolchain &toolchain, const CodegenOptions &codegen,
-                                      StringRef module) {
-  BackEndJob job = plainJob(Work::LayOutLds);
+static Expected<TaskResult> lower(const Toolchain &toolchain, const CodegenOptions &codegen,
+                                  const TaskRequest &request) {
+  BackEndJob job = plainJob(request.work);
   job.code = BackEndJob::Code::None;
   job.printsModule = true;
-  Expected<BackEndRun> run = runBackEnd(toolchain, codegen, module, job);
+  Expected<BackEndRun> run = runBackEnd(toolchain, codegen, request.module, job);
   if (!run)
     return run.takeError();
-  return run->hasFailed ? failureOf(*run, toolchain) : TaskResult{.code = std::move(run->text)};
+  if (run->hasFailed)
+    return failureOf(*run, toolchain);
+  TaskResult result{.code = std::move(run->text)};
+  if (Error error = readWarnings(run->messages).moveInto(result.warnings))
+    return error;
+  return result;
 }
 
 /// Returns the job for `text`, which is the piece with all that kerf has added.
@@ -141,8 +147,8 @@ static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const Codege
 /// Few have a callee that uses dynamic LDS, and only the optimizer can tell which.
 Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptions &codegen,
                                   const TaskRequest &request) {
-  if (request.work == Work::LayOutLds)
-    return layOutLds(toolchain, codegen, request.module);
+  if (request.work == Work::LayOutLds || request.work == Work::RunModulePasses)
+    return lower(toolchain, codegen, request);
   Expected<TaskResult> result = compileOnce(toolchain, codegen, request);
   if (!result || !result->error.empty() || (toolchain.job && toolchain.job->endsInBitcode))
     return result;

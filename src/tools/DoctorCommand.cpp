@@ -128,8 +128,7 @@ bool listSyclCompilers() {
 bool listCudaToolkit() {
   std::optional<std::string> ptxas = expectedToOptional(locateRealTool({"ptxas"}, "KERF_PTXAS"));
   if (ptxas)
-    print(*ptxas, "CUDA " + ask(*ptxas, "--version", "release ([0-9.]+)"),
-          locateRealTool({"nvlink"}, "KERF_NVLINK").takeError(),
+    print(*ptxas, "CUDA " + ask(*ptxas, "--version", "release ([0-9.]+)"), Error::success(),
           "give clang's NVPTX module to kerf compile; nvcc has none to give");
   return ptxas.has_value();
 }

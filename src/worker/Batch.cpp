@@ -1,5 +1,5 @@
-// PATH is a record: the build of kerf, the options, the tools and their identity, the toolchain,
-// and then the requests.
+// PATH is a record: the build of kerf, the options, the toolchain's identity, the toolchain, and
+// then the requests.
 //
 // PATH.answers grows by an answer at a time, so a worker that is killed loses only one task. Each
 // has a hash of its request and itself, so what is cut short or damaged on the way is not believed.
@@ -19,7 +19,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-constexpr size_t headerFields = 5;
+constexpr size_t headerFields = 4;
 
 std::string answersPath(const std::string &path) { return path + ".answers"; }
 
@@ -31,8 +31,8 @@ Error writeBatch(const Batch &batch, const std::string &path) {
   OutputFiles file;
   file.writeNewFilesInPlace();
   auto write = [&](raw_ostream &stream) {
-    stream << pack({buildIdentity(), pack(batch.codegen.toRecord()), pack(batch.tools),
-                    batch.toolsIdentity, pack(batch.toolchain.toRecord())});
+    stream << pack({buildIdentity(), pack(batch.codegen.toRecord()), batch.toolsIdentity,
+                    pack(batch.toolchain.toRecord())});
     for (const Record &request : batch.requests)
       stream << pack(pack(request));
   };
@@ -52,13 +52,12 @@ Expected<Batch> readBatch(const std::string &path) {
   std::optional<Toolchain> toolchain;
   if (fields.size() > headerFields) {
     codegen = CodegenOptions::fromRecord(unpack(fields[1]).value_or(Record()));
-    toolchain = Toolchain::fromRecord(unpack(fields[4]).value_or(Record()));
+    toolchain = Toolchain::fromRecord(unpack(fields[3]).value_or(Record()));
   }
-  if (!codegen || !toolchain || unpack(fields[2]).value_or(Record()).empty())
+  if (!codegen || !toolchain)
     return fileError(path, "this is not a batch of tasks");
 
-  Batch batch{std::move(*codegen), unpack(fields[2]).value_or(Record()), fields[3],
-              std::move(*toolchain)};
+  Batch batch{std::move(*codegen), fields[2], std::move(*toolchain)};
   for (StringRef request : drop_begin(fields, headerFields))
     batch.requests.push_back(unpack(request).value_or(Record()));
   return batch;
@@ -129,13 +128,12 @@ Error serveBatch(const std::string &path, std::vector<std::string> workerCommand
   Expected<Batch> batch = readBatch(path);
   if (!batch)
     return batch.takeError();
-  std::unique_ptr<BackEnd> backEnd = BackEnd::create(batch->codegen.cpu, batch->tools);
   if (batch->toolchain.isOwn())
     batch->toolchain.lld = std::move(workerCommand);
-  WorkerSetup setup{.codegen = batch->codegen, .backEnd = *backEnd, .toolchain = batch->toolchain};
-  Key tools = setup.toolsKey();
+  WorkerSetup setup{.codegen = batch->codegen, .toolchain = batch->toolchain};
+  Key tools = setup.toolchain.key();
   if (tools.digest() != batch->toolsIdentity)
-    return fileError(batch->tools.front(),
+    return fileError(setup.toolchain.job ? setup.toolchain.clang : setup.toolchain.lld.front(),
                      "this machine lacks it, or has another one or other variables for it");
 
   std::error_code code;

@@ -10,8 +10,7 @@ namespace kerf {
 
 struct Batch {
   CodegenOptions codegen;
-  /// These are the back end's tools, and the digest of `WorkerSetup::toolsKey`.
-  std::vector<std::string> tools;
+  /// This is the digest of the toolchain's key.
   std::string toolsIdentity;
   Toolchain toolchain;
   std::vector<Record> requests;

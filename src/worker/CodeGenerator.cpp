@@ -1,6 +1,8 @@
 #include "worker/CodeGenerator.h"
 
-#include "toolchain/Toolchain.h"
+#include "target/amdgpu/ModulePasses.h"
+#include "target/nvptx/LocalCallees.h"
+#include "toolchain/PieceCompiler.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -101,6 +103,8 @@ Expected<std::unique_ptr<TargetMachine>> createMachine(const CodegenOptions &opt
 
 /// The passes and their tuning are those of lld's optimizer.
 Error optimize(Module &module, TargetMachine &machine, StringRef passes, unsigned level) {
+  if (passes == noPasses)
+    return Error::success();
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager cycles;
@@ -150,8 +154,13 @@ Error serve(Module &module, const CodegenOptions &options, const BackEndJob &job
   module.setDataLayout((*machine)->createDataLayout());
   // As in llc, the options add to each function's own features.
   codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), module);
-  if (Error error = optimize(module, **machine, job.passes, options.optimizerLevel))
+  if (Error error = job.passes == modulePasses
+                        ? runModulePasses(module, **machine, Processor::Known)
+                        : optimize(module, **machine, job.passes, options.optimizerLevel))
     return error;
+  // A module that is only printed is yet to be cut.
+  if (module.getTargetTriple().isNVPTX())
+    (job.code == BackEndJob::Code::None ? markLocalCallees : restoreLocalCallees)(module);
   auto print = [&](raw_ostream &file) {
     module.print(file, nullptr);
     return Error::success();

@@ -14,9 +14,6 @@ TaskResult runTask(const WorkerSetup &setup, const Record &record) {
     return {.error = toString(result.takeError())};
   if (!result->error.empty())
     return {.error = setup.quotesErrors ? result->error : "the code generator reports an error"};
-  if (request->work != Work::Optimize && request->work != Work::LayOutLds)
-    if (Error error = setup.backEnd.assemble(setup.codegen, *result))
-      return {.error = toString(std::move(error))};
   return std::move(*result);
 }
 

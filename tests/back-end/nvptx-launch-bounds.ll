@@ -1,9 +1,9 @@
 ; ptxas holds a local callee to the registers that its kernel's launch bounds allow, but only if it
-; sees both. Otherwise nvlink refuses the program.
+; sees both. Otherwise nvlink refuses the parts.
 ; REQUIRES: cuda
 ; RUN: %{nvptx-check} %s compile
 ; RUN: %{nvptx-check} %s 3
-; RUN: kerf compile %s --mcpu sm_80 --optimize parts --no-cache -o %t
+; RUN: kerf compile %s --mcpu sm_80 --optimize groups --no-cache -o %t
 
 target triple = "nvptx64-nvidia-cuda"
 

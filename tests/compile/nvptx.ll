@@ -1,21 +1,30 @@
 ; Calls, recursion, a table, strings and shared memory cross between units, and the bytes depend on
 ; neither the cache nor the workers.
 ; REQUIRES: cuda
-; RUN: %{python} %{support}/nvptx_check.py kerf %s compile
+; RUN: %{nvptx-check} %s compile
 ; RUN: rm -rf %t && mkdir %t
-; RUN: kerf compile %s --mcpu sm_80 -j1 --no-cache -o %t/cold
-; RUN: env KERF_CACHE_DIR=%t/cache kerf compile %s --mcpu sm_80 -j3 -o %t/first
+; DEFINE: %{compile} = env KERF_BUCKET_SIZE=1 KERF_CACHE_DIR=%t/cache kerf compile --mcpu sm_80
+; RUN: %{compile} %s -j1 --no-cache -o %t/cold
+; RUN: %{compile} %s -j3 -o %t/first
 ; RUN: cmp %t/cold %t/first
 ; RUN: sed 's/i32 41/i32 42/' %s > %t/edited.ll
-; RUN: kerf compile %t/edited.ll --mcpu sm_80 -j1 --no-cache -o %t/cold
-; RUN: env KERF_CACHE_DIR=%t/cache kerf compile %t/edited.ll --mcpu sm_80 -o %t/warm --stats - \
-; RUN:   | FileCheck %s
+; RUN: %{compile} %t/edited.ll -j1 --no-cache -o %t/cold
+; RUN: %{compile} %t/edited.ll -o %t/warm --stats - | FileCheck %s
 ; RUN: cmp %t/cold %t/warm
 ; CHECK: "misses": 1,
+;
+; Another input with the same PTX needs no ptxas. The script stands for one that may run only once.
+; RUN: printf '#!/bin/sh\nmkdir "%t/ran" && exec ptxas "$@"\n' > %t/once && chmod +x %t/once
+; RUN: env KERF_PTXAS=%t/once %{compile} %s -o %t/once.cubin
+; RUN: opt %s -o %t/same.bc
+; RUN: env KERF_PTXAS=%t/once %{compile} %t/same.bc -o %t/again.cubin
+; RUN: cmp %t/once.cubin %t/again.cubin
 ;
 ; RUN: sed 's/"membar.gl;"/"nonsense;"/' %s > %t/bad.ll
 ; RUN: not kerf compile %t/bad.ll --mcpu sm_80 -o %t/bad 2>&1 | FileCheck %s --check-prefix=BAD
 ; BAD: error: {{.*}}in function 'twice': {{.*}}ptxas
+; RUN: sed 's/@vprintf/@missing/' %s > %t/bad.ll
+; RUN: not kerf compile %t/bad.ll --mcpu sm_80 -o %t/bad 2>&1 | grep "extern function 'missing'"
 
 target triple = "nvptx64-nvidia-cuda"
 

@@ -3,6 +3,7 @@
 ; REQUIRES: cuda
 ; RUN: %{nvptx-check} %s 4 | FileCheck %s
 ; CHECK: {{^}}4 kernels keep their resources
+; RUN: %{nvptx-check} %s compile
 target triple = "nvptx64-nvidia-cuda"
 
 @.str = private unnamed_addr addrspace(1) constant [6 x i8] c"kerf\0A\00"

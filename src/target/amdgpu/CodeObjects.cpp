@@ -22,8 +22,6 @@ bool isUndefined(object::ELFSymbolRef symbol) {
 
 class AMDGPUBackEnd final : public BackEnd {
 public:
-  using BackEnd::BackEnd;
-
   bool accepts(const Triple &triple) const override { return triple.isAMDGCN(); }
 
   bool hasFunctions(StringRef object) const override {
@@ -59,16 +57,13 @@ public:
     return merged;
   }
 
-  std::vector<std::string> linkCommand(const CodegenOptions &) const override {
-    return {tools.back(), "-flavor", "gnu", "-shared", "--no-undefined"};
+  std::vector<std::string> linkArguments(const CodegenOptions &, StringRef) const override {
+    return {"-flavor", "gnu", "-shared", "--no-undefined", "-o", "linked", "module.o"};
   }
-  StringRef objectExtension() const override { return ".o"; }
 };
 
 } // namespace
 
-std::unique_ptr<BackEnd> createAMDGPUBackEnd(std::vector<std::string> tools) {
-  return std::make_unique<AMDGPUBackEnd>(std::move(tools));
-}
+std::unique_ptr<BackEnd> createAMDGPUBackEnd() { return std::make_unique<AMDGPUBackEnd>(); }
 
 } // namespace kerf

@@ -1,11 +1,13 @@
-// LLVM writes only PTX. ptxas turns each piece's into a relocatable cubin, and nvlink links those.
+// LLVM writes only PTX. kerf joins the pieces' PTX, and one run of ptxas makes a cubin of it.
 
 #include "target/nvptx/Cubins.h"
 
-#include "process/Process.h"
-#include "support/Scratch.h"
+#include "target/nvptx/JoinPtx.h"
+#include "target/nvptx/Ptx.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -21,10 +23,30 @@ std::vector<std::string> debugFlags(StringRef ptx) {
   return {};
 }
 
+StringRef findObstacleToJoining(const Module &module) {
+  // DWARF has the numbers of the source files among its bytes.
+  for (const DICompileUnit *unit : module.debug_compile_units())
+    if (!unit->isDebugDirectivesOnly())
+      return "PTX with DWARF cannot be joined";
+  if (!module.getModuleInlineAsm().empty())
+    return "it has assembly outside its functions";
+  if (!module.alias_empty())
+    return "a PTX alias must be beside its target and its callers";
+  if (module.getNamedValue("llvm.global_ctors") || module.getNamedValue("llvm.global_dtors"))
+    return "the back end names its constructors after the whole module";
+  return "";
+}
+
+/// The back end renames a local symbol in this way, but not one that a cut has made external.
+std::string validName(StringRef name) {
+  std::string valid;
+  for (char letter : name)
+    valid += isAlnum(letter) || letter == '_' || letter == '$' ? StringRef(&letter, 1) : "_$_";
+  return valid;
+}
+
 class NVPTXBackEnd final : public BackEnd {
 public:
-  using BackEnd::BackEnd;
-
   bool accepts(const Triple &triple) const override { return triple.isNVPTX(); }
 
   // LLVM takes the PTX version from its options, and not from the functions that ask for one.
@@ -39,56 +61,57 @@ public:
       options.features += (options.features.empty() ? "+ptx" : ",+ptx") + utostr(newest);
   }
 
-  Error assemble(const CodegenOptions &options, TaskResult &result) const override {
-    std::unique_ptr<Scratch> scratch;
-    if (Error error = Scratch::create().moveInto(scratch))
-      return error;
-    if (Error error = scratch->write("unit.ptx", result.code).takeError())
-      return error;
-    std::vector<std::string> command = {ptxas(),    "-c", "-arch=" + options.cpu,
-                                        "unit.ptx", "-o", "unit.cubin"};
-    std::vector<std::string> flags = debugFlags(result.code);
-    if (options.level == 0 && !is_contained(flags, "-O0"))
-      flags.emplace_back("-O0");
-    append_range(command, flags);
-
-    // ptxas writes its arguments into the object, so it runs inside the folder.
-    Expected<ProcessResult> run = runProgramOrFail(command, scratch->folder());
-    if (!run)
-      return run.takeError();
-    if (StringRef said = StringRef(run->err).rtrim(); !said.empty())
-      result.warnings.push_back(said.str());
-    return readFile(scratch->path("unit.cubin")).moveInto(result.code);
-  }
-
-  // ptxas loads only the system's libraries, so any copy of it on any machine will do.
-  Key assemblerKey() const override {
-    Key key = BackEnd::assemblerKey();
-    key.addProgram(ptxas()).addEnvironment({"PTXAS_"});
-    return key;
+  StringRef prepare(Module &module) override {
+    if (StringRef obstacle = findObstacleToJoining(module); !obstacle.empty())
+      return obstacle;
+    size_t unnamed = 0;
+    for (GlobalValue &global : module.global_values()) {
+      StringRef name = global.getName();
+      if (global.hasLocalLinkage() && !name.starts_with("llvm.") && !name.starts_with("nvvm."))
+        global.setName(name.empty() ? "__unnamed_" + utostr(++unnamed) : validName(name));
+      places.try_emplace(global.getName(), places.size());
+    }
+    return "";
   }
 
   Expected<std::vector<std::string>> join(ArrayRef<PieceObject> objects,
-                                          const JoinOptions &) const override {
-    std::vector<std::string> cubins;
-    for (const PieceObject &object : objects)
-      cubins.push_back(object.bytes.str());
-    return cubins;
+                                          const JoinOptions &options) const override {
+    std::vector<std::string> joined(1);
+    if (Error error = joinPtx(to_vector(map_range(objects, std::mem_fn(&PieceObject::bytes))),
+                              {options.localNames, places})
+                          .moveInto(joined.front()))
+      return error;
+    return joined;
   }
 
-  std::vector<std::string> linkCommand(const CodegenOptions &options) const override {
-    return {tools.back(), "-arch=" + options.cpu};
+  std::vector<std::string> linkArguments(const CodegenOptions &options,
+                                         StringRef ptx) const override {
+    std::vector<std::string> words = debugFlags(ptx);
+    if (options.level == 0 && !is_contained(words, "-O0"))
+      words.emplace_back("-O0");
+    words.insert(words.end(), {"-arch=" + options.cpu, "-o", "linked", "module.ptx"});
+    return words;
   }
-  StringRef objectExtension() const override { return ".cubin"; }
+
+  StringRef findCulprit(StringRef ptx, StringRef error) const override {
+    size_t line = 0;
+    if (error.split("module.ptx, line ").second.consumeInteger(10, line))
+      return "";
+    StringRef rest = ptx;
+    for (; line > 1 && rest.contains('\n'); --line)
+      rest = rest.substr(rest.find('\n') + 1);
+    for (const PtxEntity &entity : readPtx(ptx))
+      if (rest.begin() < entity.text.end())
+        return entity.kind == PtxEntity::Kind::Function ? entity.name : "";
+    return "";
+  }
 
 private:
-  const std::string &ptxas() const { return tools.front(); }
+  StringMap<size_t> places;
 };
 
 } // namespace
 
-std::unique_ptr<BackEnd> createNVPTXBackEnd(std::vector<std::string> tools) {
-  return std::make_unique<NVPTXBackEnd>(std::move(tools));
-}
+std::unique_ptr<BackEnd> createNVPTXBackEnd() { return std::make_unique<NVPTXBackEnd>(); }
 
 } // namespace kerf

@@ -4,6 +4,6 @@
 
 namespace kerf {
 
-std::unique_ptr<BackEnd> createNVPTXBackEnd(std::vector<std::string> tools);
+std::unique_ptr<BackEnd> createNVPTXBackEnd();
 
 } // namespace kerf

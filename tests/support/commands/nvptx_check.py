@@ -2,22 +2,25 @@
 """Check that an NVPTX module splits into parts that link into the same program.
 
 usage: nvptx_check.py KERF MODULE PARTS
-       nvptx_check.py KERF MODULE compile
+       nvptx_check.py KERF MODULE compile [FLAG...]
 
 There must be exactly PARTS parts. They go through llc, ptxas and nvlink, from PATH, and nvlink must
 give every kernel the registers, stack and shared memory that it gives it unsplit. No mutable
-variable may exist twice. With `compile`, the same holds for the code object that `kerf compile`
-makes, from two units or more, or from as many as the module's `; Units: N` line says.
+variable may exist twice.
+
+With `compile`, the cubin of `kerf compile` must have the code, data and resources that llc and
+ptxas make of the whole module, byte for byte. The FLAGs are for that ptxas. There must be two units
+or more, or as many as the module's `; Units: N` line says.
 """
 
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from lib.checking import Mismatch, building_reference, run
+from lib.code_objects import ElfFile
 from lib.pieces import Compilation, split, stated_count
 from lib.variables import compare_variables, compare_variables_in_parts
 
@@ -43,14 +46,30 @@ def build(modules, output):
     return resources(run(*command, stderr=subprocess.STDOUT))
 
 
-def build_with_kerf(kerf, module, scratch):
-    nvlink = scratch / "verbose-nvlink"
-    nvlink.write_text(f'#!/bin/sh\nexec "{shutil.which("nvlink")}" -v "$@"\n')
-    nvlink.chmod(0o755)
-    flags = [f"--mcpu={ARCH}", f"--mattr={PTX}", "-o", scratch / "actual"]
-    done = Compilation([kerf, "compile", module, *flags], scratch, KERF_NVLINK=str(nvlink))
-    done.demand_units(stated_count("Units", module))
-    return resources(done.log)
+def loaded_sections(cubin):
+    file = ElfFile(cubin)
+    return {
+        section.name: (section.size, section.align, file.contents(section))
+        for section in file.sections
+        if section.name.startswith((".text.", ".nv.", ".rel", ".debug_line"))
+    }
+
+
+def check_compile(kerf, module, flags, scratch):
+    ptx, expected, actual = scratch / "module.ptx", scratch / "expected", scratch / "actual"
+    with building_reference():
+        run("llc", f"-mcpu={ARCH}", f"-mattr={PTX}", module, "-o", ptx)
+        run("ptxas", *flags, f"-arch={ARCH}", ptx, "-o", expected)
+    command = [kerf, "compile", module, f"--mcpu={ARCH}", f"--mattr={PTX}", "-o", actual]
+    size = "1" if module.suffix == ".ll" else ""
+    Compilation(command, scratch, KERF_BUCKET_SIZE=size).demand_units(stated_count("Units", module))
+    theirs, ours = loaded_sections(expected), loaded_sections(actual)
+    if differing := [name for name in theirs | ours if theirs.get(name) != ours.get(name)]:
+        raise Mismatch(f"{len(differing)} sections differ: {', '.join(differing[:10])}")
+    kernels = sum(name.startswith(".nv.constant0.") for name in theirs)
+    if not kernels:
+        raise Mismatch("the cubin has no kernel")
+    print(f"{kernels} kernels have the code of llc and ptxas")
 
 
 def build_parts(kerf, module, count, scratch):
@@ -59,13 +78,10 @@ def build_parts(kerf, module, count, scratch):
     return build(parts, scratch / "actual")
 
 
-def check(kerf, module, how, scratch):
+def check_split(kerf, module, count, scratch):
     with building_reference():
         expected = build([module], scratch / "expected")
-    if how == "compile":
-        actual = build_with_kerf(kerf, module, scratch)
-    else:
-        actual = build_parts(kerf, module, int(how), scratch)
+    actual = build_parts(kerf, module, count, scratch)
     compare_variables(scratch / "expected", scratch / "actual", [module])
     if not expected:
         raise Mismatch("nvlink reported no kernel")
@@ -76,10 +92,14 @@ def check(kerf, module, how, scratch):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
+    if len(sys.argv) < 4:
         sys.exit(__doc__)
+    kerf, module, how, *flags = sys.argv[1:]
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            check(sys.argv[1], Path(sys.argv[2]), sys.argv[3], Path(scratch))
+            if how == "compile":
+                check_compile(kerf, Path(module), flags, Path(scratch))
+            else:
+                check_split(kerf, Path(module), int(how), Path(scratch))
         except Mismatch as problem:
-            sys.exit(f"FAIL {sys.argv[2]}: {problem}")
+            sys.exit(f"FAIL {module}: {problem}")

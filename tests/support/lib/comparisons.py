@@ -87,8 +87,11 @@ def check_compile(kerf, module, scratch, cpu=CPU, level=2, units=None):
     flags = [f"-O{level}", f"-mcpu={processor}", *(f"-mattr={m[-1]}{m[:-1]}" for m in modes)]
     with building_reference():
         build([module], expected, flags)
+    # Each of a test's few functions is to be a bucket.
+    size = "1" if module.stat().st_size < 1 << 17 else ""
     command = [kerf, "compile", module, "--mcpu", cpu, f"-O{level}", "-o", actual]
-    Compilation(command, scratch).demand_units(either(units, stated_count("Units", module)))
+    done = Compilation(command, scratch, KERF_BUCKET_SIZE=size)
+    done.demand_units(either(units, stated_count("Units", module)))
     check_code(expected, actual, [module], exact=True)
     theirs, ours = CodeObject(expected), CodeObject(actual)
     # llc's comes before the functions that have sections of their own.

@@ -1,8 +1,8 @@
 ; REQUIRES: cuda
 ; Groups work for NVPTX too: shared memory that is only written goes, and a variable stays one.
 ; RUN: rm -rf %t && mkdir %t
-; RUN: kerf compile %s --mcpu sm_80 --optimize groups --no-cache --stats - -o %t/out \
-; RUN:   | grep '"optimizes": true' | count 3
+; RUN: env KERF_BUCKET_SIZE=1 kerf compile %s --mcpu sm_80 --optimize groups --no-cache --stats - \
+; RUN:   -o %t/out | grep '"optimizes": true' | count 3
 ; RUN: llvm-nm %t/out | FileCheck %s --implicit-check-not=unread --implicit-check-not=counter
 ; CHECK: T a
 ; CHECK: T b
