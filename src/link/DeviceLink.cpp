@@ -75,6 +75,8 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
       return make_error<NotServed>(obstacle);
   if (!inputs.hasDeviceBitcode)
     return make_error<NotServed>("it has no bitcode to compile");
+  if (inputs.triple.empty())
+    return make_error<NotServed>("its bitcode is damaged, or for a target that kerf does not know");
 
   CodegenOptions codegen = command.codegen;
   codegen.triple = inputs.triple;

@@ -70,7 +70,9 @@ Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variab
                                      StringRef lastResort, StringRef compilers) {
   std::string found = foundByCallers();
   auto leadsBackHere = [&](StringRef path) { return is_contained(split(found, '\n'), path); };
-  if (std::string named = sys::Process::GetEnv(variable).value_or(""); !named.empty()) {
+  // A wrapper may run in another folder, where a relative name of its own leads nowhere.
+  if (std::string named = sys::Process::GetEnv(variable).value_or("");
+      !named.empty() && !leadsBackHere(named)) {
     ErrorOr<std::string> path = sys::findProgramByName(named);
     if (!path || !sys::fs::can_execute(*path))
       return makeError(variable + " is '" + named + "', which is not a program");

@@ -1,0 +1,23 @@
+# usage: tables.sh BIN CPU LINK-CHECK...
+# Links table.hip with the toolchain in BIN. The checker does not count loads and stores, so this
+# does: a piece that saw only one side of some LDS could drop the other.
+set -ex
+bin=$1 cpu=$2
+shift 2
+flags=(-plugin-opt=mcpu="$cpu" -plugin-opt=-amdgpu-internalize-symbols)
+accesses() {
+  llvm-objdump -d "$1" | awk '/>:$/ { name = $2 } $1 ~ /^ds_/ { print name, $1 }' | sort
+}
+for memory in GLOBAL LDS; do
+  "$bin/clang" --no-default-config -x hip -O3 -nogpuinc -nogpulib -fgpu-rdc -c -emit-llvm \
+    --offload-device-only --offload-arch="$cpu" -D$memory "${0%/*}/table.hip" -o table.bc
+  "$@" table.bc --toolchain "$bin" --mode stand-ins "${flags[@]/#/--flag=}"
+done
+"$bin/ld.lld" -shared "${flags[@]}" table.bc -o expected
+accesses expected >expected.txt
+grep '<first>: ds_' expected.txt
+for size in 1 4; do
+  KERF_LLD=$bin/ld.lld KERF_BUCKET_SIZE=$size KERF_STATS=stats.json KERF_NO_CACHE=1 \
+    "$(kerf tools)/ld.lld" -shared "${flags[@]}" table.bc -o out
+  accesses out | diff expected.txt -
+done
