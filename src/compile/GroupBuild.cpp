@@ -318,6 +318,9 @@ StringSet<> GroupBuild::dropUnusedGroups() {
   StringSet<> demanded;
   auto isNeeded = [&](SymbolId id) {
     const Symbol &symbol = index[id];
+    // An address may be taken by a group of any stage, or by a variable.
+    if (symbol.escapes())
+      return true;
     return endsLocal(index, grouping, id)
                ? demanded.contains(symbol.unescapedName())
                : !symbol.isDiscardableIfUnused() || !symbol.listedIn.empty();

@@ -18,10 +18,13 @@ Parameter describeArgument(Tokens argument, bool callerHasStack) {
   StringRef type = textOf(takeType(argument));
   if (argument.empty())
     return {};
-  const Token &value = argument.back();
+  // The sign of an exponent makes three tokens of `2.5e+00`.
+  bool hasPlus = argument.size() >= 3 && argument.drop_back().back().text == "+";
+  Tokens whole = argument.take_back(hasPlus ? 3 : 1);
+  const Token &value = whole.front();
   bool isNumber = value.kind == Word && (isDigit(value.text.front()) || value.text.front() == '-' ||
                                          hasWord("true false", value.text));
-  return {.number = isNumber ? value.text.str() : "",
+  return {.number = isNumber ? textOf(whole).str() : "",
           .mayBeStack = callerHasStack && value.kind == Local &&
                         (type == "ptr" || type == "ptr addrspace(5)")};
 }

@@ -1,6 +1,7 @@
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s
-; RUN: %{link-check} %s --exact
+; lld folds all the calls, by way of numbers that are handed on and returned. Those cross no border.
+; RUN: %{link-check} %s --exact --mode buckets --mode copies --mode whole
 ; RUN: kerf split %s -o %t --parts 128 --strategy search
 ; RUN: ls %t | grep part- | count 32
 ; RUN: kerf split %s -o %t --parts 128

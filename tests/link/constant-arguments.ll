@@ -1,8 +1,8 @@
 ; A shared callee is told the numbers that all its calls pass, and no others. Each callee here has
 ; the instructions that lld gives it, since its last parameters are all that lld removes.
-; RUN: %{link-check} %s --exact --mode stand-ins --groups 5
 ; RUN: rm -rf %t && mkdir %t && cd %t && %{as} %s -o in.bc && %{ld} in.bc -o expected
 ; RUN: env KERF_BUCKET_SIZE=1 %{link} in.bc && %{missed} 5 99 kinds differs relayed
+; RUN: %{python} %{support}/check_code.py expected out
 ; DEFINE: %{list} = llvm-objdump -d --no-leading-addr --disassemble-symbols=kinds,differs,relayed
 ; DEFINE: %{instructions} = sed -n '/>:$/,/s_setpc/{s,//.*,,;p}' | sort
 ; RUN: %{list} expected | %{instructions} > expected.s && grep 0x1234 expected.s

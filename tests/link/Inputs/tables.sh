@@ -16,7 +16,7 @@ done
 "$bin/ld.lld" -shared "${flags[@]}" table.bc -o expected
 accesses expected >expected.txt
 grep '<first>: ds_' expected.txt
-for size in 1 4; do
+for size in 4 1; do
   KERF_LLD=$bin/ld.lld KERF_BUCKET_SIZE=$size KERF_STATS=stats.json KERF_NO_CACHE=1 \
     "$(kerf tools)/ld.lld" -shared "${flags[@]}" table.bc -o out
   accesses out | diff expected.txt -

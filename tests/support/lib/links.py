@@ -16,13 +16,12 @@ from lib.pieces import Compilation
 
 INTERNALIZE = "-plugin-opt=-amdgpu-internalize-symbols"
 USUAL_SIZE = 5000
-# The last two modes have small buckets, so that even a test's few functions are a large group. An
+# All modes but "buckets" have small ones, so that even a test's few functions are a large group. An
 # option that bears on calls rules out stand-ins, although this one only states LLVM's default.
-MODES = {
-    "buckets": [],
-    "stand-ins": [],
-    "copies": ["-plugin-opt=-amdgpu-function-calls=true"],
-}
+COPYING = "-plugin-opt=-amdgpu-function-calls=true"
+MODES = ["buckets", "stand-ins", "copies"]
+# In this mode the optimizer sees the whole module, and only then is it cut.
+WHOLE = "whole"
 
 
 @cache
@@ -85,7 +84,11 @@ class Link:
     def check(self, mode, small_size=1):
         """Returns kerf's run, and the checker's pairs of kernels."""
         try:
-            done = self.run(USUAL_SIZE if mode == "buckets" else small_size, MODES[mode])
+            done = self.run(
+                USUAL_SIZE if mode == "buckets" else small_size,
+                [COPYING] * (mode == "copies"),
+                KERF_OPTIMIZE="whole" if mode == WHOLE else "groups",
+            )
             return done, check_code(self.expected, self.actual, self.texts)
         except Mismatch as problem:
             raise Mismatch(f"with {mode}: {problem}") from None
