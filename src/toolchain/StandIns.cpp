@@ -97,6 +97,8 @@ std::string changeRegisters(const CalleeFacts &callee) {
   std::vector<std::string> outputs;
   for (const auto &[name, constraint] : findOutputs(callee))
     outputs.push_back("={" + constraint + "}");
+  // At -O0 an AGPR is copied to a free VGPR, which is one more unless the others have come first.
+  std::ranges::reverse(outputs);
 
   // Only the mask of a call to an unknown function has the trap handler's address. That call comes
   // first, or its implicit arguments would take registers of their own until then.

@@ -1,12 +1,12 @@
-; With -amdgpu-function-calls=false the back end inlines what it can. The rest is still compiled
-; function by function.
+; With -amdgpu-function-calls=false the back end inlines what it can. It would inline a stand-in
+; too, so each kernel is compiled with what is left of its callees.
 ; RUN: env KERF_BUCKET_SIZE=1 kerf compile %s --mcpu gfx90a -mllvm -amdgpu-function-calls=false \
 ; RUN:   --no-cache -o %t --stats - | FileCheck %s --implicit-check-not=fallback --implicit-check-not=square
 ; RUN: llc %s -mcpu=gfx90a -amdgpu-function-calls=false -relocation-model=pic -filetype=obj -o %t.o
 ; RUN: ld.lld -shared %t.o -o %t.llc
 ; RUN: llvm-objcopy -O binary -j .text %t %t.text && llvm-objcopy -O binary -j .text %t.llc %t.want
 ; RUN: cmp %t.text %t.want
-; CHECK: "misses": 4,
+; CHECK: "misses": 2,
 
 target triple = "amdgcn-amd-amdhsa"
 
