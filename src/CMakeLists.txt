@@ -52,7 +52,6 @@ add_library(kerf-library STATIC
   index/Reason.cpp
   index/ShownVariables.cpp
   ir/Body.cpp
-  ir/Canonical.cpp
   ir/CodeSize.cpp
   ir/Extract.cpp
   ir/Indexer.cpp
@@ -67,7 +66,6 @@ add_library(kerf-library STATIC
   ir/Readers.cpp
   ir/Reads.cpp
   ir/References.cpp
-  ir/SharedTypes.cpp
   ir/Source.cpp
   ir/SymbolMap.cpp
   ir/Workspace.cpp

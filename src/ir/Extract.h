@@ -10,9 +10,8 @@ namespace kerf {
 /// call returns.
 using ModuleVisitor = llvm::function_ref<Error(size_t number, PieceExtractor &piece)>;
 
-/// Builds every piece of `layout`, in parallel, and stops at the first error. The pieces only
-/// declare the `sharedTypes`, which may be null.
+/// Builds every piece of `layout`, in parallel, and stops at the first error.
 Error extractPieces(NativeProgram &program, const Layout &layout, DebugInfo debugInfo,
-                    ModuleVisitor visit, const SharedTypes *sharedTypes = nullptr);
+                    ModuleVisitor visit);
 
 } // namespace kerf

@@ -14,7 +14,7 @@ namespace kerf {
 
 /// Numbers `globals` afresh, so that their names depend only on their own module.
 void renumber(llvm::ArrayRef<llvm::GlobalValue *> globals,
-              llvm::function_ref<llvm::StringRef(llvm::StringRef)> stemOf = withoutNumber);
+              llvm::function_ref<llvm::StringRef(llvm::StringRef)> stemOf);
 
 /// Returns whether the module has any assembly. Assembly can name a symbol without LLVM seeing it,
 /// so no symbol of such a module may be renamed.

@@ -50,15 +50,14 @@ static Expected<bool> haveOwnSubprograms(ArrayRef<std::unique_ptr<Workspace>> wo
 }
 
 Expected<std::unique_ptr<NativeProgram>> NativeProgram::load(Source source, unsigned threads,
-                                                             const WarningHandler &warnings,
-                                                             Vocabulary vocabulary) {
+                                                             const WarningHandler &warnings) {
   Journal::Input input{source.name().str(), source.bytes().size()};
   {
     Journal::Reading scanning(source.journal(), input);
     input.threads = affordableReaders(source.bytes(), threadCount(threads));
   }
   Journal::Reading reading(source.journal(), input);
-  std::unique_ptr<NativeProgram> program(new NativeProgram(std::move(source), vocabulary));
+  std::unique_ptr<NativeProgram> program(new NativeProgram(std::move(source)));
   Expected<bool> valid = program->read(input.threads);
   if (!valid)
     return valid.takeError();
@@ -71,7 +70,7 @@ Expected<std::unique_ptr<NativeProgram>> NativeProgram::load(Source source, unsi
   Expected<Source> mended = program->input.rewrite(warnings);
   if (!mended)
     return mended.takeError();
-  return load(std::move(*mended), threads, warnings, vocabulary);
+  return load(std::move(*mended), threads, warnings);
 }
 
 Error NativeProgram::rewrite(std::unique_ptr<NativeProgram> &program,
@@ -80,9 +79,8 @@ Error NativeProgram::rewrite(std::unique_ptr<NativeProgram> &program,
   if (!edited)
     return edited.takeError();
   unsigned threads = program->threads();
-  Vocabulary vocabulary = program->vocabulary;
   program.reset();
-  return load(std::move(*edited), threads, warnings, vocabulary).moveInto(program);
+  return load(std::move(*edited), threads, warnings).moveInto(program);
 }
 
 Expected<bool> NativeProgram::read(unsigned threads, ArrayRef<std::string> unusualTags) {
@@ -98,7 +96,7 @@ Expected<bool> NativeProgram::read(unsigned threads, ArrayRef<std::string> unusu
   };
 
   Error error = runThreads(threads, [&](unsigned thread) -> Error {
-    if (Error error = Workspace::open(input, vocabulary, unusualTags).moveInto(workspaces[thread]))
+    if (Error error = Workspace::open(input, unusualTags).moveInto(workspaces[thread]))
       return error;
     Workspace &workspace = *workspaces[thread];
     NestingCheck nesting;
@@ -179,35 +177,25 @@ void NativeProgram::forgetBuildNumbers() {
   }));
 }
 
-ModuleMetadata &NativeProgram::metadata(unsigned thread, DebugInfo debugInfo,
-                                        const SharedTypes *types) {
+ModuleMetadata &NativeProgram::metadata(unsigned thread, DebugInfo debugInfo) {
   std::unique_ptr<ModuleMetadata> &known = metadataOf[thread];
   if (!known || (!known->hasTakenLists() && debugInfo == DebugInfo::Used))
-    known = std::make_unique<ModuleMetadata>(workspace(thread), debugInfo, types);
+    known = std::make_unique<ModuleMetadata>(workspace(thread), debugInfo);
   return *known;
 }
 
 Error NativeProgram::extract(const Layout &layout, const ExtractOptions &options,
                              PieceVisitor visit) {
-  if (options.forKeys && !std::exchange(isReadyForKeys, true))
-    cantFail(runThreads(threads(), [&](unsigned thread) {
-      workspace(thread).forgetBuildNumbers();
-      workspace(thread).forgetTypeNames();
-      return Error::success();
-    }));
-  if (options.forMerging && !sharedTypes)
-    sharedTypes.emplace(*this);
+  assert(!options.forKeys && !options.forMerging && "only pieces of text are compiled");
   auto write = [&](size_t number, PieceExtractor &piece) {
-    Renaming renaming = options.forKeys ? piece.makeCanonical() : Renaming();
     SmallVector<char, 0> bytes;
     if (raw_svector_ostream stream(bytes); options.asText)
       piece.module().print(stream, nullptr);
     else
       writeBitcode(piece.module(), bytes);
-    return visit(number, StringRef(bytes.data(), bytes.size()), std::move(renaming));
+    return visit(number, StringRef(bytes.data(), bytes.size()), Renaming());
   };
-  return extractPieces(*this, layout, options.debugInfo, write,
-                       sharedTypes ? &*sharedTypes : nullptr);
+  return extractPieces(*this, layout, options.debugInfo, write);
 }
 
 } // namespace kerf

@@ -6,13 +6,12 @@
 
 namespace kerf {
 
-/// The native engine's program. Several threads read, verify and index it, each into a workspace of
-/// its own.
+/// A module that kerf's own LLVM has read. Several threads read, verify and index it, each into a
+/// workspace of its own.
 class NativeProgram final : public Program {
 public:
   static Expected<std::unique_ptr<NativeProgram>> load(Source source, unsigned threads,
-                                                       const WarningHandler &warnings,
-                                                       Vocabulary vocabulary = Vocabulary::Plain);
+                                                       const WarningHandler &warnings);
 
   /// Replaces `program` with what `edit` makes of the whole module, which is read twice more.
   static Error rewrite(std::unique_ptr<NativeProgram> &program, const WarningHandler &warnings,
@@ -28,7 +27,7 @@ public:
   Workspace &workspace(unsigned thread) { return *workspaces[thread]; }
   /// Returns the thread's metadata. Once its lists have been taken, only that object has them, so
   /// it is kept for later pieces.
-  ModuleMetadata &metadata(unsigned thread, DebugInfo debugInfo, const SharedTypes *types);
+  ModuleMetadata &metadata(unsigned thread, DebugInfo debugInfo);
   /// Returns the thread that read the symbol's body, or 0 if it has none.
   unsigned readerOf(SymbolId symbol) const { return readers[symbol]; }
   /// Returns the symbol in its reader's workspace. It must not be used during extraction.
@@ -57,23 +56,19 @@ public:
   void forgetBuildNumbers();
 
 private:
-  NativeProgram(Source source, Vocabulary vocabulary)
-      : input(std::move(source)), vocabulary(vocabulary) {}
+  explicit NativeProgram(Source source) : input(std::move(source)) {}
 
   /// Returns false if the verifier objects.
   Expected<bool> read(unsigned threads, llvm::ArrayRef<std::string> unusualTags = {});
 
   Source input;
-  Vocabulary vocabulary;
   std::vector<std::unique_ptr<Workspace>> workspaces;
   /// These are the functions that each thread read, and the thread that read each symbol.
   std::vector<std::vector<SymbolId>> shares;
   std::vector<unsigned> readers;
   Index symbolIndex;
-  std::optional<SharedTypes> sharedTypes;
   std::vector<std::unique_ptr<ModuleMetadata>> metadataOf;
   size_t sharedKinds = 0;
-  bool isReadyForKeys = false;
 };
 
 } // namespace kerf

@@ -264,7 +264,8 @@ Error PieceExtractor::build() {
     return makeError("internal error: a piece refers to '" + missing->getName() +
                      "', which its layout lacks");
 
-  return metadata.finish(contents);
+  metadata.finish(contents);
+  return Error::success();
 }
 
 } // namespace kerf

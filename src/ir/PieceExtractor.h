@@ -18,8 +18,6 @@ public:
   ~PieceExtractor();
 
   Error build();
-  /// Rids the built piece of what `ExtractOptions::forKeys` leaves out.
-  Renaming makeCanonical();
   llvm::Module &module() { return piece; }
 
 private:
@@ -34,8 +32,6 @@ private:
   void retarget(llvm::Use &use);
   void fill(Member member, llvm::GlobalValue &ours);
   void addLists();
-  void sortFunctions();
-  Renaming renumberLocals();
   void addOrderFunction();
 
   Workspace &workspace;

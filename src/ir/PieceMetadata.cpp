@@ -8,7 +8,6 @@
 // - A few nodes name a global of the input: `!callees`, a template argument, a debug record. They
 //   are pointed at the piece's global, or at nothing if the piece lacks it.
 //
-// Pieces that will be merged also get shared types as declarations, and placeholders for checksums.
 // An image gets as declarations the classes that are only scopes, or in signatures: a kernel that
 // names one typedef of a host's class would otherwise have all the types of that class's members.
 //
@@ -38,17 +37,10 @@ struct TypeEditor : DIType {
   }
 };
 
-/// A `DIFile` has its checksum outside its operands too, so only the string itself can be changed.
-/// Nothing looks a string up by its contents while a piece is being written.
-void overwrite(MDString &string, StringRef contents) {
-  copy(contents, const_cast<char *>(string.getString().data()));
-}
-
 } // namespace
 
-ModuleMetadata::ModuleMetadata(Workspace &workspace, DebugInfo debugInfo,
-                               const SharedTypes *sharedTypes)
-    : workspace(workspace), debugInfo(debugInfo), sharedTypes(sharedTypes) {
+ModuleMetadata::ModuleMetadata(Workspace &workspace, DebugInfo debugInfo)
+    : workspace(workspace), debugInfo(debugInfo) {
   indexNamedMetadata();
   if (NamedMDNode *list = workspace.module().getNamedMetadata(unitListName))
     for (MDNode *unit : list->operands())
@@ -99,24 +91,15 @@ void ModuleMetadata::takeUnitLists() {
       if (attached.contains(expression))
         continue;
       constants[scope ? scope->getSubprogram() : nullptr].push_back(expression);
-      allConstants.push_back(expression);
     }
     unit->replaceGlobalVariables(nullptr);
-    // A debugger looks for a macro only in the unit of the code where it has stopped.
-    if (!sharedTypes)
-      unit->replaceMacros(nullptr);
-    for (auto [number, list] : enumerate(unit->operands())) {
-      if (isa_and_nonnull<MDTuple>(list) && list != unit->getRawMacros()) {
-        unitLists.push_back({unit, static_cast<unsigned>(number), list});
+    for (auto [number, list] : enumerate(unit->operands()))
+      if (isa_and_nonnull<MDTuple>(list))
         unit->replaceOperandWith(number, nullptr);
-      }
-    }
   }
 }
 
 PieceMetadata::~PieceMetadata() {
-  if (auto [unit, list] = listingUnit; unit)
-    unit->replaceRetainedTypes(list);
   for (Operand operand : originalOperands)
     operand.node->replaceOperandWith(operand.number, operand.original);
   for (Record saved : originalRecords) {
@@ -126,8 +109,6 @@ PieceMetadata::~PieceMetadata() {
   }
   for (auto [type, line, flags] : declared)
     TypeEditor::set(*type, line, static_cast<DINode::DIFlags>(flags));
-  for (const auto &[string, digits] : checksums)
-    overwrite(*string, digits);
   for (unsigned variable : variables)
     input.units[input.variables[variable].unit]->replaceGlobalVariables(nullptr);
   input.visited.clear();
@@ -212,44 +193,6 @@ void PieceMetadata::declare(DICompositeType &type) {
     replace(type, type.getRawVTableHolder(), nullptr);
 }
 
-void PieceMetadata::restoreUnitLists() {
-  for (auto [unit, number, list] : input.unitLists) {
-    originalOperands.push_back({unit, number, nullptr});
-    unit->replaceOperandWith(number, list);
-    reach(*unit);
-  }
-  // A variable's function may have been optimized away too, and then no other piece has it.
-  for (MDNode *constant : input.allConstants)
-    reach(*constant);
-}
-
-/// The types go into the compile unit of their first user, whose language is theirs.
-Error PieceMetadata::listSharedTypes() {
-  DICompileUnit *unit = nullptr;
-  for (SymbolId user : input.sharedTypes->users()) {
-    if (Error error = input.workspace.read(user))
-      return error;
-    if (DISubprogram *own = cast<Function>(input.workspace.global(user)).getSubprogram();
-        own && !unit && own->getUnit()->getEmissionKind() == DICompileUnit::FullDebug)
-      unit = own->getUnit();
-  }
-  if (!unit)
-    return Error::success();
-  listingUnit = {unit, unit->getRetainedTypes().get()};
-  SmallVector<Metadata *> list;
-  for (DIScope *type : unit->getRetainedTypes())
-    list.push_back(type);
-  append_range(list, input.sharedTypes->findIn(input.workspace));
-  unit->replaceRetainedTypes(MDTuple::get(part.getContext(), list));
-  reach(*unit);
-  return Error::success();
-}
-
-void PieceMetadata::hideChecksums(Renaming &renaming) {
-  for (const auto &[string, digits] : checksums)
-    overwrite(*string, renaming.hideChecksum(digits).value_or(digits));
-}
-
 void PieceMetadata::requireType(DIType *type) {
   for (SmallVector<DIType *> types = {type}; !types.empty();) {
     DIType *next = types.pop_back_val();
@@ -295,13 +238,6 @@ void PieceMetadata::visitAll() {
 }
 
 void PieceMetadata::visit(MDNode &node) {
-  if (input.sharedTypes) {
-    if (!definesSharedTypes && input.sharedTypes->contains(node))
-      declare(cast<DICompositeType>(node));
-    else if (auto *file = dyn_cast<DIFile>(&node))
-      if (auto checksum = file->getRawChecksum())
-        checksums.try_emplace(checksum->Value, checksum->Value->getString());
-  }
   for (auto [number, operand] : enumerate(node.operands())) {
     if (!operand || isa<MDString>(operand))
       continue;
@@ -374,13 +310,8 @@ void PieceMetadata::listUnits() {
   }
 }
 
-Error PieceMetadata::finish(const PieceLayout &contents) {
-  definesSharedTypes = input.sharedTypes && contents.definesSharedTypes();
+void PieceMetadata::finish(const PieceLayout &contents) {
   definesOnlyVariablesTypes = contents.definesOnlyVariablesTypes;
-  if (definesSharedTypes)
-    restoreUnitLists();
-  if (Error error = definesSharedTypes ? listSharedTypes() : Error::success())
-    return error;
   addNamedMetadata(contents);
   for (const Body *body : bodies)
     for (MDNode *node : body->metadata)
@@ -400,19 +331,12 @@ Error PieceMetadata::finish(const PieceLayout &contents) {
   if (contents.describesConstants)
     for (MDNode *constant : input.constants.lookup(nullptr))
       reach(*constant);
-  for (SymbolId id : contents.droppedVariables) {
-    SmallVector<DIGlobalVariableExpression *, 1> expressions;
-    cast<GlobalVariable>(input.workspace.global(id)).getDebugInfo(expressions);
-    for (MDNode *expression : expressions)
-      reach(*expression);
-  }
 
   visitAll();
   for (const Body *body : bodies)
     for (DbgVariableRecord *record : body->globalRecords)
       retarget(*record);
   listUnits();
-  return Error::success();
 }
 
 } // namespace kerf

@@ -1,20 +1,17 @@
 #pragma once
 
 #include "index/Program.h"
-#include "ir/SharedTypes.h"
 #include "ir/SymbolMap.h"
 #include "ir/Workspace.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace llvm {
 class DICompileUnit;
+class DICompositeType;
 class DIGlobalVariableExpression;
 class DIType;
-class MDString;
-class MDTuple;
 } // namespace llvm
 
 namespace kerf {
@@ -23,8 +20,7 @@ namespace kerf {
 /// Unless debug info is kept in full, the constructor empties the compile units' lists for good.
 class ModuleMetadata {
 public:
-  /// With `sharedTypes`, the pieces are as `ExtractOptions::forMerging` wants them.
-  ModuleMetadata(Workspace &workspace, DebugInfo debugInfo, const SharedTypes *sharedTypes);
+  ModuleMetadata(Workspace &workspace, DebugInfo debugInfo);
 
   bool hasTakenLists() const { return debugInfo == DebugInfo::Used; }
 
@@ -40,18 +36,11 @@ private:
     llvm::DIGlobalVariableExpression *expression;
   };
 
-  struct Operand {
-    llvm::MDNode *node;
-    unsigned number;
-    llvm::Metadata *original;
-  };
-
   void indexNamedMetadata();
   void takeUnitLists();
 
   Workspace &workspace;
   DebugInfo debugInfo;
-  const SharedTypes *sharedTypes;
 
   /// Holds the entries of the named metadata lists, in input order.
   std::vector<NamedEntry> entries;
@@ -61,8 +50,6 @@ private:
   llvm::DenseMap<SymbolId, llvm::SmallVector<unsigned, 1>> entriesAbout;
 
   std::vector<llvm::DICompileUnit *> units;
-  /// Holds the units' enumerations, retained types and imports, once they have been taken.
-  std::vector<Operand> unitLists;
   /// Holds the compile units' global variables, in input order.
   std::vector<UnitVariable> variables;
   /// Maps each node to its position in `units` or `variables`.
@@ -70,7 +57,6 @@ private:
   /// Maps a subprogram to its local variables that have no storage. Those that are not local to any
   /// are filed under null.
   llvm::DenseMap<const llvm::MDNode *, llvm::SmallVector<llvm::MDNode *, 1>> constants;
-  std::vector<llvm::MDNode *> allConstants;
   /// Each piece reuses this set, so that its memory is allocated only once.
   llvm::DenseSet<const llvm::MDNode *> visited;
 };
@@ -86,12 +72,14 @@ public:
 
   void addBody(const Body &body, bool borrowed);
   /// Call this once the piece has all its globals and bodies.
-  Error finish(const PieceLayout &contents);
-  /// Writes placeholders over the checksums of the files that the piece reaches.
-  void hideChecksums(Renaming &renaming);
+  void finish(const PieceLayout &contents);
 
 private:
-  using Operand = ModuleMetadata::Operand;
+  struct Operand {
+    llvm::MDNode *node;
+    unsigned number;
+    llvm::Metadata *original;
+  };
   struct Record {
     llvm::DbgVariableRecord *record;
     llvm::Metadata *location;
@@ -104,8 +92,6 @@ private:
     uint32_t flags;
   };
 
-  void restoreUnitLists();
-  Error listSharedTypes();
   void declare(llvm::DICompositeType &type);
   void replace(llvm::MDNode &node, const llvm::Metadata *old, llvm::Metadata *ours);
   void addNamedMetadata(const PieceLayout &contents);
@@ -128,17 +114,12 @@ private:
   std::vector<unsigned> units, variables;
   std::vector<Operand> originalOperands;
   std::vector<Record> originalRecords;
-  bool definesSharedTypes = false;
   bool definesOnlyVariablesTypes = false;
   /// These are the types that the piece's variables have, or lead to.
   llvm::DenseSet<const llvm::DIType *> requiredTypes;
   /// These classes have been reached, and are visited once it is known whether they are required.
   llvm::SmallSetVector<llvm::DICompositeType *, 8> undecided;
   std::vector<Declared> declared;
-  /// This unit has been made to list the shared types, and had that list.
-  std::pair<llvm::DICompileUnit *, llvm::MDTuple *> listingUnit;
-  /// This has each checksum with its true digits, in the order in which the piece reaches them.
-  llvm::MapVector<llvm::MDString *, std::string> checksums;
 };
 
 } // namespace kerf

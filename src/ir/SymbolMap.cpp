@@ -88,12 +88,6 @@ GlobalObject &declareWithSize(const GlobalValue &input, Module &piece) {
   return variable;
 }
 
-void leaveComdat(GlobalObject &object, StringRef codeSection) {
-  if (isa<Function>(object) && object.hasComdat() && !object.hasSection())
-    object.setSection(codeSection);
-  object.setComdat(nullptr);
-}
-
 void callWithPoison(IRBuilderBase &builder, Function &callee) {
   SmallVector<Value *> arguments;
   for (Argument &parameter : callee.args())

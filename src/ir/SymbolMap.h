@@ -60,9 +60,6 @@ llvm::GlobalObject &declare(const llvm::GlobalValue &input, llvm::Module &piece)
 /// Creates a stand-in for a variable or its alias, with its size but no value that a load could
 /// take.
 llvm::GlobalObject &declareWithSize(const llvm::GlobalValue &input, llvm::Module &piece);
-/// Takes `object` out of its comdat. A function that had one goes to `codeSection`, if that is not
-/// empty and the function has no section of its own.
-void leaveComdat(llvm::GlobalObject &object, llvm::StringRef codeSection);
 /// Adds a call that is never run, and only gives `callee` a caller.
 void callWithPoison(llvm::IRBuilderBase &builder, llvm::Function &callee);
 

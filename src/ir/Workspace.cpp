@@ -14,25 +14,9 @@ constexpr StringLiteral bundleTags[] = {
     "ExplicitUse", "align",   "cold",    "dereferenceable", "dereferenceable_or_null",
     "ignore",      "nonnull", "noundef", "separate_storage"};
 
-/// Registers the GPU's names of metadata and scopes in a fixed order. Bitcode lists these too, and
-/// would otherwise have them in the order in which the link came upon them.
-static void learnGpuVocabulary(LLVMContext &context) {
-  for (StringRef kind :
-       {"amdgpu.ignore.denormal.mode", "amdgpu.last.use", "amdgpu.no.fine.grained.memory",
-        "amdgpu.no.remote.memory", "amdgpu.noclobber", "amdgpu.uniform", "heapallocsite",
-        "PGOFuncName", "reqd_work_group_size", "srcloc", "work_group_size_hint"})
-    context.getMDKindID(kind);
-  for (StringRef scope :
-       {"agent", "agent-one-as", "block", "cluster", "device", "one-as", "singlethread-one-as",
-        "wavefront", "wavefront-one-as", "workgroup", "workgroup-one-as"})
-    context.getOrInsertSyncScopeID(scope);
-}
-
-Expected<std::unique_ptr<Workspace>> Workspace::open(const Source &source, Vocabulary vocabulary,
+Expected<std::unique_ptr<Workspace>> Workspace::open(const Source &source,
                                                      ArrayRef<std::string> unusualTags) {
   std::unique_ptr<Workspace> workspace(new Workspace(source));
-  if (vocabulary == Vocabulary::Gpu)
-    learnGpuVocabulary(workspace->context);
   for (StringRef tag : bundleTags)
     workspace->context.getOrInsertBundleTag(tag);
   for (StringRef tag : unusualTags)
@@ -90,11 +74,6 @@ void Workspace::forgetBuildNumbers() {
         withoutNumber(name) != name)
       type->setName("");
   }
-}
-
-void Workspace::forgetTypeNames() {
-  for (StructType *type : input->getIdentifiedStructTypes())
-    type->setName("");
 }
 
 const Body &Workspace::body(SymbolId function) {

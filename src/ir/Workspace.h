@@ -12,15 +12,11 @@
 
 namespace kerf {
 
-/// A vocabulary is the names of metadata and scopes that a context knows before it reads. With
-/// `Gpu`, a piece has the same bytes in programs whose other pieces use others of them.
-enum class Vocabulary : uint8_t { Plain, Gpu };
-
 /// A workspace is one thread's copy of the input. An LLVMContext serves one thread at a time, so
 /// each thread reads the same bitcode into its own, and only the bodies that it needs.
 class Workspace {
 public:
-  static Expected<std::unique_ptr<Workspace>> open(const Source &source, Vocabulary vocabulary,
+  static Expected<std::unique_ptr<Workspace>> open(const Source &source,
                                                    llvm::ArrayRef<std::string> unusualTags);
 
   /// Returns the tags of operand bundles that the context has learnt from bodies since it was
@@ -42,9 +38,6 @@ public:
   /// Removes numbering that shifts when other code is edited, and that no back end needs: offsets
   /// into source files, and the names of types that have a suffix, such as `%class.anon.12`.
   void forgetBuildNumbers();
-  /// Removes the names of types. Among types with one layout, a link keeps the name that it comes
-  /// upon first, so the names depend on the rest of the program.
-  void forgetTypeNames();
 
 private:
   explicit Workspace(const Source &source) : source(source) {}

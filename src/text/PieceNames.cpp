@@ -1,4 +1,6 @@
-// This does for text what `ir/Canonical.cpp` does for IR.
+// A piece is its own cache key, so it must not change when only the rest of the program does. A
+// link orders symbols as its inputs happen to have them, and numbers local names with a counter, as
+// in `.str.12`. This undoes both.
 
 #include "text/PieceNames.h"
 

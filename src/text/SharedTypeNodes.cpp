@@ -1,4 +1,9 @@
-// This does for text what `ir/SharedTypes.cpp` does for IR.
+// Each piece has compile units of its own, and would describe every type that it uses. A class of
+// 800 methods would be described 800 times, and a new member would change 800 keys. So pieces only
+// declare such a type, as files do under `-fno-standalone-debug`, and one piece defines it.
+//
+// A type that only one function uses stays with it. That is the bulk of a template's instance, and
+// the one piece does not have to be compiled again for it.
 
 #include "text/SharedTypeNodes.h"
 

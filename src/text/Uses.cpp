@@ -1,5 +1,5 @@
-// This is the portable engine's counterpart of `ir/References.cpp`, and a test holds the two to
-// each other. Most lines name no global, and are only counted.
+// This does for text what `ir/References.cpp` does for IR, and a test holds the two to each other.
+// Most lines name no global, and are only counted.
 
 #include "text/Uses.h"
 
