@@ -120,10 +120,10 @@ askLld(const BackEndJob &job, const Toolchain &toolchain, const Scratch &scratch
   return {options, "", savedBitcode};
 }
 
+/// The program runs in this process's folder, since assembly may include a file from there.
 static Expected<BackEndRun> collect(ArrayRef<std::string> words, const Scratch &scratch,
                                     StringRef codeName, StringRef textName) {
-  Expected<ProcessResult> run =
-      runProgram(words, RunOptions{.folder = scratch.folder(), .listsLibraries = false});
+  Expected<ProcessResult> run = runProgram(words, RunOptions{.listsLibraries = false});
   if (!run)
     return run.takeError();
   BackEndRun result{.hasFailed = run->status != 0, .messages = run->err + run->out};
@@ -142,7 +142,9 @@ static Expected<BackEndRun> runOwn(const Toolchain &toolchain, CodegenOptions co
   if (Error error = joinErrors(scratch.write(jobFile, pack(fields)).takeError(),
                                scratch.write(moduleFile, text).takeError()))
     return error;
-  return collect(toolchain.lld, scratch, job.code == BackEndJob::Code::None ? "" : codeFile.data(),
+  std::vector<std::string> words = toolchain.lld;
+  words.insert(words.end(), {"--piece", scratch.folder()});
+  return collect(words, scratch, job.code == BackEndJob::Code::None ? "" : codeFile.data(),
                  job.printsModule ? textFile.data() : "");
 }
 
@@ -159,12 +161,13 @@ Expected<BackEndRun> runBackEnd(const Toolchain &toolchain, const CodegenOptions
                                       : assembleModule(toolchain.clang, module);
   if (!bitcode)
     return makeError("kerf has made a piece, and " + toString(bitcode.takeError()));
-  if (Error error = scratch->write("piece.bc", *bitcode).takeError())
-    return error;
+  Expected<std::string> piece = scratch->write("piece.bc", *bitcode);
+  if (!piece)
+    return piece.takeError();
 
   std::vector<std::string> words = toolchain.lld;
   words.insert(words.end(),
-               {"-r", "piece.bc", "-o", "out", "--threads=1",
+               {"-r", *piece, "-o", scratch->path("out"), "--threads=1",
                 "--lto-O" + utostr(codegen.optimizerLevel), "--lto-CGO" + utostr(codegen.level)});
   if (!codegen.cpu.empty())
     words.push_back("-plugin-opt=mcpu=" + codegen.cpu);

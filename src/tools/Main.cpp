@@ -121,9 +121,10 @@ int main(int argc, const char **argv) {
     Tool tool(dropIn->name.str(), argv[0], arguments);
     tool.finish(dropIn->run(tool));
   }
-  if (arguments.size() == 1 && StringRef(arguments.front()) == "worker") {
+  if (arguments.size() == 3 && StringRef(arguments[0]) == "worker" &&
+      StringRef(arguments[1]) == "--piece") {
     InitLLVM crashReports(argc, argv);
-    runWorker();
+    runWorker(arguments[2]);
   }
   if (arguments.size() == 2 && StringRef(arguments.front()) == "worker") {
     Tool tool("kerf worker", argv[0], arguments.drop_front());

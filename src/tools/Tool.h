@@ -120,7 +120,7 @@ Error runSyclPostLink(Tool &tool);
 Error runImageTool(Tool &tool);
 /// Serves `kerf worker BATCH`, which a launcher runs.
 Error runBatch(Tool &tool);
-/// Serves `kerf worker`. It takes no `Tool`, which would clear the LLVM options that it needs.
-[[noreturn]] void runWorker();
+/// Serves `kerf worker --piece FOLDER`. It takes no `Tool`, which would clear LLVM's options.
+[[noreturn]] void runWorker(llvm::StringRef folder);
 
 } // namespace kerf

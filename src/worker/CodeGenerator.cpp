@@ -1,5 +1,7 @@
 #include "worker/CodeGenerator.h"
 
+#include "support/OutputFiles.h"
+#include "support/Path.h"
 #include "target/amdgpu/ModulePasses.h"
 #include "target/nvptx/LocalCallees.h"
 #include "toolchain/PieceCompiler.h"
@@ -131,23 +133,21 @@ Error optimize(Module &module, TargetMachine &machine, StringRef passes, unsigne
   return Error::success();
 }
 
-Error emit(Module &module, TargetMachine &machine, BackEndJob::Code code) {
-  std::error_code problem;
-  raw_fd_ostream file(codeFile, problem);
+Error emit(Module &module, TargetMachine &machine, BackEndJob::Code code, raw_pwrite_stream &file) {
   legacy::PassManager passes;
   passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
   // NVPTX has no objects but what ptxas makes of its assembly.
   bool isObject = code == BackEndJob::Code::Object && module.getTargetTriple().isAMDGPU();
-  if (!problem && machine.addPassesToEmitFile(passes, file, nullptr,
-                                              isObject ? CodeGenFileType::ObjectFile
-                                                       : CodeGenFileType::AssemblyFile))
+  if (machine.addPassesToEmitFile(passes, file, nullptr,
+                                  isObject ? CodeGenFileType::ObjectFile
+                                           : CodeGenFileType::AssemblyFile))
     return makeError("the target cannot emit code");
-  if (!problem)
-    passes.run(module);
-  return problem ? createFileError(codeFile, problem) : Error::success();
+  passes.run(module);
+  return Error::success();
 }
 
-Error serve(Module &module, const CodegenOptions &options, const BackEndJob &job) {
+Error serve(Module &module, const CodegenOptions &options, const BackEndJob &job,
+            StringRef folder) {
   Expected<std::unique_ptr<TargetMachine>> machine = createMachine(options);
   if (!machine)
     return machine.takeError();
@@ -161,19 +161,29 @@ Error serve(Module &module, const CodegenOptions &options, const BackEndJob &job
   // A module that is only printed is yet to be cut.
   if (module.getTargetTriple().isNVPTX())
     (job.code == BackEndJob::Code::None ? markLocalCallees : restoreLocalCallees)(module);
-  auto print = [&](raw_ostream &file) {
-    module.print(file, nullptr);
-    return Error::success();
-  };
-  if (Error error = job.printsModule ? writeToOutput(textFile, print) : Error::success())
-    return error;
-  return job.code == BackEndJob::Code::None ? Error::success() : emit(module, **machine, job.code);
+
+  OutputFiles files;
+  files.writeNewFilesInPlace();
+  if (job.printsModule)
+    if (Error error =
+            files.write(pathIn(folder, textFile), [&](raw_ostream &file) { file << module; }))
+      return error;
+  if (job.code != BackEndJob::Code::None) {
+    SmallString<0> code;
+    raw_svector_ostream stream(code);
+    if (Error error = emit(module, **machine, job.code, stream))
+      return error;
+    if (Error error = files.write(pathIn(folder, codeFile), code.str()))
+      return error;
+  }
+  return files.commit();
 }
 
 } // namespace
 
-Expected<std::string> serveOwnToolchain() {
-  Record fields = unpack(expectedToOptional(readFile(jobFile)).value_or("")).value_or(Record());
+Expected<std::string> serveOwnToolchain(StringRef folder) {
+  Record fields =
+      unpack(expectedToOptional(readFile(pathIn(folder, jobFile))).value_or("")).value_or(Record());
   fields.resize(4);
   auto options = CodegenOptions::fromRecord(unpack(fields[0]).value_or(Record()));
   uint8_t code = 0;
@@ -188,11 +198,12 @@ Expected<std::string> serveOwnToolchain() {
   DiagnosticCollector &collected = *collector;
   context.setDiagnosticHandler(std::move(collector), /*RespectFilters=*/true);
   SMDiagnostic problem;
-  std::unique_ptr<Module> module = parseAssemblyFile(moduleFile, problem, context);
+  std::unique_ptr<Module> module = parseAssemblyFile(pathIn(folder, moduleFile), problem, context);
   if (!module)
     return makeError("kerf has made a piece, and cannot read it: " + problem.getMessage());
-  if (Error error = serve(*module, *options,
-                          {static_cast<BackEndJob::Code>(code), !fields[3].empty(), fields[1]}))
+  if (Error error =
+          serve(*module, *options,
+                {static_cast<BackEndJob::Code>(code), !fields[3].empty(), fields[1]}, folder))
     return error;
   if (!collected.error.empty())
     return makeError(collected.error);

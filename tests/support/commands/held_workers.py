@@ -84,6 +84,7 @@ def main():
     server = start_jobserver(given.tokens) if given.tokens is not None else None
     Path("tmp").mkdir(exist_ok=True)
     os.environ["TMPDIR"] = str(Path("tmp").resolve())
+    os.environ["KERF_BUCKET_SIZE"] = "1"
     before = set(Path().rglob("*"))
     # A test run in the background or under nohup inherits ignored signals, which kerf respects.
     for number in (signal.SIGINT, signal.SIGHUP):
