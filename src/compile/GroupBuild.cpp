@@ -228,8 +228,10 @@ Task GroupBuild::makeTask(uint32_t number) {
   const Index &index = program->index();
   const Group &group = groupOf(number);
   Piece &piece = pieces[number];
-  if (context.options.optimization == Optimization::None)
+  if (context.options.optimization == Optimization::None) {
+    context.tasks.expect(index.symbols.size());
     return makeStep({}, [this, number](TaskId self) { return buildOptimized(number, self); });
+  }
   Task task{.workAfter = piece.workAfter, .renaming = &piece.extracted.renaming};
   TaskRequest request;
   if (number < grouping.groups.size() && calls) {
