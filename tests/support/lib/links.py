@@ -1,6 +1,7 @@
 """Compares the drop-in's link with that of the toolchain's own lld."""
 
 import json
+import re
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ COPYING = "-plugin-opt=-amdgpu-function-calls=true"
 MODES = ["buckets", "stand-ins", "copies"]
 # In this mode the optimizer sees the whole module, and only then is it cut.
 WHOLE = "whole"
+# These reasons for copies lie in the program, and not in a stand-in.
+OBSTACLES = re.compile("has yet to lay out LDS|assembly cannot name|through an alias")
 
 
 @cache
@@ -41,9 +44,9 @@ class Toolchain:
         folder = Path(folder or Path(shutil.which("ld.lld")).parent)
         return Toolchain(folder / "clang", folder / "ld.lld")
 
-    def convert(self, module, output):
+    def convert(self, module, output, passes=("-disable-llvm-passes",)):
         action = "-emit-llvm" if output.suffix == ".ll" else "-emit-llvm-bc"
-        flags = ["-cc1", "-triple", "amdgcn-amd-amdhsa", "-disable-llvm-passes", "-w", action]
+        flags = ["-cc1", "-triple", "amdgcn-amd-amdhsa", *passes, "-w", action]
         run(self.clang, *flags, "-x", "ir", module, "-o", output)
         return output
 
@@ -78,7 +81,8 @@ class Link:
         variables |= {"KERF_NO_CACHE": "0", "KERF_CACHE_DIR": cache_folder().name}
         done = Compilation(command, self.scratch, **variables)
         # Stand-ins that fail their check give right code, but would hide a fault in them.
-        expect("with copies of" not in (done.fallback or ""), done.fallback)
+        for reason in (done.fallback or "").split("; "):
+            expect("with copies of" not in reason or OBSTACLES.search(reason), done.fallback)
         return done
 
     def check(self, mode, small_size=1):
