@@ -5,8 +5,8 @@ usage: link_check.py TOOLS INPUT... [--toolchain FOLDER] [--flag=LLD-FLAG]... [-
                      [--size N] [--exact] [--growth RATIO] [--groups N] [--each]
 
 An input is bitcode, text, or a folder or an archive of bitcode. FOLDER has the clang and the lld,
-which otherwise come from PATH. The modes are those of lib/links.py, and by default all but `whole` are
-tried. Their small buckets have N instructions, or 1.
+which otherwise come from PATH. The modes are those of lib/links.py, and by default all but `whole`
+are tried. Their small buckets have N instructions, or 1.
 
 The result must pass lib/checker.py, and nine kernels in ten must have the same figures. With
 --exact all must, unless callees are copied or a call is indirect. Even then none may have other LDS
@@ -45,7 +45,7 @@ def demand_no_smaller_figures(pairs, floors):
 
 
 def excuse_bounded_stacks(pairs):
-    """lld takes a callee for recursive unless it is marked otherwise, while kerf has the call graph.
+    """lld takes a callee for recursive unless it is marked otherwise. kerf has the call graph.
 
     The checker has seen in the machine code that such a kernel needs no dynamic stack.
     """
