@@ -11,6 +11,8 @@ for name in ("archive", "outside", "device-libs", "dpcpp", "toolchains"):
 
 config.environment["PATH"] = config.environment["PATH"].partition(os.pathsep)[2]
 config.environment["KERF_NO_CACHE"] = "1"
+# Each kernel then has an entry in the stats.
+config.environment["KERF_BUCKET_SIZE"] = "1"
 llvm_prefix = shlex.quote(str(Path(lit_config.params["llvm"]).parent))
 config.substitutions[:0] = [
     ("%{enter}", "mkdir %{outside}/%basename_t && cd %{outside}/%basename_t"),
