@@ -99,7 +99,13 @@ void GroupBuild::connectPieces() {
 Error GroupBuild::cut(std::unique_ptr<Program> read) {
   program = std::move(read);
   if (context.options.optimization == Optimization::None) {
-    bool lowers = context.options.toolchain.isOwn() && context.needsLowering(program->index());
+    // The module passes also replace variadic functions, for which there can be no stand-in.
+    const Index &index = program->index();
+    auto mayBeVariadic = [&](const Symbol &symbol) {
+      return context.target.countsCallees && symbol.hasBody() && symbol.hasUnusualParameters;
+    };
+    bool lowers = context.options.toolchain.isOwn() &&
+                  (context.needsLowering(index) || any_of(index.symbols, mayBeVariadic));
     if (Error error = lowers ? lower(Work::RunModulePasses) : Error::success())
       return error;
     return cutIntoPieces();
@@ -161,7 +167,7 @@ bool GroupBuild::isLarge(const Group &group) const {
          group.instructions >= bucketsInLargeGroup * context.options.bucketSize;
 }
 
-Error GroupBuild::buildOptimized(uint32_t number, TaskId origin, bool inParts) {
+Error GroupBuild::buildOptimized(uint32_t number, TaskId origin, bool inParts, StringRef conflict) {
   Piece &piece = pieces[number];
   MemoryBufferRef module(piece.extracted.module, input.getBufferIdentifier());
   Expected<std::unique_ptr<Program>> optimized = context.read(module);
@@ -177,15 +183,16 @@ Error GroupBuild::buildOptimized(uint32_t number, TaskId origin, bool inParts) {
     return complete(number, origin, reason);
   if (!reason.empty())
     piece.result.choices.push_back(copying.str() + reason);
-  auto retry = [this, &piece, number, copying,
-                hasBorder = border.hasBorder()](TaskId self, const std::string &failure) {
+  auto retry = [this, &piece, number, copying, hasBorder = border.hasBorder()](
+                   TaskId self, const std::string &failure, bool isConflict) {
     if (hasBorder)
       return complete(number, self, failure);
-    piece.result.fallbacks.push_back(copying.str() + failure);
-    return buildOptimized(number, self, /*inParts=*/true);
+    if (!isConflict)
+      piece.result.fallbacks.push_back(copying.str() + failure);
+    return buildOptimized(number, self, /*inParts=*/true, isConflict ? failure : "");
   };
   if (inParts || !reason.empty())
-    piece.builds.push_back(std::make_unique<PartBuild>(context));
+    piece.builds.push_back(std::make_unique<PartBuild>(context, conflict));
   else
     piece.builds.push_back(std::make_unique<UnitBuild>(context, std::move(border), retry));
 

@@ -47,7 +47,8 @@ private:
   void connectPieces();
   Task makeTask(uint32_t number);
   Error accept(uint32_t number, TaskId self, TaskResult result);
-  Error buildOptimized(uint32_t number, TaskId origin, bool inParts = false);
+  Error buildOptimized(uint32_t number, TaskId origin, bool inParts = false,
+                       llvm::StringRef conflict = "");
   Error complete(uint32_t number, TaskId self, llvm::StringRef failure);
   llvm::StringSet<> dropUnusedGroups();
   Error startAgain(TaskId self);

@@ -58,7 +58,8 @@ std::string findReasonForParts(const Index &index, const BuildContext &context, 
 Error PartBuild::cut(std::unique_ptr<Program> program) {
   const Index &index = program->index();
   const Target &target = context.target;
-  reasonToStayWhole = target.reasonToStayWhole(index);
+  if (reasonToStayWhole.empty())
+    reasonToStayWhole = target.reasonToStayWhole(index);
   LinkOptions options{.isLowered = false};
   PartTies ties(index, target, options);
   CallGraph graph =

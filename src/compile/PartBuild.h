@@ -11,7 +11,8 @@ std::string findReasonForParts(const Index &index, const BuildContext &context, 
 /// work, but asks nothing of a back end.
 class PartBuild final : public Build {
 public:
-  explicit PartBuild(const BuildContext &context) : context(context) {}
+  PartBuild(const BuildContext &context, llvm::StringRef reasonToStayWhole)
+      : context(context), reasonToStayWhole(reasonToStayWhole) {}
 
   Error cut(std::unique_ptr<Program> program) override;
   void schedule(std::optional<TaskId> origin, Done done) override;

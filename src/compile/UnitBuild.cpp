@@ -151,9 +151,10 @@ void UnitBuild::schedule(std::optional<TaskId> origin, Done done) {
 }
 
 Error UnitBuild::finish(TaskId self, const Done &done) {
-  if (reasonToGiveUp.empty())
-    reasonToGiveUp = context.backEnd.findConflict(objects());
-  return reasonToGiveUp.empty() ? done(self) : retry(self, reasonToGiveUp);
+  if (!reasonToGiveUp.empty())
+    return retry(self, reasonToGiveUp, /*isConflict=*/false);
+  StringRef conflict = context.backEnd.findConflict(objects());
+  return conflict.empty() ? done(self) : retry(self, conflict.str(), /*isConflict=*/true);
 }
 
 std::vector<PieceObject> UnitBuild::objects() const {

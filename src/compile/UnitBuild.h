@@ -9,7 +9,8 @@ namespace kerf {
 class UnitBuild final : public Build {
 public:
   /// If the units turn out not to make up the module's code, this is told why, and takes over.
-  using Retry = std::function<Error(TaskId self, const std::string &reason)>;
+  /// After a conflict between their objects, no other cut will do either.
+  using Retry = std::function<Error(TaskId self, const std::string &reason, bool isConflict)>;
 
   /// `border` is what `GroupCalls` says of the module's calls into and out of other groups.
   UnitBuild(const BuildContext &context, TaskRequest border, Retry retry);

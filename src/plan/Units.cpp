@@ -72,6 +72,11 @@ void UnitPolicy::addVariables(std::vector<Constraint> &constraints) const {
 void UnitPolicy::tieSymbols(bool whole) {
   std::vector<Constraint> constraints = target.findConstraints(index);
   addVariables(constraints);
+  // No stand-in can take the place of an alias.
+  for (SymbolId id : index.ids())
+    for (SymbolId callee : index[id].calls)
+      if (target.countsCallees && index[callee].isIndirect())
+        constraints.push_back({Reason::Alias, {id, callee}});
   if (whole)
     for (SymbolId id : index.ids())
       constraints.push_back({Reason::WholeModule, {id, main}});

@@ -7,8 +7,7 @@
 //     unreachable
 //   }
 //
-// Being `naked`, it saves no register, so its mask is exactly what its assembly writes. It also
-// reads the callee's highest registers, which then count towards the module's maxima.
+// Being `naked`, it saves no register, so its mask is exactly what its assembly writes.
 //
 // Nothing is taken on trust. A probe calls each function that other pieces do, and its machine IR
 // shows the mask that callers get. A last function copies all figures into symbols of the object.
@@ -149,12 +148,9 @@ std::string findObstacleToStandIns(const Index &index) {
   for (const Symbol &symbol : index.symbols) {
     if (!symbol.hasBody())
       continue;
-    if (any_of(symbol.calls, [&](SymbolId callee) { return index[callee].isIndirect(); }))
-      return "'" + symbol.name + "' calls a function through an alias";
-    // A local function gets a name and loses its prefix when it is promoted, but a kernel is not.
-    bool keepsName = symbol.isEntryPoint() || !symbol.isLocal();
+    // The layout names a function that it promotes or that is exported, but not a local kernel.
     if (!isPlainName(symbol.name) ||
-        (keepsName && (symbol.name.empty() || symbol.linkage == Linkage::Private)))
+        (symbol.name.empty() && symbol.isEntryPoint() && symbol.isLocal()))
       return "assembly cannot name the function '" + symbol.name + "'";
   }
   return "";
@@ -197,10 +193,12 @@ void StandIns::addOwnFunctions() {
     if (optimizes(request.work) && !isCalled &&
         !(symbol.isKernel() && !symbol.isDiscardableIfUnused() && isPlainName(symbol.name)))
       continue;
-    StringRef prefix =
+    std::string prefix =
         savesNothing || symbol.isLocal() ? symbols.localPrefix : symbols.externalPrefix;
+    if (symbol.linkage == Linkage::Private)
+      prefix += index.privatePrefix;
     functions.push_back({.id = id,
-                         .symbol = prefix.str() + symbol.name,
+                         .symbol = prefix + symbol.name,
                          .savesNothing = savesNothing,
                          .isProbed = isCalled});
   }
@@ -220,8 +218,6 @@ std::string StandIns::writeBody(const Function &standIn) const {
     figures += ".set " + standIn.symbol + suffix + ", " +
                itostr(standIn.wanted->figures.lookup(suffix)) + "\n";
   return "entry:\n" + writeAssembly(figures) + changeRegisters(*standIn.summary) +
-         readHighest(
-             [&](size_t file) { return standIn.summary->figures.lookup(figureNames[file]); }) +
          "  unreachable\n}";
 }
 
@@ -233,7 +229,17 @@ std::string StandIns::writeProbe(size_t number) const {
                        "  " + join(callee.callWithPoison(callee.spelling), "") + " noinline\n");
 }
 
-/// This is the last function that is compiled. It also raises the maxima to the whole program's.
+Maxima StandIns::leastMaxima() const {
+  Maxima least = request.maxima.value_or(Maxima());
+  for (const Function &function : functions)
+    if (function.summary)
+      for (size_t file : seq(std::size(registerFiles)))
+        least[file] = std::max(least[file], function.summary->figures.lookup(figureNames[file]));
+  return least;
+}
+
+/// This is the last function that is compiled. It also raises the maxima to the whole program's,
+/// and to the callees'. At -O0 that changes registers, so a stand-in cannot do it itself.
 std::string StandIns::writeReadout() const {
   std::string text;
   size_t count = 0;
@@ -242,10 +248,9 @@ std::string StandIns::writeReadout() const {
   for (const Function &function : functions)
     for (const std::string &suffix : symbols.suffixes)
       text += ".set " + readoutName(count++) + ", " + function.symbol + suffix + "\n";
+  Maxima least = leastMaxima();
   return writeFunction("kerf.readout", copyAttributes(model, {"target-cpu", "target-features"}),
-                       writeAssembly(text) + readHighest([&](size_t file) {
-                         return request.maxima ? (*request.maxima)[file] : 0;
-                       }));
+                       writeAssembly(text) + readHighest([&](size_t file) { return least[file]; }));
 }
 
 void StandIns::addTo(Scaffolding &scaffolding) const {
@@ -338,6 +343,9 @@ void StandIns::read(StringRef object, std::string &messages, TaskResult &result)
     return found == values.end() ? 0 : found->second;
   };
 
+  // The readout has the features of one of the piece's functions, and shares its fate.
+  if (!symbols.maxima.empty() && !values.contains(readoutName(0)))
+    giveUp("the back end removed a function for a feature that the processor lacks");
   for (auto [name, maximum] : zip(symbols.maxima, result.maxima))
     maximum = next(name);
   auto masks = takePrintedMasks(messages);
@@ -350,12 +358,9 @@ void StandIns::read(StringRef object, std::string &messages, TaskResult &result)
   }
 
   CalleeFacts all{.preserved = std::move(masks[probeName(functions.size())])};
-  Maxima least = request.maxima.value_or(Maxima());
+  Maxima least = leastMaxima();
   for (const Function &function : functions) {
     giveUp(check(function, observed));
-    if (function.summary)
-      for (size_t file : seq(std::size(registerFiles)))
-        least[file] = std::max(least[file], function.summary->figures.lookup(figureNames[file]));
     if (function.summary || !function.isProbed)
       continue;
     const std::string &name = index[function.id].name;

@@ -43,6 +43,7 @@ private:
   std::string copyAttributes(SymbolId function, llvm::ArrayRef<llvm::StringRef> names) const;
   std::string writeBody(const Function &standIn) const;
   std::string writeProbe(size_t number) const;
+  Maxima leastMaxima() const;
   std::string writeReadout() const;
   std::string check(const Function &function,
                     const llvm::DenseMap<SymbolId, CalleeFacts> &observed) const;

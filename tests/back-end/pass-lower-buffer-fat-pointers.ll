@@ -6,7 +6,7 @@
 target triple = "amdgcn-amd-amdhsa"
 
 define internal i32 @read(ptr addrspace(7) %p) noinline {
-  %value = load i32, ptr addrspace(7) %p
+  %value = load volatile i32, ptr addrspace(7) %p
   ret i32 %value
 }
 

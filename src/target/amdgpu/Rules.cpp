@@ -178,7 +178,9 @@ private:
       // that has the table.
       if (symbol.mayUsePrintfBuffer)
         constraints.push_back({Reason::PrintfTable, {id, printfTableOf(index)}});
-      if (binary_search(symbol.calls, printf))
+      // The back end turns a call of printf into one of the allocator.
+      if (binary_search(symbol.calls, printf) ||
+          (symbol.name == "__printf_alloc" && hasUnloweredPrintf(index)))
         constraints.push_back({Reason::PrintfFormats, {id, printfTableOf(index)}});
     }
     addRemovableFunctions(index, constraints);

@@ -80,7 +80,7 @@ def check_split(kerf, module, scratch, parts=None, toolchain=None):
     demand_same_figures(check_code(expected, actual, [module]), may_shrink)
 
 
-def check_compile(kerf, module, scratch, cpu=CPU, level=2, units=None):
+def check_compile(kerf, module, scratch, cpu=CPU, level=2, units=None, exact=True):
     """Returns the number of functions."""
     expected, actual = scratch / "expected", scratch / "actual"
     processor, *modes = cpu.split(":")
@@ -92,7 +92,7 @@ def check_compile(kerf, module, scratch, cpu=CPU, level=2, units=None):
     command = [kerf, "compile", module, "--mcpu", cpu, f"-O{level}", "-o", actual]
     done = Compilation(command, scratch, KERF_BUCKET_SIZE=size)
     done.demand_units(either(units, stated_count("Units", module)))
-    check_code(expected, actual, [module], exact=True)
+    check_code(expected, actual, [module], exact=exact)
     theirs, ours = CodeObject(expected), CodeObject(actual)
     # llc's comes before the functions that have sections of their own.
     allowed = theirs.padding(), (0, any(theirs.padding()))
