@@ -93,11 +93,16 @@ std::string findUnchangeable(const CalleeFacts &callee, const CalleeFacts &all) 
 /// since the time for clobbers grows with the square of their count.
 std::string changeRegisters(const CalleeFacts &callee) {
   auto changes = [&](const Twine &name) { return !callee.preserved.contains(name.str()); };
-  std::vector<std::string> outputs;
-  for (const auto &[name, constraint] : findOutputs(callee))
-    outputs.push_back("={" + constraint + "}");
-  // At -O0 an AGPR is copied to a free VGPR, which is one more unless the others have come first.
-  std::ranges::reverse(outputs);
+  // An output is copied to the lowest register that is free, which must be one that changes anyway.
+  // So the outputs start with s4 and v0, or there are none.
+  auto registers = to_vector(make_second_range(findOutputs(callee)));
+  std::ranges::stable_partition(registers, [](StringRef name) { return hasWord("s4 v0", name); });
+  std::vector<std::string> outputs, clobbers;
+  for (const std::string &name : registers)
+    if (changes("vgpr0"))
+      outputs.push_back("={" + name + "}");
+    else
+      clobbers.push_back("~{" + name + "}");
 
   // Only the mask of a call to an unknown function has the trap handler's address. That call comes
   // first, or its implicit arguments would take registers of their own until then.
@@ -107,7 +112,6 @@ std::string changeRegisters(const CalleeFacts &callee) {
     code += "  %changed = call " + (outputs.size() > 1 ? "{" + types + "}" : types) +
             " asm sideeffect \"\", \"" + join(outputs, ",") + "\"()\n";
   }
-  std::vector<std::string> clobbers;
   for (StringRef name : specialRegisters)
     if (changes(name))
       clobbers.push_back("~{" + name.str() + "}");

@@ -16,7 +16,7 @@ LEVELS = [2, 3, 0, 2, 1]
 # If a callee saves and restores a register, llc's callers still avoid each tuple that has it. A
 # stand-in leaves such a register alone, so its callers may need fewer. These seeds have that, and
 # get the checks of a link: no kernel may have less than its code needs.
-USE_A_SAVED_TUPLE = {10}
+USE_A_SAVED_TUPLE = {5, 10}
 
 
 def check_seed(kerf, seed, folder):
