@@ -122,6 +122,9 @@ class Build(Program):
             for at in sorted(self.pointers)
             if at in inside
         ]
+        # clang 17 and 18 order this list anew in each compile.
+        if symbol.name.startswith("__clang_gpu_used_external"):
+            pointers = sorted(((0, target) for _, target in pointers), key=str)
         return self.read(symbol.address, symbol.size), tuple(pointers)
 
     def data_symbols(self):
