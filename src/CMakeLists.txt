@@ -202,6 +202,7 @@ add_library(kerf-library STATIC
   toolchain/Border.cpp
   toolchain/CalleeFacts.cpp
   toolchain/ClangJob.cpp
+  toolchain/Gauges.cpp
   toolchain/KernelIds.cpp
   toolchain/PieceCompiler.cpp
   toolchain/Probe.cpp

@@ -167,6 +167,17 @@ bool GroupBuild::isLarge(const Group &group) const {
          group.instructions >= bucketsInLargeGroup * context.options.bucketSize;
 }
 
+Error GroupBuild::compileInOnePiece(uint32_t number, TaskId origin, StringRef reason) {
+  Piece &piece = pieces[number];
+  piece.result.choices.push_back(("compiling a large group in one piece, because " + reason).str());
+  piece.staysInOnePiece = true;
+  piece.extracted.module = std::move(piece.unoptimized);
+  std::vector<Task> tasks;
+  tasks.push_back(makeTask(number));
+  context.tasks.add(std::move(tasks), origin);
+  return Error::success();
+}
+
 Error GroupBuild::buildOptimized(uint32_t number, TaskId origin, bool inParts, StringRef conflict) {
   Piece &piece = pieces[number];
   MemoryBufferRef module(piece.extracted.module, input.getBufferIdentifier());
@@ -180,7 +191,7 @@ Error GroupBuild::buildOptimized(uint32_t number, TaskId origin, bool inParts, S
   TaskRequest border = calls ? calls->describe(number) : TaskRequest();
   // Parts would need the bodies of the callees in other groups.
   if (border.hasBorder() && !reason.empty())
-    return complete(number, origin, reason);
+    return compileInOnePiece(number, origin, reason);
   if (!reason.empty())
     piece.result.choices.push_back(copying.str() + reason);
   auto retry = [this, &piece, number, copying, hasBorder = border.hasBorder()](
@@ -221,7 +232,8 @@ Error GroupBuild::accept(uint32_t number, TaskId self, TaskResult result) {
   piece.result.summaries = std::move(result.summaries);
   piece.result.maxima = result.maxima;
   std::string failure = piece.extracted.renaming.withProgramNames(result.needsWholeModule);
-  if (isLarge(groupOf(number)) && failure.empty() && piece.foundCallees.empty()) {
+  if (isLarge(groupOf(number)) && !piece.staysInOnePiece && failure.empty() &&
+      piece.foundCallees.empty()) {
     if (calls)
       calls->record(number, piece.result.summaries, {});
     piece.extracted.module = std::move(result.code);
@@ -253,8 +265,10 @@ Task GroupBuild::makeTask(uint32_t number) {
 
   request.work = Work::OptimizeAndGenerate;
   // Pieces that end in bitcode are joined as text, which one piece can just as well give at once.
-  if (isLarge(group) || (isUncut && grouping.rules.endsInBitcode)) {
+  if ((isLarge(group) && !piece.staysInOnePiece) || (isUncut && grouping.rules.endsInBitcode)) {
     request.work = Work::Optimize;
+    if (request.hasBorder())
+      piece.unoptimized = piece.extracted.module;
     for (Summary &callee : request.callees)
       callee.facts.clear();
     if (request.maxima)

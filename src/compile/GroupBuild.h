@@ -21,6 +21,9 @@ private:
   struct Piece {
     /// A large group's module is replaced by the optimized one.
     ExtractedPiece extracted;
+    /// A large group with a border keeps its module, in case it must stay in one piece after all.
+    std::string unoptimized;
+    bool staysInOnePiece = false;
     BuildResult result;
     /// A large group has these. The last is the one that counts, and any before it has given up.
     std::vector<std::unique_ptr<Build>> builds;
@@ -47,6 +50,7 @@ private:
   void connectPieces();
   Task makeTask(uint32_t number);
   Error accept(uint32_t number, TaskId self, TaskResult result);
+  Error compileInOnePiece(uint32_t number, TaskId origin, llvm::StringRef reason);
   Error buildOptimized(uint32_t number, TaskId origin, bool inParts = false,
                        llvm::StringRef conflict = "");
   Error complete(uint32_t number, TaskId self, llvm::StringRef failure);

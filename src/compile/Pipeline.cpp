@@ -57,16 +57,19 @@ Error runPipeline(Linker &linker, const BackEnd &backEnd, CompileOptions options
   MemoryBufferRef input = module->contents;
 
   // Read: the module is indexed as text. From here on the options are fixed.
-  bool isFromFrontEnd = options.job() != nullptr;
+  bool isFromFrontEnd = options.job() != nullptr, hasText = !module->text.empty();
   ReadOptions reading{.threads = options.threads,
                       .clang = options.toolchain.clang,
-                      .isPrinted = isFromFrontEnd || options.toolchain.isOwn(),
+                      .isPrinted = isFromFrontEnd || options.toolchain.isOwn() || hasText,
                       .index = {.isUnoptimized = isFromFrontEnd,
                                 .internalizes = !module->isInternalized,
                                 .isLinked = !isFromFrontEnd}};
   std::unique_ptr<Program> program;
-  if (Error error = readModule(input, reading).moveInto(program))
+  MemoryBufferRef read(hasText ? StringRef(module->text) : input.getBuffer(),
+                       input.getBufferIdentifier());
+  if (Error error = readModule(read, reading).moveInto(program))
     return error;
+  std::string().swap(module->text);
   if (Error error = completeOptions(*program, backEnd, options.codegen))
     return error;
   if (Error error = linker.examine(program->index()))

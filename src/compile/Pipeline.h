@@ -14,6 +14,8 @@ struct ResolvedModule {
   /// A linker has already made local all that the module does not export.
   bool isInternalized = false;
   Visibilities visibilities;
+  /// This is the text of the same module, if the linker has had it printed.
+  std::string text;
 };
 
 /// A linker supplies the two ends of the pipeline. The lld drop-in has one, and so have

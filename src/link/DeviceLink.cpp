@@ -4,7 +4,9 @@
 
 #include "link/LinkToolchain.h"
 #include "link/LldLinker.h"
+#include "support/Threads.h"
 #include "target/amdgpu/CodeObjects.h"
+#include "toolchain/Probe.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -51,16 +53,23 @@ std::string selectOptimization(const LinkCommand &command, Optimization &optimiz
 }
 
 Expected<LinkOutcome> linkAnew(const LinkCommand &command, const LinkInputs &inputs,
-                               const DeviceLinkOptions &options, Services &services) {
+                               DeviceLinkOptions &options, Services &services) {
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
-  CompileOptions compile = options.compile;
+  CompileOptions &compile = options.compile;
   compile.codegen = command.codegen;
+  compile.codegen.triple = inputs.triple;
 
+  // The first link with a toolchain waits about as long for its probe as for the inputs.
   LldLinker linker(command, inputs, options, *scratch, services);
-  if (Error error = handleErrors(runPipeline(linker, *createAMDGPUBackEnd(), compile, services),
-                                 [](const LldFailed &) {}))
+  Error failure = runThreads(2, [&](unsigned thread) {
+    return thread == 0 ? linker.resolveInputs()
+                       : probeToolchain(compile.toolchain, compile.codegen, services.cache);
+  });
+  if (!failure)
+    failure = runPipeline(linker, *createAMDGPUBackEnd(), compile, services);
+  if (Error error = handleErrors(std::move(failure), [](const LldFailed &) {}))
     return error;
   linker.outcome.result.err.insert(0, services.timeline.note());
   return std::move(linker.outcome);
@@ -78,11 +87,9 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   if (inputs.triple.empty())
     return make_error<NotServed>("its bitcode is damaged, or for a target that kerf does not know");
 
-  CodegenOptions codegen = command.codegen;
-  codegen.triple = inputs.triple;
   if (Error error =
           findLinkToolchain({.lld = options.lld, .optimizerOptions = command.optimizerOptions},
-                            codegen, services.cache)
+                            services.cache)
               .moveInto(options.compile.toolchain))
     return error;
   services.timeline.endPhase("probe");
@@ -110,6 +117,7 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   if (digestOf(command, LinkInputs::survey(command)) != digest)
     return make_error<NotServed>("an input changed during the link");
   if (canReplay && inputs.areUntouched() &&
+      options.compile.toolchain.obstacleToStandIns != failedTrial &&
       isWorthStoring(outcome->result.output.size(), services.timeline.instructions()))
     storeResult(services.cache, key, outcome->result);
   return outcome;

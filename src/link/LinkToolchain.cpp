@@ -24,15 +24,14 @@ static Expected<std::string> findClang(StringRef lld) {
   return locateRealTool({"clang", "clang++"}, "KERF_CLANG");
 }
 
-Expected<Toolchain> findLinkToolchain(Toolchain toolchain, const CodegenOptions &codegen,
-                                      Cache &cache) {
+Expected<Toolchain> findLinkToolchain(Toolchain toolchain, Cache &cache) {
   if (toolchain.clang.empty())
     if (Error error = findClang(toolchain.lld.front()).moveInto(toolchain.clang))
       return error;
   // The programs run in other folders, and perhaps on other machines.
   for (std::string *path : {&toolchain.clang, &toolchain.lld.front()})
     *path = absolutePath(*path);
-  if (Error error = probeToolchain(toolchain, codegen, cache))
+  if (Error error = identifyToolchain(toolchain, cache))
     return error;
   return toolchain;
 }

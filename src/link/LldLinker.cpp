@@ -118,15 +118,17 @@ Error LldLinker::takeTracedInputs(StringRef trace, Visibilities &visibilities) {
   return Error::success();
 }
 
-Expected<ResolvedModule> LldLinker::resolve() {
+Error LldLinker::resolveInputs() {
   if (Error error = refuseMostlyData(inputs, services.journal))
     return error;
   std::vector<std::string> arguments = usersArguments();
-  // clang verifies the module as it prints it. Before LLVM 19 lld knows `emit-llvm` only in this
-  // spelling.
+  // lld verifies each piece later. Before LLVM 19 it knows `emit-llvm` only in this spelling.
   arguments.insert(arguments.end(),
                    {"--lto-partitions=1", "--trace", "--disable-verify", "--plugin-opt=emit-llvm",
                     "--lto-newpm-passes=" + noPasses.str()});
+  bool dumpsText = options.compile.toolchain.dumpsText;
+  if (dumpsText)
+    append_range(arguments, optionsToDump(scratch));
   moduleName = inputs.nameOfModule(command);
   Expected<ProcessResult> run = runLld(std::move(arguments));
   if (!run)
@@ -140,12 +142,13 @@ Expected<ResolvedModule> LldLinker::resolve() {
   if (!sys::fs::exists(scratch.path(outputName)))
     return make_error<NotServed>("it needs none of its bitcode");
 
-  Visibilities visibilities;
-  if (Error error = takeTracedInputs(run->out, visibilities))
+  if (Error error = takeTracedInputs(run->out, resolved.visibilities))
     return error;
   if (Error error = scratch.read(outputName).moveInto(module))
     return error;
-  return ResolvedModule{{module, moduleName}, /*isInternalized=*/true, std::move(visibilities)};
+  resolved.contents = {module, moduleName};
+  resolved.isInternalized = true;
+  return dumpsText ? readDump(scratch).moveInto(resolved.text) : Error::success();
 }
 
 Error LldLinker::examine(const Index &index) { return refuseMostlyData(index); }

@@ -22,7 +22,9 @@ public:
             const Scratch &scratch, Services &services)
       : command(command), inputs(inputs), options(options), scratch(scratch), services(services) {}
 
-  Expected<ResolvedModule> resolve() override;
+  /// Runs lld for the first time. This needs nothing that the toolchain's probe finds out.
+  Error resolveInputs();
+  Expected<ResolvedModule> resolve() override { return std::move(resolved); }
   Error examine(const Index &index) override;
   void warn(llvm::StringRef warning) override;
   Error link(std::vector<std::string> compiled) override;
@@ -46,6 +48,7 @@ private:
   Services &services;
 
   std::string module, moduleName;
+  ResolvedModule resolved;
   /// The second run gets these in place of the arguments that it does not keep.
   std::vector<std::string> objects;
   /// These are the copies of archives' members, each with the name that lld gives the member.

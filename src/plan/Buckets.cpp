@@ -69,6 +69,17 @@ std::vector<uint64_t> findRarestCallees(const Index &index, const Grouping &grou
   return hashes;
 }
 
+/// Callers wait for their callees, and a small stage of those costs little more in small buckets.
+/// Returns by how much to divide the size. That goes by powers of two, which an edit seldom
+/// changes.
+uint64_t findFineness(ArrayRef<BucketItem> items, uint64_t size) {
+  constexpr uint64_t enoughBuckets = 16, finest = 4;
+  uint64_t total = 1;
+  for (const BucketItem &item : items)
+    total += item.weight;
+  return std::clamp<uint64_t>(bit_floor(enoughBuckets * size / total), 1, finest);
+}
+
 /// Units of one stage need none of each other, except in the highest level.
 std::vector<uint32_t> findStages(ArrayRef<Unit> units) {
   std::vector<uint32_t> stages;
@@ -133,16 +144,22 @@ void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes) {
   for (size_t number : order)
     groups.push_back(std::move(grouping.groups[number]));
   grouping.groups.clear();
-  std::vector<BucketItem> items;
-  for (const Group &group : groups)
-    items.push_back({group.name(index), group.weight()});
-  std::vector<bool> starts = findBucketStarts(items, sizes.usual);
-  divideHeavyBuckets(items, sizes.most, starts);
-  for (auto [group, isFirst] : zip_equal(groups, starts)) {
-    if (isFirst || group.stage != grouping.groups.back().stage)
-      grouping.groups.push_back(std::move(group));
-    else
-      join(index, grouping.groups.back(), group);
+  for (MutableArrayRef<Group> rest = groups; !rest.empty();) {
+    MutableArrayRef<Group> stage =
+        rest.take_while([&](const Group &group) { return group.stage == rest.front().stage; });
+    rest = rest.drop_front(stage.size());
+    std::vector<BucketItem> items;
+    for (const Group &group : stage)
+      items.push_back({group.name(index), group.weight()});
+    uint64_t finer = stage.front().stage == Group::lastStage ? 1 : findFineness(items, sizes.usual);
+    std::vector<bool> starts = findBucketStarts(items, sizes.usual / finer);
+    divideHeavyBuckets(items, sizes.most / finer, starts);
+    for (auto [group, isFirst] : zip_equal(stage, starts)) {
+      if (isFirst)
+        grouping.groups.push_back(std::move(group));
+      else
+        join(index, grouping.groups.back(), group);
+    }
   }
   for (Group &bucket : grouping.groups)
     llvm::sort(bucket.symbols);

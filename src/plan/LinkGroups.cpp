@@ -38,7 +38,7 @@ Grouping formLinkGroups(Program &program, const Target &target, const GroupRules
     for (uint64_t times = 1; times <= 4 && untied.sharing != tied.sharing; times *= 2) {
       Grouping packed = untied;
       uint64_t size = times * rules.largeWeight;
-      packGroups(index, packed, {.usual = size, .most = size * 3 / 2});
+      packGroups(index, packed, {.usual = size, .most = size * 5 / 4});
       if (copiesLittle(index, packed))
         return packed;
     }

@@ -3,6 +3,7 @@
 #include "support/Words.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -14,7 +15,48 @@ using enum Token::Kind;
 /// `ArgumentPromotionPass` gives up on a pointer with more parts than this.
 constexpr size_t mostPromotedParts = 3;
 
-Parameter describeArgument(Tokens argument, bool callerHasStack) {
+/// Follows generic pointers in one function back to the casts that made them.
+class PointerOrigins {
+public:
+  explicit PointerOrigins(StringRef body) : body(body) {}
+
+  /// `value` ends with the pointer, which may be a constant expression. Returns 0 if none is known.
+  unsigned addressSpaceOf(Tokens value);
+
+private:
+  StringRef body;
+  /// This has what follows the `=` of each cast and each `getelementptr`, once it is needed.
+  std::optional<DenseMap<StringRef, StringRef>> definitions;
+};
+
+unsigned PointerOrigins::addressSpaceOf(Tokens value) {
+  auto castFrom = [](StringRef text) {
+    unsigned space = 0;
+    StringRef operand = text.split("addrspacecast ").second.ltrim('(');
+    return operand.consume_front("ptr addrspace(") && !operand.consumeInteger(10, space) ? space
+                                                                                         : 0;
+  };
+  if (value.back().kind != Local)
+    return textOf(value).contains("toint ") || textOf(value).contains("toaddr ")
+               ? 0
+               : castFrom(textOf(value));
+  if (!definitions) {
+    definitions.emplace();
+    for (StringRef line : split(body, '\n'))
+      if (auto [name, rest] = line.ltrim().split(" = ");
+          rest.starts_with("addrspacecast ") || rest.starts_with("getelementptr "))
+        (*definitions)[name] = rest;
+  }
+  // Unreachable code may define a pointer by itself.
+  StringRef definition = definitions->lookup(value.back().text);
+  for (size_t steps = definitions->size(); steps > 0 && definition.starts_with("get"); --steps) {
+    SmallVector<Token, 32> tokens = tokenize(definition);
+    definition = definitions->lookup(splitAtCommas(tokens)[1].back().text);
+  }
+  return definition.starts_with("addrspacecast ") ? castFrom(definition) : 0;
+}
+
+Parameter describeArgument(Tokens argument, bool callerHasStack, PointerOrigins &origins) {
   StringRef type = textOf(takeType(argument));
   if (argument.empty())
     return {};
@@ -24,7 +66,10 @@ Parameter describeArgument(Tokens argument, bool callerHasStack) {
   const Token &value = whole.front();
   bool isNumber = value.kind == Word && (isDigit(value.text.front()) || value.text.front() == '-' ||
                                          hasWord("true false", value.text));
-  return {.number = isNumber ? textOf(whole).str() : "",
+  unsigned space = type == "ptr" ? origins.addressSpaceOf(argument) : 0;
+  return {.number = isNumber ? textOf(whole).str()
+                    : space  ? "addrspace(" + utostr(space) + ")"
+                             : "",
           .mayBeStack = callerHasStack && value.kind == Local &&
                         (type == "ptr" || type == "ptr addrspace(5)")};
 }
@@ -37,7 +82,8 @@ bool readsLittle(StringRef body, StringRef pointer) {
     tokenize(line, tokens);
     bool hasResult = tokens.size() > 2 && tokens[1].text == "=";
     Tokens rest = Tokens(tokens).drop_front(hasResult ? 2 : 0);
-    const Token *use = find_if(rest, [&](const Token &each) { return pointers.contains(each.text); });
+    const Token *use =
+        find_if(rest, [&](const Token &each) { return pointers.contains(each.text); });
     if (use == rest.end() || rest.front().text.starts_with("#dbg_"))
       continue;
     auto isLocal = [](const Token &token) { return token.kind == Local; };
@@ -74,6 +120,7 @@ DenseMap<SymbolId, Parameters> compareCalls(const TextModule &module, const Inde
     if (!live[caller] || index[caller].calls.empty())
       continue;
     bool hasStack = !index[caller].isEntryPoint() || body.contains(" = alloca ");
+    PointerOrigins origins(body);
     for (const Reference &call : module.referencesIn(body)) {
       if (call.kind != Reference::Kind::Callee || call.target >= module.symbolCount)
         continue;
@@ -81,7 +128,7 @@ DenseMap<SymbolId, Parameters> compareCalls(const TextModule &module, const Inde
       Tokens rest = tokens;
       Parameters passed;
       for (Tokens argument : splitAtCommas(inside(takeItem(rest))))
-        passed.push_back(describeArgument(argument, hasStack));
+        passed.push_back(describeArgument(argument, hasStack, origins));
       meet(all[call.target], passed);
     }
   }

@@ -32,6 +32,8 @@ constexpr StringLiteral permissions =
     R"("no-infs-fp-math"="true" "no-nans-fp-math"="true" "no-signed-zeros-fp-math"="true" )"
     R"("unsafe-fp-math"="true")";
 
+bool isAddressSpace(StringRef common) { return common.starts_with("addrspace"); }
+
 StringMap<const TextGlobal *> findFunctions(const TextModule &module) {
   StringMap<const TextGlobal *> functions;
   for (const TextGlobal &global : module.globals)
@@ -156,9 +158,23 @@ void BorderWriter::addSharedCallee(const SharedCallee &callee) {
                                                         : function.parameters;
   edits.push_back({before.take_back(0), added});
 
-  for (auto [parameter, number] : zip(parametersOf(function), callee.numbers))
-    if (!number.empty())
-      replaceParameter(function, parameter.name, number);
+  // The casts follow the entry's label, if it has one.
+  StringRef entry =
+      function.body.substr(function.body.starts_with("  ") ? 0 : function.body.find("\n  ") + 1, 0);
+  std::string casts;
+  for (auto [parameter, common] : zip(parametersOf(function), callee.numbers)) {
+    if (isAddressSpace(common)) {
+      std::string specific = "%kerf.specific." + utostr(casts.size()),
+                  generic = specific + ".again";
+      casts += ("  " + specific + " = addrspacecast ptr " + parameter.name + " to ptr " + common +
+                "\n  " + generic + " = addrspacecast ptr " + common + " " + specific + " to ptr\n")
+                   .str();
+      replaceParameter(function, parameter.name, generic);
+    } else if (!common.empty()) {
+      replaceParameter(function, parameter.name, common);
+    }
+  }
+  edits.push_back({entry, casts});
 }
 
 std::string BorderWriter::finish() {
@@ -214,6 +230,10 @@ Expected<BackEndJob> jobWithBorder(const TextModule &whole, const TaskRequest &r
   // AMDGPU's own pass would make the stand-ins and the shared callees local too.
   BackEndJob job{.passes = "lto<O" + utostr(codegen.optimizerLevel) + ">",
                  .llvmOptions = {"-amdgpu-internalize-symbols=0"}};
+  // The optimizer would fold a cast to an address space and back, before it drew its conclusions.
+  if (any_of(request.sharedCallees,
+             [](const SharedCallee &callee) { return any_of(callee.numbers, isAddressSpace); }))
+    job.passes.insert(0, "function(infer-address-spaces),");
   for (size_t number : seq(request.callees.size())) {
     std::string relay = (relayName + Twine(number)).str();
     job.llvmOptions.insert(job.llvmOptions.end(), {"-force-remove-attribute=" + relay + ":noinline",

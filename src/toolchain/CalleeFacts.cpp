@@ -54,9 +54,9 @@ static decltype(CalleeFacts::preserved) readMask(StringRef list) {
   for (StringRef name : split(list, ' ')) {
     if (!name.consume_front("$") || name.ends_with("_hi16") || name.ends_with("_lo16"))
       continue;
-    // Nothing can be kept in the register that discards what is written to it, and every function
-    // returns with the lanes that it was called with.
-    if (!name.starts_with("sgpr_null") && !name.starts_with("exec"))
+    // Nothing can be kept in the register that discards what is written to it, nor in the condition
+    // code, which the call itself changes. Every function returns with the lanes that it came with.
+    if (!name.starts_with("sgpr_null") && name != "scc" && !name.starts_with("exec"))
       pending.push_back(name);
     if (unsigned number = 0; name.consume_front("vgpr") && to_integer(name, number, 10)) {
       if (number >= listedVectorRegisters)

@@ -66,7 +66,9 @@ static Expected<TaskResult> lower(const Toolchain &toolchain, const CodegenOptio
     return run.takeError();
   if (run->hasFailed)
     return failureOf(*run, toolchain);
-  TaskResult result{.code = std::move(run->text)};
+  TaskResult result;
+  if (Error error = withKernelIds(run->text).moveInto(result.code))
+    return error;
   if (Error error = readWarnings(run->messages).moveInto(result.warnings))
     return error;
   return result;
@@ -129,8 +131,9 @@ static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const Codege
     return failureOf(*run, toolchain);
 
   result.code = std::move(run->code);
-  if (standIns)
-    standIns->read(result.code, run->messages, result);
+  if (Error error =
+          standIns ? standIns->read(codegen.cpu, run->messages, result) : Error::success())
+    return error;
   if (Error error = readWarnings(run->messages).moveInto(result.warnings))
     return error;
   if (Error error = request.work == Work::Optimize
@@ -157,13 +160,14 @@ Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptio
       return error;
     return result;
   }
-  // Only the back ends that need no repair can compile a piece with a border.
-  if (request.work != Work::OptimizeAndGenerate || request.hasBorder() ||
-      !looksUpDynamicLds(result->code))
+  // The back ends that have resource symbols need no repair.
+  if (request.work != Work::OptimizeAndGenerate || !looksUpDynamicLds(result->code) ||
+      !toolchain.figures.areLacking())
     return result;
 
-  Expected<TaskResult> optimized =
-      compileOnce(toolchain, codegen, {.module = request.module, .work = Work::Optimize});
+  TaskRequest optimizing = request;
+  optimizing.work = Work::Optimize;
+  Expected<TaskResult> optimized = compileOnce(toolchain, codegen, optimizing);
   if (!optimized || !optimized->error.empty())
     return optimized;
   Expected<std::string> repaired = withKernelIds(optimized->code);
@@ -171,6 +175,10 @@ Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptio
     return repaired.takeError();
   if (*repaired == optimized->code)
     return result;
+  if (request.hasBorder()) {
+    result->needsWholeModule = "a callee that uses dynamic LDS lacks its kernel's id";
+    return result;
+  }
   Expected<TaskResult> generated = compileOnce(
       toolchain, codegen, {.module = std::move(*repaired), .work = Work::GenerateAlone});
   if (generated) {

@@ -56,9 +56,6 @@ public:
 
   Error probe();
 
-  /// A run that fails may have been short of something, so the answer is not to be remembered.
-  bool isInDoubt = false;
-
 private:
   Expected<BackEndRun> compile(const BackEndJob &job);
   std::string readFigureSymbols(StringRef assembly);
@@ -99,9 +96,10 @@ std::string Prober::readFigureSymbols(StringRef assembly) {
       return "kerf does not know the resource symbol '" + name.str() + "'";
     }
   }
-  // Only the figure and the maximum of named barriers may be lacking.
-  if (figures.suffixes.size() + 1 < std::size(figureNames) || figures.maxima.size() < namedBarriers)
-    return "this back end keeps no resource symbols, as none did before LLVM 20";
+  // LLVM 19 has no symbols at all. Later only those of named barriers may be lacking.
+  if (!figures.areLacking() && (figures.suffixes.size() + 1 < std::size(figureNames) ||
+                                figures.maxima.size() < namedBarriers))
+    return "this back end keeps only some of the resource symbols";
   return "";
 }
 
@@ -134,11 +132,10 @@ Expected<std::string> Prober::tryStandIn() const {
 }
 
 Expected<std::string> Prober::findObstacleToStandIns() {
-  // The change to `emit-llvm` came before resource symbols.
+  if (!toolchain.emitsOptimizedModule)
+    return "before LLVM 19 only the back end lays out LDS and finds what a callee reads";
   Expected<BackEndRun> run =
-      toolchain.emitsOptimizedModule
-          ? compile({.code = BackEndJob::Code::Assembly, .passes = noPasses.str()})
-          : BackEndRun();
+      compile({.code = BackEndJob::Code::Assembly, .passes = noPasses.str()});
   if (!run)
     return run.takeError();
   std::string obstacle = readFigureSymbols(run->code);
@@ -154,9 +151,8 @@ Error Prober::probe() {
   toolchain.emitsOptimizedModule = !StringRef(run->text).contains("inlined");
 
   // The reason is part of every key, so it leaves out the error, which may name a temporary file.
-  std::optional<std::string> obstacle = expectedToOptional(findObstacleToStandIns());
-  isInDoubt = !obstacle;
-  toolchain.obstacleToStandIns = obstacle.value_or("the toolchain failed in a trial of stand-ins");
+  toolchain.obstacleToStandIns =
+      expectedToOptional(findObstacleToStandIns()).value_or(failedTrial.str());
   return Error::success();
 }
 
@@ -191,8 +187,7 @@ Expected<Banner> askVersion(std::vector<std::string> words, Cache &cache) {
   return banner;
 }
 
-/// Checks that the user's two programs go together, and finds what they load.
-static Error checkPrograms(Toolchain &toolchain, Cache &cache) {
+Error identifyToolchain(Toolchain &toolchain, Cache &cache) {
   Expected<Banner> lld = askVersion(toolchain.lld, cache);
   if (!lld)
     return lld.takeError();
@@ -208,12 +203,12 @@ static Error checkPrograms(Toolchain &toolchain, Cache &cache) {
   std::set<std::string> libraries(lld->libraries.begin(), lld->libraries.end());
   libraries.insert(clang->libraries.begin(), clang->libraries.end());
   toolchain.libraries.assign(libraries.begin(), libraries.end());
+  // This came during LLVM 18, from which vendors cut releases too.
+  toolchain.dumpsText = lld->major() >= 19;
   return Error::success();
 }
 
 Error probeToolchain(Toolchain &toolchain, const CodegenOptions &codegen, Cache &cache) {
-  if (Error error = toolchain.isOwn() ? Error::success() : checkPrograms(toolchain, cache))
-    return error;
   Key key = toolchain.key().add("probe").add(buildIdentity()).addList(codegen.toRecord());
   if (std::optional<Toolchain> known = Toolchain::fromRecord(cache.load(key).value_or(Record()))) {
     toolchain.emitsOptimizedModule = known->emitsOptimizedModule;
@@ -221,10 +216,9 @@ Error probeToolchain(Toolchain &toolchain, const CodegenOptions &codegen, Cache 
     toolchain.obstacleToStandIns = std::move(known->obstacleToStandIns);
     return Error::success();
   }
-  Prober prober(toolchain, codegen);
-  if (Error error = prober.probe())
+  if (Error error = Prober(toolchain, codegen).probe())
     return error;
-  if (!prober.isInDoubt)
+  if (toolchain.obstacleToStandIns != failedTrial)
     cache.store(key, toolchain.toRecord());
   return Error::success();
 }

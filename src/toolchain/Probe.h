@@ -29,8 +29,14 @@ struct Banner {
 /// Runs the program that `words` start, unless the cache remembers its answer.
 Expected<Banner> askVersion(std::vector<std::string> words, Cache &cache);
 
-/// Fills in what `toolchain` can do with these options, whose triple must be set. Fails if its two
-/// programs cannot compile a piece together. The cache remembers the answer.
+/// Checks that the user's lld and clang go together, and finds what they load.
+Error identifyToolchain(Toolchain &toolchain, Cache &cache);
+
+/// The trial may have been short of something, so no cache is to remember this obstacle.
+constexpr llvm::StringLiteral failedTrial = "the toolchain failed in a trial of stand-ins";
+
+/// Fills in what `toolchain` can do with these options, whose triple must be set. Fails if it
+/// cannot compile a piece. The cache remembers the answer.
 Error probeToolchain(Toolchain &toolchain, const CodegenOptions &codegen, Cache &cache);
 
 } // namespace kerf

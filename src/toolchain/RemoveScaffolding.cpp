@@ -1,6 +1,7 @@
 // The object is edited in place. A section that goes is only marked as unused, and so is a symbol,
 // so nothing has to be renumbered.
 
+#include "toolchain/Gauges.h"
 #include "toolchain/Scaffolding.h"
 
 #include "llvm/Object/ELF.h"
@@ -29,6 +30,9 @@ private:
   Error followRelocations(const Section &list);
   bool isScaffolding(const Section *section) const {
     return section && going[section - sections.begin()];
+  }
+  bool isGauge(const File::Elf_Sym &symbol) const {
+    return names.substr(symbol.st_name).starts_with(gaugePrefix);
   }
 
   const File &file;
@@ -86,6 +90,11 @@ Error Remover::followRelocations(const Section &list) {
     uint32_t number = relocation.getSymbol(/*isMips64EL=*/false);
     if (number >= symbols.size())
       return makeError("a relocation has no symbol");
+    // A gauge's descriptor shares its section with those of real kernels, and stays as dead bytes.
+    if (isGauge(symbols[number])) {
+      editable(relocation).setSymbolAndType(0, R_AMDGPU_NONE, /*IsMips64EL=*/false);
+      continue;
+    }
     referred[number] = true;
     if (!isScaffolding(homes[number]) || symbols[number].getBinding() != STB_LOCAL)
       continue;
@@ -122,7 +131,8 @@ Error Remover::remove(const StringSet<> &exported) {
       edited.st_shndx = SHN_UNDEF;
       edited.st_value = 0;
       edited.st_size = 0;
-    } else if (isScaffolding(home) || (!home && !isReferred && name->starts_with("kerf."))) {
+    } else if (isScaffolding(home) || isGauge(symbol) ||
+               (!home && !isReferred && name->starts_with("kerf."))) {
       edited = symbols.front();
     } else if (home && exported.contains(*name)) {
       edited.setBinding(STB_GLOBAL);

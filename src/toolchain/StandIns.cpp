@@ -13,11 +13,15 @@
 // shows the mask that callers get. A last function copies all figures into symbols of the object.
 // These two make a summary, which is handed out only if a stand-in can change all that the function
 // does. Each use of it is then checked to have the figures.
+//
+// LLVM 19 has no such symbols. There a probe is a gauge, which shows the figures too, and a
+// stand-in really has the callee's frame.
 
 #include "toolchain/StandIns.h"
 
 #include "support/Words.h"
 #include "target/amdgpu/ResourceSymbols.h"
+#include "toolchain/Gauges.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -36,10 +40,9 @@ struct RegisterFile {
 };
 constexpr RegisterFile registerFiles[] = {{"v", "vgpr"}, {"a", "agpr"}, {"s", "sgpr"}};
 /// LLVM finds each of these by comparing the names of all registers, which takes milliseconds.
-constexpr StringLiteral specialRegisters[] = {"vcc", "scc", "m0"};
-constexpr StringLiteral indirectCallFigure = figureNames[std::size(figureNames) - 1];
+constexpr StringLiteral specialRegisters[] = {"vcc", "m0"};
+constexpr StringLiteral gaugeOfMaxima = "kerf.gauge.maxima";
 
-std::string probeName(size_t number) { return "kerf.probe." + utostr(number); }
 std::string readoutName(size_t number) { return "kerf.figure." + utostr(number); }
 
 std::string writeFunction(StringRef name, StringRef attributes, StringRef body) {
@@ -91,7 +94,7 @@ std::string findUnchangeable(const CalleeFacts &callee, const CalleeFacts &all) 
 
 /// Returns code that changes the registers which the callee does. The numbered ones are outputs,
 /// since the time for clobbers grows with the square of their count.
-std::string changeRegisters(const CalleeFacts &callee) {
+std::string changeRegisters(const CalleeFacts &callee, bool callsUnknown) {
   auto changes = [&](const Twine &name) { return !callee.preserved.contains(name.str()); };
   // An output is copied to the lowest register that is free, which must be one that changes anyway.
   // So the outputs start with s4 and v0, or there are none.
@@ -106,7 +109,7 @@ std::string changeRegisters(const CalleeFacts &callee) {
 
   // Only the mask of a call to an unknown function has the trap handler's address. That call comes
   // first, or its implicit arguments would take registers of their own until then.
-  std::string code = changes("tba") ? "  call void @kerf.unknown()\n" : "";
+  std::string code = changes("tba") || callsUnknown ? "  call void @kerf.unknown()\n" : "";
   if (!outputs.empty()) {
     std::string types = join(std::vector<StringRef>(outputs.size(), "i32"), ", ");
     code += "  %changed = call " + (outputs.size() > 1 ? "{" + types + "}" : types) +
@@ -208,29 +211,58 @@ void StandIns::addOwnFunctions() {
   }
 }
 
-std::string StandIns::copyAttributes(SymbolId function, ArrayRef<StringRef> names) const {
+std::string StandIns::processorOf(SymbolId function) const {
   std::string attributes;
-  for (StringRef name : names)
+  for (StringRef name : {"target-cpu", "target-features"})
     if (std::optional<StringRef> value = index.attribute(function, name))
       attributes += spellString(name) + "=" + spellString(*value) + " ";
   return attributes;
 }
 
 std::string StandIns::writeBody(const Function &standIn) const {
+  const CalleeFacts &summary = *standIn.summary;
   std::string figures;
   for (const std::string &suffix : symbols.suffixes)
     figures += ".set " + standIn.symbol + suffix + ", " +
                itostr(standIn.wanted->figures.lookup(suffix)) + "\n";
-  return "entry:\n" + writeAssembly(figures) + changeRegisters(*standIn.summary) +
+  if (!symbols.areLacking())
+    return "entry:\n" + writeAssembly(figures) + changeRegisters(summary, /*callsUnknown=*/false) +
+           "  unreachable\n}";
+
+  // The back end adds a slot of its own to any frame, and takes an unknown call's stack as dynamic.
+  int64_t bytes = summary.figures.lookup(frameFigure);
+  return "entry:\n" +
+         (bytes ? "  %frame = alloca [" + itostr(bytes - 4) + " x i8], align 4, addrspace(5)\n"
+                : "") +
+         changeRegisters(summary,
+                         /*callsUnknown=*/summary.figures.lookup(dynamicStackFigure) != 0) +
+         readHighest([&](size_t file) { return summary.figures.lookup(figureNames[file]); }) +
          "  unreachable\n}";
 }
 
+std::string StandIns::probeName(size_t number) const {
+  return (symbols.areLacking() ? gaugePrefix.str() : "kerf.probe.") + utostr(number);
+}
+
 /// The probe also keeps alive a function that has been made local.
-std::string StandIns::writeProbe(size_t number) const {
-  const TextGlobal &callee = piece.globals[functions[number].id];
-  return writeFunction(probeName(number),
-                       copyAttributes(functions[number].id, {"target-cpu", "target-features"}),
-                       "  " + join(callee.callWithPoison(callee.spelling), "") + " noinline\n");
+std::string StandIns::writeProbe(size_t number, SymbolId like, StringRef call) const {
+  std::string attributes = processorOf(like), body = ("  " + call + " noinline\n").str();
+  return symbols.areLacking() ? writeGauge(probeName(number), attributes, body)
+                              : writeFunction(probeName(number), attributes, body);
+}
+
+/// Returns whether a gauge must tell the maxima, because other pieces may call this one's
+/// functions.
+bool StandIns::gaugesMaxima() const {
+  auto defines = [&](bool (Symbol::*kind)() const) {
+    return any_of(index.symbols,
+                  [&](const Symbol &each) { return each.hasBody() && (each.*kind)(); });
+  };
+  if (!symbols.areLacking())
+    return false;
+  return !defines(&Symbol::isEntryPoint) ||
+         (optimizes(request.work) ? !request.sharedCallees.empty() && !request.maxima
+                                  : defines(&Symbol::isCallable));
 }
 
 Maxima StandIns::leastMaxima() const {
@@ -253,7 +285,7 @@ std::string StandIns::writeReadout() const {
     for (const std::string &suffix : symbols.suffixes)
       text += ".set " + readoutName(count++) + ", " + function.symbol + suffix + "\n";
   Maxima least = leastMaxima();
-  return writeFunction("kerf.readout", copyAttributes(model, {"target-cpu", "target-features"}),
+  return writeFunction("kerf.readout", processorOf(model),
                        writeAssembly(text) + readHighest([&](size_t file) { return least[file]; }));
 }
 
@@ -281,16 +313,19 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
     } else if (function.savesNothing) {
       scaffolding.makeLocalMeanwhile(global);
     }
-    if (function.isProbed)
-      scaffolding.append(writeProbe(number));
+    if (const TextGlobal &callee = piece.globals[function.id]; function.isProbed)
+      scaffolding.append(
+          writeProbe(number, function.id, join(callee.callWithPoison(callee.spelling), "")));
   }
   // A function that changes nothing shows which registers there are.
-  if (any_of(functions, std::mem_fn(&Function::isProbed))) {
-    std::string attributes = copyAttributes(model, {"target-cpu", "target-features"});
-    scaffolding.append(writeFunction("kerf.idle", attributes, ""));
-    scaffolding.append(
-        writeFunction(probeName(functions.size()), attributes, "  call void @kerf.idle()\n"));
-  }
+  bool hasProbes = any_of(functions, std::mem_fn(&Function::isProbed));
+  if (hasProbes || gaugesMaxima())
+    scaffolding.append(writeFunction("kerf.idle", processorOf(model), "") +
+                       (symbols.areLacking() ? writeCalibration(processorOf(model)) : ""));
+  if (hasProbes)
+    scaffolding.append(writeProbe(functions.size(), model, "call void @kerf.idle()"));
+  if (gaugesMaxima())
+    scaffolding.append(writeGauge(gaugeOfMaxima, processorOf(model), "  call void %target()\n"));
   scaffolding.append(writeReadout() + "declare hidden void @kerf.unknown()\n");
   if (!index.intrinsics.contains("llvm.amdgcn.s.setreg"))
     scaffolding.append("declare void @llvm.amdgcn.s.setreg(i32, i32)\n");
@@ -317,7 +352,7 @@ std::string StandIns::check(const Function &function,
     for (const std::string &name : own.preserved)
       if (!function.wanted->preserved.contains(name))
         return "the stand-in for '" + symbol.name + "' does not change " + name;
-    if (own.figures != function.wanted->figures)
+    if (own.figures != function.wanted->figures && (function.isProbed || !symbols.areLacking()))
       return "the stand-in for '" + symbol.name + "' has other figures";
   }
   for (SymbolId callee : symbol.calls)
@@ -331,14 +366,14 @@ std::string StandIns::check(const Function &function,
   return "";
 }
 
-void StandIns::read(StringRef object, std::string &messages, TaskResult &result) const {
+Error StandIns::read(StringRef processor, std::string &messages, TaskResult &result) const {
   if (model == noSymbol)
-    return;
+    return Error::success();
   auto giveUp = [&](const std::string &reason) {
     if (result.needsWholeModule.empty())
       result.needsWholeModule = reason;
   };
-  StringMap<int64_t> values = readAbsoluteSymbols(object);
+  StringMap<int64_t> values = readAbsoluteSymbols(result.code);
   size_t count = 0;
   auto next = [&](const Twine &name) {
     auto found = values.find(readoutName(count++));
@@ -361,6 +396,20 @@ void StandIns::read(StringRef object, std::string &messages, TaskResult &result)
       facts.figures[suffix] = next(function.symbol + suffix);
   }
 
+  if (symbols.areLacking()) {
+    auto gauges = takeGauges(result.code, processor);
+    if (!gauges)
+      return gauges.takeError();
+    for (auto [number, function] : enumerate(functions))
+      if (function.isProbed &&
+          (observed[function.id].figures = gauges->lookup(probeName(number))).empty())
+        giveUp("the gauge of '" + index[function.id].name + "' has no metadata");
+    if (gaugesMaxima() && !gauges->contains(gaugeOfMaxima))
+      giveUp("the gauge of the maxima has no metadata");
+    for (size_t file : seq(std::size(registerFiles)))
+      result.maxima[file] = gauges->lookup(gaugeOfMaxima).lookup(figureNames[file]);
+  }
+
   CalleeFacts all{.preserved = std::move(masks[probeName(functions.size())])};
   Maxima least = leastMaxima();
   for (const Function &function : functions) {
@@ -374,9 +423,11 @@ void StandIns::read(StringRef object, std::string &messages, TaskResult &result)
       giveUp("the stand-in for '" + name + "' does not change " + left);
     result.summaries.push_back({name, observed[function.id].encode()});
   }
-  for (auto [name, own, wanted] : zip(symbols.maxima, result.maxima, least))
-    if (own < wanted)
-      giveUp("stand-ins cannot raise the resource symbol '" + name + "'");
+  if (!symbols.areLacking() || gaugesMaxima())
+    for (auto [name, own, wanted] : zip(maximumNames, result.maxima, least))
+      if (own < wanted)
+        giveUp(("stand-ins cannot raise '" + name + "'").str());
+  return Error::success();
 }
 
 } // namespace kerf

@@ -24,8 +24,8 @@ public:
   std::vector<std::string> llvmOptions() const;
 
   /// Checks each stand-in against its summary, and fills in the summaries and the maxima of
-  /// `result`. A failed check sets its `needsWholeModule`.
-  void read(llvm::StringRef object, std::string &messages, TaskResult &result) const;
+  /// `result`, which has the object. A failed check sets its `needsWholeModule`.
+  Error read(llvm::StringRef processor, std::string &messages, TaskResult &result) const;
 
 private:
   struct Function {
@@ -40,9 +40,11 @@ private:
   };
 
   void addOwnFunctions();
-  std::string copyAttributes(SymbolId function, llvm::ArrayRef<llvm::StringRef> names) const;
+  std::string processorOf(SymbolId function) const;
+  bool gaugesMaxima() const;
+  std::string probeName(size_t number) const;
   std::string writeBody(const Function &standIn) const;
-  std::string writeProbe(size_t number) const;
+  std::string writeProbe(size_t number, SymbolId like, llvm::StringRef call) const;
   Maxima leastMaxima() const;
   std::string writeReadout() const;
   std::string check(const Function &function,

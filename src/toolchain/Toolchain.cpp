@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -29,6 +30,7 @@ Record Toolchain::toRecord() const {
           pack(lld),
           pack(libraries),
           pack(optimizerOptions),
+          dumpsText ? "1" : "",
           emitsOptimizedModule ? "1" : "",
           figures.localPrefix,
           figures.externalPrefix,
@@ -41,17 +43,18 @@ Record Toolchain::toRecord() const {
 
 std::optional<Toolchain> Toolchain::fromRecord(Record record) {
   auto list = [&](size_t field) { return unpack(record[field]).value_or(Record()); };
-  if (record.size() != 12 || list(1).empty() == list(10).empty())
+  if (record.size() != 13 || list(1).empty() == list(11).empty())
     return std::nullopt;
   return Toolchain{.clang = record[0],
                    .lld = list(1),
                    .optimizerOptions = list(3),
-                   .job = list(10).empty() ? std::nullopt
-                                           : std::optional(ClangJob{list(10), !record[11].empty()}),
+                   .job = list(11).empty() ? std::nullopt
+                                           : std::optional(ClangJob{list(11), !record[12].empty()}),
                    .libraries = list(2),
-                   .emitsOptimizedModule = !record[4].empty(),
-                   .figures = {record[5], record[6], list(7), list(8)},
-                   .obstacleToStandIns = record[9]};
+                   .dumpsText = !record[4].empty(),
+                   .emitsOptimizedModule = !record[5].empty(),
+                   .figures = {record[6], record[7], list(8), list(9)},
+                   .obstacleToStandIns = record[10]};
 }
 
 /// clang replaces a module's triple by its own, so it is given the module's.
@@ -97,15 +100,36 @@ Expected<std::string> assembleModule(const std::string &clang, StringRef text) {
   return convert(clang, text, {"-emit-llvm-bc", "-disable-llvm-verifier"});
 }
 
+constexpr StringLiteral dumpFolder = "dump";
+
+std::vector<std::string> optionsToDump(const Scratch &scratch) {
+  return {"-mllvm", "-print-after=" + noPasses.str(),
+          "-mllvm", "-print-module-scope",
+          "-mllvm", "-ir-dump-directory=" + scratch.path(dumpFolder)};
+}
+
+Expected<std::string> readDump(const Scratch &scratch) {
+  std::vector<std::string> files;
+  std::error_code code;
+  for (sys::fs::directory_iterator entry(scratch.path(dumpFolder), code), end;
+       entry != end && !code; entry.increment(code))
+    files.push_back(entry->path());
+  if (files.size() != 1)
+    return makeError("lld was asked for the text of one module, and wrote " + Twine(files.size()));
+  return readFile(files.front());
+}
+
 /// Returns the options that make lld do the job, and the names of the files that its code and its
 /// bitcode go to.
-static std::tuple<std::vector<std::string>, StringRef, StringRef>
-askLld(const BackEndJob &job, const Toolchain &toolchain, const Scratch &scratch) {
+static std::tuple<std::vector<std::string>, StringRef, StringRef> askLld(const BackEndJob &job,
+                                                                         bool savesBitcode,
+                                                                         const Toolchain &toolchain,
+                                                                         const Scratch &scratch) {
   constexpr StringLiteral savedBitcode = "out.0.5.precodegen.bc";
   std::vector<std::string> options;
   if (job.code == BackEndJob::Code::None && toolchain.emitsOptimizedModule)
     return {{"--plugin-opt=emit-llvm"}, "", "out"};
-  if (job.printsModule)
+  if (savesBitcode)
     options.emplace_back("--save-temps=precodegen");
   // What lld itself would write is the result of linking the object, and lacks some of its symbols.
   if (job.code == BackEndJob::Code::Object) {
@@ -174,17 +198,24 @@ Expected<BackEndRun> runBackEnd(const Toolchain &toolchain, const CodegenOptions
   for (const std::string &option : concat<const std::string>(codegen.llvmOptions, job.llvmOptions))
     words.insert(words.end(), {"-mllvm", option});
   append_range(words, toolchain.optimizerOptions);
+  // Only a list of passes that kerf spells out can end with the one that is dumped.
+  bool dumps = job.printsModule && toolchain.dumpsText && !job.passes.empty(),
+       savesBitcode = job.printsModule && !dumps;
   if (!job.passes.empty())
-    words.push_back("--lto-newpm-passes=" + job.passes);
-  auto [request, codeName, bitcodeName] = askLld(job, toolchain, *scratch);
+    words.push_back("--lto-newpm-passes=" + job.passes + (dumps ? "," + noPasses.str() : ""));
+  if (dumps)
+    append_range(words, optionsToDump(*scratch));
+  auto [request, codeName, bitcodeName] = askLld(job, savesBitcode, toolchain, *scratch);
   append_range(words, request);
 
-  Expected<BackEndRun> run =
-      collect(words, *scratch, codeName, job.printsModule ? bitcodeName : "");
-  if (run && !run->text.empty())
-    if (Error error =
-            printModule(toolchain.clang, run->text, /*isVerified=*/true).moveInto(run->text))
-      return error;
+  Expected<BackEndRun> run = collect(words, *scratch, codeName, savesBitcode ? bitcodeName : "");
+  if (!run || run->hasFailed || !job.printsModule)
+    return run;
+  Expected<std::string> text =
+      dumps ? readDump(*scratch) : printModule(toolchain.clang, run->text, /*isVerified=*/true);
+  if (!text)
+    return text.takeError();
+  run->text = std::move(*text);
   return run;
 }
 

@@ -16,6 +16,9 @@ struct FigureSymbols {
   std::string localPrefix, externalPrefix;
   /// These are those of `figureNames` and `maximumNames` that the back end has.
   std::vector<std::string> suffixes, maxima;
+
+  /// Without symbols the figures are read by gauges: see `Gauges.h`.
+  bool areLacking() const { return suffixes.empty(); }
 };
 
 /// What a compiler's device job does after its front end.
@@ -37,9 +40,13 @@ struct Toolchain {
   /// With a job, the module comes from that job's front end, and no lld is needed.
   std::optional<ClangJob> job;
 
-  // `probeToolchain` finds out the rest.
+  // `identifyToolchain` finds out these two.
   /// These are the files that the two programs load.
   std::vector<std::string> libraries;
+  /// lld can write a module's text to a file, which saves a run of clang.
+  bool dumpsText = false;
+
+  // `probeToolchain` finds out the rest.
   /// Up to LLVM 18, lld's `emit-llvm` stops before the optimizer.
   bool emitsOptimizedModule = false;
   FigureSymbols figures;
@@ -63,6 +70,11 @@ Expected<std::string> assembleModule(const std::string &clang, llvm::StringRef t
 
 /// With these passes a module is not optimized.
 constexpr llvm::StringLiteral noPasses = "no-op-module";
+
+/// Returns the options with which an lld that `dumpsText` writes the module into `scratch`, as it
+/// is when `noPasses` runs.
+std::vector<std::string> optionsToDump(const Scratch &scratch);
+Expected<std::string> readDump(const Scratch &scratch);
 
 /// What the back end of a link is to do with a piece. It leaves every symbol as visible as it is.
 struct BackEndJob {

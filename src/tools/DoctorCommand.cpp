@@ -84,8 +84,13 @@ Expected<Toolchain> findToolchainOf(const std::string &clang, unsigned major) {
   }
   // A launcher such as amdclang++ is not clang itself.
   std::string beside = pathIn(folder, "clang");
-  return findLinkToolchain({sys::fs::can_execute(beside) ? beside : clang, asElfLinker(*lld)},
-                           {.triple = "amdgcn-amd-amdhsa", .cpu = "gfx90a"}, noCache);
+  Expected<Toolchain> toolchain = findLinkToolchain(
+      {sys::fs::can_execute(beside) ? beside : clang, asElfLinker(*lld)}, noCache);
+  if (toolchain)
+    if (Error error =
+            probeToolchain(*toolchain, {.triple = "amdgcn-amd-amdhsa", .cpu = "gfx90a"}, noCache))
+      return error;
+  return toolchain;
 }
 
 bool listHipCompilers() {

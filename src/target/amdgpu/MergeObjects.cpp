@@ -208,6 +208,9 @@ Error Merger::add(const PieceObject &object, bool keepsPadding) {
       continue;
     Place patched = sections[header.sh_info];
     for (const File::Elf_Rela &relocation : cantFail(file.relas(header))) {
+      // lld refuses these, which taking out the scaffolding leaves.
+      if (relocation.getType(false) == ELF::R_AMDGPU_NONE)
+        continue;
       Place symbol = symbolPlaces[relocation.getSymbol(false)];
       output.sections[patched.index].relocations.push_back(
           {relocation.r_offset + patched.offset, symbol.index, relocation.getType(false),

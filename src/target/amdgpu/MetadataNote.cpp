@@ -36,6 +36,21 @@ Error MetadataNote::add(StringRef section) {
   return Error::success();
 }
 
+std::vector<msgpack::MapDocNode> MetadataNote::takeKernels(StringRef prefix) {
+  msgpack::DocNode &kernels = document.getRoot().getMap(/*Convert=*/true)["amdhsa.kernels"];
+  msgpack::ArrayDocNode kept = document.getArrayNode();
+  std::vector<msgpack::MapDocNode> taken;
+  for (msgpack::DocNode &kernel : kernels.getArray(/*Convert=*/true)) {
+    if (msgpack::DocNode &name = kernel.getMap(/*Convert=*/true)[".name"];
+        name.isString() && name.getString().starts_with(prefix))
+      taken.push_back(kernel.getMap());
+    else
+      kept.push_back(kernel);
+  }
+  kernels = kept;
+  return taken;
+}
+
 std::string MetadataNote::encode() {
   std::string text, note;
   if (document.getRoot().isEmpty())

@@ -16,6 +16,9 @@ public:
   /// of earlier notes. `section` must outlive this object.
   Error add(llvm::StringRef section);
 
+  /// Removes the kernels whose names start with `prefix`, and returns them.
+  std::vector<llvm::msgpack::MapDocNode> takeKernels(llvm::StringRef prefix);
+
   /// Returns the merged note, or an empty string if no note was added.
   std::string encode();
 

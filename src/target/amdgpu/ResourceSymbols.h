@@ -13,6 +13,8 @@ constexpr llvm::StringLiteral figureNames[] = {
     ".num_vgpr",         ".num_agpr",         ".numbered_sgpr",     ".num_named_barrier",
     ".private_seg_size", ".uses_vcc",         ".uses_flat_scratch", ".has_dyn_sized_stack",
     ".has_recursion",    ".has_indirect_call"};
+constexpr llvm::StringLiteral frameFigure = figureNames[4], dynamicStackFigure = figureNames[7],
+                              indirectCallFigure = figureNames[9];
 constexpr llvm::StringLiteral maximumNames[] = {"amdgpu.max_num_vgpr", "amdgpu.max_num_agpr",
                                                 "amdgpu.max_num_sgpr",
                                                 "amdgpu.max_num_named_barrier"};
