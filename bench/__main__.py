@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import compiler, link, portable, relink, shapes, split, sycl
+from . import compiler, link, relink, shapes, split, sycl
 from .measure import Runner
 from .report import Section, render, render_targets
 
@@ -21,9 +21,13 @@ BENCHMARKS: dict[str, Callable[[Runner], Section]] = {
     "balance": split.balance,
     "growth": split.growth,
     "scale": split.scale,
+    "text": split.scale_as_text,
     "link": link.device_link,
+    "link-19": link.without_resource_symbols,
+    "table": link.growing_table,
+    "edits": link.source_edits,
+    "llc": link.beside_llc,
     "shapes": shapes.odd_links,
-    "portable": portable.other_toolchain,
     "sycl": sycl.post_link,
     "relink": relink.whole_links,
 }

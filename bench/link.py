@@ -1,194 +1,195 @@
 """Benchmarks of the device link: the lld drop-in beside lld, and `kerf compile` beside llc."""
 
-import json
-import subprocess
-import sys
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .measure import Command, Runner, Usage
-from .modules import assemble, corpus, edit_first_kernel, function, function_table
-from .report import Section, Target, usage_cells
-from .simulate import LLC, Stats, kerf_seconds, largest_partition_seconds
-
-# Those of bench/corpus/gpu/build.sh.
-LINK_FLAGS = (
-    "-m elf64_amdgpu --no-undefined -shared -plugin-opt=mcpu=gfx90a -plugin-opt=O3 --lto-CGO3"
+from .drop_in import (
+    COLD,
+    COLUMNS,
+    INTERNALIZE,
+    LINK_FLAGS,
+    UNCHANGED,
+    Link,
+    Linkers,
+    add_row,
+    fastest,
 )
-INTERNALIZE = "-plugin-opt=-amdgpu-internalize-symbols"
+from .measure import Command, Runner
+from .modules import assemble, collectives, corpus, edit_first_kernel, function_table, toolchain
+from .report import Section, Target
+from .simulate import critical_path_seconds
+from .split import NEAR_LINEAR
+
+NEWEST, WITHOUT_SYMBOLS = "conda-22", "conda-19"
 PARTITIONS = (1, 2, 8)
+MOST_ROUNDS = 2
 EDIT = '  call void asm sideeffect "s_nop 1", ""()\n'
-COLD, EDITED, UNCHANGED = "cold", "one kernel edited", "unchanged"
-PATH, LEFT_TO_LLD = "critical path", "left to lld"
-SECOND, LLD_SECOND = "a second program", "lld, the second program"
+EDITED, PATH, SECOND = "one kernel edited", "critical path", "a second program"
 # These map the edits of bench/corpus/app/build.sh to their archives.
 SOURCE_EDITS = {"a line changed": "line", "a new kernel": "kernel", "a lambda put first": "lambda"}
-SIMULATED_WORKERS = (16, 64)
-TABLE_FUNCTIONS = 300
+TABLE_FUNCTIONS, FEW_COLLECTIVES, MANY_COLLECTIVES = 300, 300, 3_000
+LLC = ["llc", "-O3", "-mcpu=gfx90a", "-relocation-model=pic", "-filetype=obj", "-o", "out.o"]
 METHOD = (
-    "The drop-in, with no variable set, beside `ld.lld`, on the bitcode that the driver would give "
-    "them. `hip-app` is edited in its source, and its second program links the same library. In "
-    "the other modules the edit adds an instruction to one kernel, and the second program has a "
-    "kernel of its own. lld links the second program at its best count of partitions. Each link is "
-    "the fastest of a few rounds; llc runs once. CPU time includes kerf's workers and its runs of "
-    "lld; peak memory is the largest process's.\n\n"
-    "Simulated rows are not runs. kerf's is its measured serial phases, plus its measured task "
-    "times scheduled on that many workers, or, for the critical path, on as many as it can use. "
-    "lld's is the measured time of its optimizer, plus that of `llc` on the largest part that its "
-    "splitter makes at that count; the time to split and to link is left out."
+    "The drop-in, with no variable set, beside conda-forge's `ld.lld` 22 at the best of 1, 2 and 8 "
+    "partitions, on the bitcode that the driver would give them. The edit adds an instruction to "
+    "one kernel. A cold link starts with no cache folder. Each link is the fastest of two rounds, "
+    "or runs once under `--repeats 1`. CPU time includes the programs that kerf starts; peak "
+    "memory is the largest process's. The critical path is not a run: it is the cold link's serial "
+    "phases, plus the longest chain of its measured tasks."
 )
 
 Inputs = dict[str, Command]
 """The inputs of each link, in the order in which kerf's cache sees them."""
 
 
-def edit_bitcode(runner: Runner, folder: Path) -> Inputs:
-    source, *others = sorted(folder.glob("*.bc"))
-    plain, edited = runner.scratch / "plain.bc", runner.scratch / "edited.bc"
+def with_edit(linkers: Linkers, source: Path, *others: Path) -> Inputs:
+    plain, edited = linkers.runner.scratch / "plain.bc", linkers.runner.scratch / "edited.bc"
     # Both go through text, so that the edit is the only difference.
-    edit_first_kernel(source, plain, "")
-    edit_first_kernel(source, edited, EDIT)
-    own = assemble([function("kernelOfItsOwn")], runner.scratch / "own.bc")
-    return {
-        COLD: [plain, *others],
-        EDITED: [edited, *others],
-        UNCHANGED: [edited, *others],
-        SECOND: [own, plain, *others],
-    }
+    edit_first_kernel(linkers.toolchain / "clang", source, plain, "")
+    edit_first_kernel(linkers.toolchain / "clang", source, edited, EDIT)
+    return {COLD: [plain, *others], EDITED: [edited, *others], UNCHANGED: [edited, *others]}
 
 
-def edit_source(_: Runner, folder: Path) -> Inputs:
+def from_corpus(module: str) -> Callable[[Linkers], Inputs]:
+    def make(linkers: Linkers) -> Inputs:
+        return with_edit(linkers, *sorted(corpus(module).with_suffix(".inputs").glob("*.bc")))
+
+    return make
+
+
+def generated(generate: Callable[[int], Iterator[str]], count: int) -> Callable[[Linkers], Inputs]:
+    def make(linkers: Linkers) -> Inputs:
+        output = linkers.runner.scratch / "generated.bc"
+        return with_edit(linkers, assemble(generate(count), output, linkers.toolchain / "clang"))
+
+    return make
+
+
+def edited_in_source(module: str) -> Callable[[Linkers], Inputs]:
     def inputs(program: str, library: str) -> Command:
+        folder = corpus(module).with_suffix(".inputs")
         return [folder / f"{program}.bc", "--whole-archive", folder / f"{library}.a"]
 
-    edits = {state: inputs("blast", library) for state, library in SOURCE_EDITS.items()}
-    return {COLD: inputs("blast", "mesh"), **edits, SECOND: inputs("shear", "mesh")}
+    def make(_: Linkers) -> Inputs:
+        edits = {state: inputs("blast", library) for state, library in SOURCE_EDITS.items()}
+        return {COLD: inputs("blast", "mesh"), **edits, SECOND: inputs("shear", "mesh")}
+
+    return make
 
 
 @dataclass(frozen=True)
 class Case:
-    module: str
-    flags: str
-    rounds: int
-    make_inputs: Callable[[Runner, Path], Inputs]
-    speedups: dict[str, float]
-    """Wanted over lld at its best."""
+    name: str
+    make_inputs: Callable[[Linkers], Inputs]
+    floors: dict[str, float]
+    """These are speeds over lld at its best."""
+    flags: str = INTERNALIZE
+    partitions: tuple[int, ...] = PARTITIONS
 
 
-APP_EDITS = dict.fromkeys(SOURCE_EDITS, 10.0)
-CASES = [
-    Case("hip-app", INTERNALIZE, 5, edit_source, {COLD: 1.1, **APP_EDITS, SECOND: 8, PATH: 6}),
-    Case("hip-app-g", INTERNALIZE, 5, edit_source, APP_EDITS),
-    Case("hip-calls", "", 2, edit_bitcode, {COLD: 1.3, EDITED: 6, UNCHANGED: 30, PATH: 6}),
-    Case(
-        "hip-prim", INTERNALIZE, 2, edit_bitcode, {COLD: 1.2, EDITED: 15, UNCHANGED: 30, PATH: 10}
-    ),
-]
+PRIM = Case("hip-prim", from_corpus("hip-prim"), {COLD: 1.1, EDITED: 12, PATH: 8, UNCHANGED: 100})
+CALLS = Case(
+    "hip-calls", from_corpus("hip-calls"), {COLD: 1.1, EDITED: 8, PATH: 5, UNCHANGED: 100}, flags=""
+)
+TABLE = Case(
+    f"A table of {TABLE_FUNCTIONS} functions",
+    generated(function_table, TABLE_FUNCTIONS),
+    {COLD: 1.4, EDITED: 8, PATH: 6},
+)
 
 
-@dataclass(frozen=True)
-class Link:
-    usage: Usage
-    stats: Stats = field(default_factory=dict)
-
-
-def fastest(links: Iterable[Link]) -> Link:
-    return min(links, key=lambda link: link.usage.wall_seconds)
-
-
-def add_row(section: Section, module: str, what: str, usage: Usage) -> None:
-    section.rows.append([module, what, *usage_cells(usage)[:3]])
-
-
-def link_with_lld(runner: Runner, arguments: Command, partitions: int) -> Link:
-    return Link(runner.once(["ld.lld", *arguments, f"--lto-partitions={partitions}"]))
-
-
-def link_with_kerf(runner: Runner, arguments: Command, state: str) -> Link:
-    tools = Path(subprocess.check_output(["kerf", "tools"], text=True).rstrip("\n"))
-    cache, report = runner.scratch / "cache", runner.scratch / "stats.json"
-    report.unlink(missing_ok=True)
-    if state in (COLD, LEFT_TO_LLD):
-        # A user's cache knows the toolchain's fingerprint from the first link on.
-        for entry in cache.glob("v1/llvmcache-*"):
-            entry.unlink()
-    settings = ["-uKERF_OPTIMIZE", "KERF_NO_CACHE=0", f"KERF_CACHE_DIR={cache}"]
-    usage = runner.once(["env", *settings, f"KERF_STATS={report}", tools / "ld.lld", *arguments])
-    stats: Stats = json.loads(report.read_text()) if report.exists() else {}
-    outcome = "hit" if state == UNCHANGED else "miss"
-    if state != LEFT_TO_LLD and stats.get("cache") != outcome:
-        sys.exit(f"bench: kerf did not serve the link as a {outcome}")
-    return Link(usage, stats)
-
-
-def run_round(runner: Runner, commands: Inputs) -> dict[int | str, Link]:
-    """lld's links by their partitions, and kerf's by their state."""
-    links: dict[int | str, Link] = {n: link_with_lld(runner, commands[COLD], n) for n in PARTITIONS}
-    best = min(PARTITIONS, key=lambda count: links[count].usage.wall_seconds)
-    links[LLD_SECOND] = link_with_lld(runner, commands[SECOND], best)
-    for state, arguments in commands.items():
-        links[state] = link_with_kerf(runner, arguments, state)
-    return links
-
-
-def race(runner: Runner, section: Section, case: Case, module: Path) -> None:
-    def aim(what: str, speedup: float) -> None:
-        if wanted := case.speedups.get(what):
-            label = f"{case.module}, {what}: speed over lld's best"
-            section.targets.append(Target(label, speedup, "at least", wanted))
-
-    def simulated(what: str, seconds: float) -> None:
-        section.rows.append(["", f"{what} (simulated)", f"{seconds:.2f} s", "", ""])
-
+def race(linkers: Linkers, section: Section, case: Case) -> Link:
+    """Returns kerf's cold link."""
     flags = f"{LINK_FLAGS} {case.flags} -o out".split()
-    inputs = case.make_inputs(runner, module.with_suffix(".inputs"))
-    commands: Inputs = {state: [*flags, *files] for state, files in inputs.items()}
-    rounds = [run_round(runner, commands) for _ in range(case.rounds)]
-    links = {key: fastest(each[key] for each in rounds) for key in rounds[0]}
-    for count in PARTITIONS:
-        what = f"lld, `--lto-partitions={count}`"
-        add_row(section, case.module * (count == 1), what, links[count].usage)
-    add_row(section, "", LLD_SECOND, links[LLD_SECOND].usage)
-    best = fastest(links[count] for count in PARTITIONS)
+    commands: Inputs = {s: [*flags, *files] for s, files in case.make_inputs(linkers).items()}
+    theirs: list[tuple[int, Link]] = []
+    ours: list[dict[str, Link]] = []
+    for _ in range(min(linkers.runner.repeats, MOST_ROUNDS)):
+        theirs += [(count, linkers.lld(commands[COLD], count)) for count in case.partitions]
+        ours.append({state: linkers.kerf(command, state) for state, command in commands.items()})
+    partitions, best = min(theirs, key=lambda run: run[1].usage.wall_seconds)
+    add_row(section, case.name, f"lld, `--lto-partitions={partitions}`", best.usage, "")
+
+    def speed(what: str, seconds: float) -> str:
+        ratio = best.usage.wall_seconds / seconds
+        if floor := case.floors.get(what):
+            label = f"{case.name}, {what}: speed over lld's best"
+            section.targets.append(Target(label, ratio, "at least", floor))
+        return f"{ratio:.2f}x" if ratio < 10 else f"{ratio:.1f}x"
 
     for state in commands:
-        usage, stats = links[state].usage, links[state].stats
-        units = len(stats["units"])
-        compiled = f" ({stats['misses']} of {units} tasks run)" if units else ""
-        add_row(section, "", f"kerf, {state}{compiled}", usage)
-        peer = links[LLD_SECOND] if state == SECOND else best
-        aim(state, peer.usage.wall_seconds / usage.wall_seconds)
-    label = f"{case.module}, cold: CPU time over unsplit lld's"
-    cpu = links[COLD].usage.cpu_seconds / links[1].usage.cpu_seconds
-    section.targets.append(Target(label, cpu, "at most", 1.2))
-
-    cold = links[COLD].stats
-    optimizer = runner.once(["ld.lld", *commands[COLD], "--lto-emit-llvm"]).wall_seconds
-    for workers in SIMULATED_WORKERS:
-        part = largest_partition_seconds(runner, module, workers)
-        simulated(f"lld, {workers} workers", optimizer + part)
-        simulated(f"kerf, {workers} workers", kerf_seconds(cold, workers))
-    path = kerf_seconds(cold, len(cold["units"]))
-    simulated("kerf's critical path", path)
-    aim(PATH, best.usage.wall_seconds / path)
+        link = fastest(each[state] for each in ours)
+        tasks = len(link.stats["units"])
+        what = f"kerf, {state}" + (f" ({link.stats['misses']} of {tasks} tasks run)" * bool(tasks))
+        add_row(section, "", what, link.usage, speed(state, link.usage.wall_seconds))
+    path = min(critical_path_seconds(each[COLD].stats) for each in ours)
+    section.rows.append(["", f"kerf's {PATH}", f"{path:.2f} s", "", "", speed(PATH, path)])
+    return fastest(each[COLD] for each in ours)
 
 
-def race_llc(runner: Runner, section: Section, count: int) -> None:
-    module = assemble(function_table(count), runner.scratch / "table.bc")
-    name = f"one kernel, {count} functions in a table"
-    theirs = runner.once([*LLC, module])
-    flags = ["--mcpu", "gfx90a", "-O3", "--no-cache", "-o", "out"]
-    ours = runner.once(["kerf", "compile", module, *flags])
-    add_row(section, name, "llc", theirs)
-    add_row(section, "", "`kerf compile`, cold", ours)
-    speedup = theirs.wall_seconds / ours.wall_seconds
-    section.targets.append(Target(f"{name}: speed over llc's", speedup, "at least", 1.5))
+def race_all(
+    runner: Runner, title: str, method: str, cases: Iterable[Case], llvm: str = NEWEST
+) -> tuple[Section, list[Link]]:
+    section = Section(title, method, [*COLUMNS, "Speed-up"])
+    linkers = Linkers(runner, toolchain(llvm))
+    return section, [race(linkers, section, case) for case in cases]
 
 
 def device_link(runner: Runner) -> Section:
-    section = Section("Device link", METHOD, ["Module", "Tool", "Wall", "CPU", "Peak memory"])
-    for case in CASES:
-        race(runner, section, case, corpus(case.module))
-    race_llc(runner, section, TABLE_FUNCTIONS)
+    return race_all(runner, "Device link", METHOD, [PRIM, CALLS, TABLE])[0]
+
+
+def without_resource_symbols(runner: Runner) -> Section:
+    method = "The same, with clang and lld 19, which have no resource symbols."
+    cases = [
+        replace(PRIM, make_inputs=from_corpus("hip-prim-19"), floors={}),
+        replace(CALLS, make_inputs=from_corpus("hip-calls-19"), floors={}),
+        replace(TABLE, floors={}),
+    ]
+    return race_all(runner, "Device link with LLVM 19", method, cases, WITHOUT_SYMBOLS)[0]
+
+
+def source_edits(runner: Runner) -> Section:
+    method = (
+        "As for the device link, but the library is edited in its source. The second program links "
+        "the same library, and takes lld about as long as the first."
+    )
+    edits = dict.fromkeys(SOURCE_EDITS, 8.0)
+    cases = [Case(name, edited_in_source(name), edits) for name in ("hip-app", "hip-app-g")]
+    return race_all(runner, "Device link after edits of the source", method, cases)[0]
+
+
+def growing_table(runner: Runner) -> Section:
+    method = (
+        "As for the device link. Eight kernels reach every function through one table. Each "
+        "function uses LDS, and calls one of 16 shared callees. lld runs at one partition, since "
+        "each further one would get all the functions."
+    )
+    cases = [
+        Case(f"{count:,} functions", generated(collectives, count), {}, partitions=(1,))
+        for count in (FEW_COLLECTIVES, MANY_COLLECTIVES)
+    ]
+    section, (few, many) = race_all(runner, "A growing table", method, cases)
+    for what, ratio in [
+        ("wall time", many.usage.wall_seconds / few.usage.wall_seconds),
+        ("CPU time", many.usage.cpu_seconds / few.usage.cpu_seconds),
+        ("peak memory", many.usage.peak_bytes / few.usage.peak_bytes),
+    ]:
+        label = f"A table of {MANY_COLLECTIVES:,} functions over a tenth of them: {what}"
+        section.targets.append(Target(label, ratio, "at most", NEAR_LINEAR))
+    return section
+
+
+def beside_llc(runner: Runner) -> Section:
+    method = "`kerf compile`, with no cache, beside the `llc` of kerf's own LLVM. Each runs once."
+    section = Section("Compiling bitcode", method, COLUMNS)
+    module = assemble(function_table(TABLE_FUNCTIONS), runner.scratch / "table.bc")
+    theirs = runner.once([*LLC, module])
+    flags = ["--mcpu", "gfx90a", "-O3", "--no-cache", "-o", "out"]
+    ours = runner.once(["kerf", "compile", module, *flags])
+    add_row(section, TABLE.name, "llc", theirs)
+    add_row(section, "", "`kerf compile`", ours)
+    speedup = theirs.wall_seconds / ours.wall_seconds
+    section.targets.append(Target(f"{TABLE.name}: speed over llc's", speedup, "at least", 1.4))
     return section

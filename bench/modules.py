@@ -5,6 +5,8 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from .measure import Command
+
 DEV = Path(__file__).resolve().parent.parent / "dev"
 SHARED_HELPERS = 64
 CHAIN_KERNELS = 4
@@ -107,11 +109,19 @@ def collectives(count: int) -> Iterator[str]:
     yield from table_and_kernels(count, COLLECTIVE_KERNELS)
 
 
-def edit_first_kernel(source: Path, output: Path, statement: str) -> None:
+def convert(clang: Path | str, source: Path, output: Path | str, action: str) -> Command:
+    """The command with which a toolchain's own clang turns text into bitcode, or back."""
+    flags = "-cc1 -triple amdgcn-amd-amdhsa -disable-llvm-passes -x ir"
+    return [clang, *flags.split(), action, source, "-o", output]
+
+
+def edit_first_kernel(clang: Path, source: Path, output: Path, statement: str) -> None:
     """Copies bitcode through text, with `statement` added to its first kernel."""
     text = output.with_suffix(".ll")
     with (
-        subprocess.Popen(["llvm-dis", source, "-o", "-"], stdout=subprocess.PIPE) as reader,
+        subprocess.Popen(
+            convert(clang, source, "-", "-emit-llvm"), stdout=subprocess.PIPE
+        ) as reader,
         text.open("wb") as file,
     ):
         assert reader.stdout
@@ -122,16 +132,16 @@ def edit_first_kernel(source: Path, output: Path, statement: str) -> None:
                 file.write(statement.encode())
                 statement = ""
             file.write(line)
-    subprocess.run(["llvm-as", text, "-o", output], check=True)
+    subprocess.run(convert(clang, text, output, "-emit-llvm-bc"), check=True)
 
 
-def assemble(functions: Iterable[str], output: Path) -> Path:
+def assemble(functions: Iterable[str], output: Path, clang: Path | str = "clang") -> Path:
     text = output.with_suffix(".ll")
     with text.open("w") as file:
         file.write('target triple = "amdgcn-amd-amdhsa"\n')
         file.writelines(functions)
-    # Unlike llvm-as, opt fills in the data layout, which lld demands.
-    subprocess.run(["opt", text, "-o", output], check=True)
+    # Unlike llvm-as, clang fills in the data layout, which lld demands.
+    subprocess.run(convert(clang, text, output, "-emit-llvm-bc"), check=True)
     return output
 
 

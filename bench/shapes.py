@@ -4,26 +4,18 @@ import os
 import subprocess
 from pathlib import Path
 
-from .link import (
-    COLD,
-    INTERNALIZE,
-    LEFT_TO_LLD,
-    LINK_FLAGS,
-    add_row,
-    fastest,
-    link_with_kerf,
-    link_with_lld,
-)
+from .drop_in import COLD, COLUMNS, INTERNALIZE, LEFT_TO_LLD, LINK_FLAGS, Linkers, add_row, fastest
+from .link import NEWEST
 from .measure import Command, Runner, Usage
-from .modules import assemble, function
+from .modules import assemble, function, toolchain
 from .report import Section, Target
 
 TINY_KERNELS, METHODS, POOL_NUMBERS, CACHE_ENTRIES = 2_000, 800, 50_000_000, 200_000
 ROUNDS = 3
 METHOD = (
-    "The drop-in, with a cold cache, beside `ld.lld` at one partition. Each link is the fastest of "
-    f"{ROUNDS}. The class is compiled and linked at `-O0` with `-g`. kerf leaves the link of "
-    "the variable to lld."
+    "The drop-in, with no cache folder, beside `ld.lld` 22 at one partition. Each link is the "
+    f"fastest of {ROUNDS}. The class is compiled and linked at `-O0` with `-g`. kerf leaves the "
+    "link of the variable to lld."
 )
 COMPILE = (
     "clang++ --no-default-config -w -fgpu-rdc -nogpuinc -nogpulib --offload-arch=gfx90a "
@@ -60,8 +52,9 @@ def race(
     runner: Runner, section: Section, name: str, arguments: Command, state: str = COLD
 ) -> tuple[Usage, Usage]:
     """Returns lld's usage and kerf's."""
-    theirs = fastest(link_with_lld(runner, arguments, 1) for _ in range(ROUNDS)).usage
-    ours = fastest(link_with_kerf(runner, arguments, state) for _ in range(ROUNDS)).usage
+    linkers = Linkers(runner, toolchain(NEWEST))
+    theirs = fastest(linkers.lld(arguments, 1) for _ in range(ROUNDS)).usage
+    ours = fastest(linkers.kerf(arguments, state) for _ in range(ROUNDS)).usage
     add_row(section, name, "lld", theirs)
     add_row(section, "", "kerf", ours)
     return theirs, ours
@@ -70,7 +63,7 @@ def race(
 def race_caches(runner: Runner, section: Section) -> None:
     def link_one_kernel(number: int) -> Usage:
         module = assemble([function(f"kernel{number}")], runner.scratch / "one.bc")
-        return link_with_kerf(runner, arguments_for(module), "new").usage
+        return Linkers(runner, toolchain(NEWEST)).kerf(arguments_for(module), "new").usage
 
     small = min(map(link_one_kernel, range(ROUNDS)), key=lambda usage: usage.wall_seconds)
     folder = runner.scratch / "cache/v1"
@@ -91,7 +84,7 @@ def odd_links(runner: Runner) -> Section:
     def limit(name: str, ratio: float, most: float) -> None:
         section.targets.append(Target(f"{name} over lld's", ratio, "at most", most))
 
-    section = Section("Odd links", METHOD, ["Module", "Tool", "Wall", "CPU", "Peak memory"])
+    section = Section("Odd links", METHOD, COLUMNS)
     name = f"{TINY_KERNELS:,} tiny kernels"
     kernels = (function(f"kernel{number}") for number in range(TINY_KERNELS))
     module = assemble(kernels, runner.scratch / "tiny.bc")

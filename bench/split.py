@@ -14,6 +14,10 @@ PEERS = {
 }
 # What n log n gives for ten times the input, at these sizes.
 NEAR_LINEAR = 13
+COPYING_CLANG = """#!/bin/sh
+[ "$1" = --version ] && exec echo "clang version 22"
+cp module converted
+"""
 
 
 def kerf(mode: str, module: Path) -> Command:
@@ -100,4 +104,25 @@ def scale(runner: Runner) -> Section:
             label = f"{shape.format(size)} over a tenth of it, `{mode}`: CPU time"
             ratio = large.cpu_seconds / small.cpu_seconds
             section.targets.append(Target(label, ratio, "at most", NEAR_LINEAR))
+    return section
+
+
+def scale_as_text(runner: Runner) -> Section:
+    method = (
+        "`kerf split --toolchain` with a clang that only copies, so that this is kerf's own time."
+    )
+    section = Section("Splitting text", method, ["Module", *USAGE_COLUMNS])
+    clang = runner.scratch / "clang"
+    clang.write_text(COPYING_CLANG)
+    clang.chmod(0o755)
+    sizes = [5_000, 50_000]
+    texts = [assemble(many_kernels(n), runner.scratch / f"text-{n}.bc") for n in sizes]
+    split: Command = ["kerf", "split", "--toolchain", clang, "--parts=16", "-S", "-o", "out"]
+    small, large = runner.compare(*([*split, text.with_suffix(".ll")] for text in texts))
+    section.rows.append([f"{sizes[0]:,} kernels", *usage_cells(small)])
+    section.rows.append([f"{sizes[1]:,} kernels", *usage_cells(large)])
+    label = f"{sizes[1]:,} kernels as text over a tenth of them: CPU time"
+    section.targets.append(
+        Target(label, large.cpu_seconds / small.cpu_seconds, "at most", NEAR_LINEAR)
+    )
     return section

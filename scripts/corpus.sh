@@ -4,7 +4,8 @@
 corpus_dir=$dev_home/corpus
 dpcpp_dir=$dev_home/dpcpp
 igc_dir=$dev_home/igc/ocloc-libs
-corpus_modules=(hip-prim hip-calls hip-debug hip-app hip-app-g cuda-cub sycl-2k sycl-200-g sycl-2k-g)
+corpus_modules=(hip-prim hip-calls hip-debug hip-prim-19 hip-calls-19 hip-app hip-app-g cuda-cub
+  sycl-2k sycl-200-g sycl-2k-g)
 
 have_cuda() { have ptxas && have nvlink; }
 
@@ -67,7 +68,7 @@ build_corpus() {
   for module; do
     # The toolchain, the folder in bench/corpus, and further arguments of its build.sh.
     case $module in
-    hip-prim | hip-calls | hip-debug) recipe=(hip gpu) ;;
+    hip-prim | hip-calls | hip-debug | hip-prim-19 | hip-calls-19) recipe=(hip gpu) ;;
     hip-app | hip-app-g) recipe=(hip app) ;;
     cuda-cub) recipe=(cuda gpu) ;;
     sycl-2k) recipe=(dpcpp sycl-large 8 25) ;;
@@ -85,5 +86,13 @@ build_corpus() {
 build_module() {
   "use_$2"
   note "building $1 into $corpus_dir; this can take minutes"
-  "bench/corpus/$3/build.sh" "$corpus_dir" "$1" "${@:4}"
+  if [[ $1 != *-19 ]]; then
+    "bench/corpus/$3/build.sh" "$corpus_dir" "$1" "${@:4}"
+    return
+  fi
+  # LLVM 19 cannot read a later one's bitcode.
+  local folder suffix
+  folder=$(toolchain_folder conda-19) || return
+  PATH=$folder:$PATH "bench/corpus/$3/build.sh" "$corpus_dir/19" "${1%-19}" || return
+  for suffix in bc inputs; do ln -sfn "19/${1%-19}.$suffix" "$corpus_dir/$1.$suffix"; done
 }

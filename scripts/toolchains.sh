@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs the HIP toolchains that kerf is not built on, for the portable engine's tests.
+# Installs the HIP toolchains that kerf is not built on.
 
 # Each is named by its source and its LLVM. conda-forge has no lld for 23.
 # shellcheck disable=SC2034 # ./dev and test.sh read these.
