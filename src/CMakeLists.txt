@@ -209,6 +209,7 @@ add_library(kerf-library STATIC
   toolchain/ReadModule.cpp
   toolchain/RemoveScaffolding.cpp
   toolchain/Scaffolding.cpp
+  toolchain/StandInCode.cpp
   toolchain/StandIns.cpp
   toolchain/TextAspects.cpp
   toolchain/Toolchain.cpp

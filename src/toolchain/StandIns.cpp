@@ -1,46 +1,25 @@
-// A caller learns two things from a callee that was compiled before it: the registers that the
-// callee leaves alone, and its resource figures, which are symbols of the assembler. A stand-in is
-// a function of the callee's name that tells the back end the same:
+// A piece gets a stand-in (`StandInCode.h`) for each callee that another piece has, and nothing
+// about them is taken on trust. A probe calls each function that other pieces do, and its machine
+// IR shows the mask that callers get. A last function copies all figures into symbols of the
+// object. These two make a summary, which is handed out only if a stand-in can change all that the
+// function does. Each use of it is then checked to have the figures.
 //
-//   define void @callee(...) naked {
-//     call asm ".set callee.num_vgpr, 51", "={v0},={v1},={s4},{v50}"
-//     unreachable
-//   }
-//
-// Being `naked`, it saves no register, so its mask is exactly what its assembly writes.
-//
-// Nothing is taken on trust. A probe calls each function that other pieces do, and its machine IR
-// shows the mask that callers get. A last function copies all figures into symbols of the object.
-// These two make a summary, which is handed out only if a stand-in can change all that the function
-// does. Each use of it is then checked to have the figures.
-//
-// LLVM 19 has no such symbols. There a probe is a gauge, which shows the figures too, and a
-// stand-in really has the callee's frame.
+// LLVM 19 has no resource symbols. There a probe is a gauge, which shows the figures too.
 
 #include "toolchain/StandIns.h"
 
-#include "support/Words.h"
 #include "target/amdgpu/ResourceSymbols.h"
 #include "toolchain/Gauges.h"
+#include "toolchain/StandInCode.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
-
-#include <map>
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
 
-/// These are in the order of `figureNames` and of `Maxima`.
-struct RegisterFile {
-  /// The first is its name in a constraint, and the second in machine IR.
-  StringLiteral letter, name;
-};
-constexpr RegisterFile registerFiles[] = {{"v", "vgpr"}, {"a", "agpr"}, {"s", "sgpr"}};
-/// LLVM finds each of these by comparing the names of all registers, which takes milliseconds.
-constexpr StringLiteral specialRegisters[] = {"vcc", "m0"};
 constexpr StringLiteral gaugeOfMaxima = "kerf.gauge.maxima";
 
 std::string readoutName(size_t number) { return "kerf.figure." + utostr(number); }
@@ -49,94 +28,6 @@ std::string writeFunction(StringRef name, StringRef attributes, StringRef body) 
   return ("define void @" + name + "() naked noinline nounwind optnone " + attributes +
           " section \"" + codeScaffolding + "\" {\n" + body + "  unreachable\n}\n")
       .str();
-}
-
-std::string writeAssembly(StringRef text, StringRef constraints = "") {
-  return "  call void asm sideeffect " + spellString(text) + ", " + spellString(constraints) +
-         "()\n";
-}
-
-/// Returns code that counts as using `counts` registers of each kind, and changes none.
-std::string readHighest(function_ref<int64_t(size_t file)> countOf) {
-  std::string code;
-  for (auto [number, file] : enumerate(registerFiles))
-    if (int64_t count = countOf(number); count > 0)
-      code += ("  call void asm sideeffect \"\", \"{" + file.letter + Twine(count - 1) +
-               "}\"(i32 poison)\n")
-                  .str();
-  return code;
-}
-
-/// Returns the numbered registers that a stand-in writes: as machine IR has each, and as a
-/// constraint does.
-std::map<std::string, std::string> findOutputs(const CalleeFacts &callee) {
-  std::map<std::string, std::string> outputs;
-  for (auto [file, figure] : zip(registerFiles, figureNames))
-    for (int64_t number : seq<int64_t>(callee.figures.lookup(figure)))
-      outputs[(file.name + Twine(number)).str()] = (file.letter + Twine(number)).str();
-  std::erase_if(outputs, [&](const auto &each) { return callee.preserved.contains(each.first); });
-  return outputs;
-}
-
-/// Returns a register among `all` that the callee changes and its stand-in would not, or nothing.
-std::string findUnchangeable(const CalleeFacts &callee, const CalleeFacts &all) {
-  // A call to an unknown function changes all that the calling convention lets it.
-  if (!callee.preserved.contains("tba"))
-    return "";
-  std::map<std::string, std::string> outputs = findOutputs(callee);
-  for (const std::string &name : all.preserved)
-    if (StringRef whole = StringRef(name).split('_').first;
-        !callee.preserved.contains(name) && !outputs.contains(name) && whole != "mode" &&
-        !is_contained(specialRegisters, whole))
-      return name;
-  return "";
-}
-
-/// Returns code that changes the registers which the callee does. The numbered ones are outputs,
-/// since the time for clobbers grows with the square of their count.
-std::string changeRegisters(const CalleeFacts &callee, bool callsUnknown) {
-  auto changes = [&](const Twine &name) { return !callee.preserved.contains(name.str()); };
-  // An output is copied to the lowest register that is free, which must be one that changes anyway.
-  // So the outputs start with s4 and v0, or there are none.
-  auto registers = to_vector(make_second_range(findOutputs(callee)));
-  std::ranges::stable_partition(registers, [](StringRef name) { return hasWord("s4 v0", name); });
-  std::vector<std::string> outputs, clobbers;
-  for (const std::string &name : registers)
-    if (changes("vgpr0"))
-      outputs.push_back("={" + name + "}");
-    else
-      clobbers.push_back("~{" + name + "}");
-
-  // Only the mask of a call to an unknown function has the trap handler's address. That call comes
-  // first, or its implicit arguments would take registers of their own until then.
-  std::string code = changes("tba") || callsUnknown ? "  call void @kerf.unknown()\n" : "";
-  if (!outputs.empty()) {
-    std::string types = join(std::vector<StringRef>(outputs.size(), "i32"), ", ");
-    code += "  %changed = call " + (outputs.size() > 1 ? "{" + types + "}" : types) +
-            " asm sideeffect \"\", \"" + join(outputs, ",") + "\"()\n";
-  }
-  for (StringRef name : specialRegisters)
-    if (changes(name))
-      clobbers.push_back("~{" + name.str() + "}");
-  if (!clobbers.empty())
-    code += writeAssembly("", join(clobbers, ","));
-  // No constraint names the mode register. This sets its two bits for rounding.
-  if (changes("mode"))
-    code += "  call void @llvm.amdgcn.s.setreg(i32 2049, i32 0)\n";
-  return code;
-}
-
-/// Callers need the callee's own attributes. `optnone` halves the time that a stand-in takes.
-std::string attributesOfStandIn(const TextModule &piece, const TextGlobal &callee) {
-  std::string attributes = "naked noinline optnone";
-  if (std::optional<uint32_t> group =
-          piece.firstIn(callee.attributes, Reference::Kind::Attributes)) {
-    SmallVector<Token, 32> tokens = tokenize(piece.attributeGroups[*group]);
-    for (const Token &token : inside(tokens))
-      if (!hasWord("alwaysinline minsize optdebug optsize", token.text))
-        (attributes += ' ') += token.text;
-  }
-  return attributes;
 }
 
 StringMap<int64_t> readAbsoluteSymbols(StringRef object) {
@@ -219,27 +110,6 @@ std::string StandIns::processorOf(SymbolId function) const {
   return attributes;
 }
 
-std::string StandIns::writeBody(const Function &standIn) const {
-  const CalleeFacts &summary = *standIn.summary;
-  std::string figures;
-  for (const std::string &suffix : symbols.suffixes)
-    figures += ".set " + standIn.symbol + suffix + ", " +
-               itostr(standIn.wanted->figures.lookup(suffix)) + "\n";
-  if (!symbols.areLacking())
-    return "entry:\n" + writeAssembly(figures) + changeRegisters(summary, /*callsUnknown=*/false) +
-           "  unreachable\n}";
-
-  // The back end adds a slot of its own to any frame, and takes an unknown call's stack as dynamic.
-  int64_t bytes = summary.figures.lookup(frameFigure);
-  return "entry:\n" +
-         (bytes ? "  %frame = alloca [" + itostr(bytes - 4) + " x i8], align 4, addrspace(5)\n"
-                : "") +
-         changeRegisters(summary,
-                         /*callsUnknown=*/summary.figures.lookup(dynamicStackFigure) != 0) +
-         readHighest([&](size_t file) { return summary.figures.lookup(figureNames[file]); }) +
-         "  unreachable\n}";
-}
-
 std::string StandIns::probeName(size_t number) const {
   return (symbols.areLacking() ? gaugePrefix.str() : "kerf.probe.") + utostr(number);
 }
@@ -269,7 +139,7 @@ Maxima StandIns::leastMaxima() const {
   Maxima least = request.maxima.value_or(Maxima());
   for (const Function &function : functions)
     if (function.summary)
-      for (size_t file : seq(std::size(registerFiles)))
+      for (size_t file : seq(registerFileCount))
         least[file] = std::max(least[file], function.summary->figures.lookup(figureNames[file]));
   return least;
 }
@@ -284,9 +154,8 @@ std::string StandIns::writeReadout() const {
   for (const Function &function : functions)
     for (const std::string &suffix : symbols.suffixes)
       text += ".set " + readoutName(count++) + ", " + function.symbol + suffix + "\n";
-  Maxima least = leastMaxima();
   return writeFunction("kerf.readout", processorOf(model),
-                       writeAssembly(text) + readHighest([&](size_t file) { return least[file]; }));
+                       writeAssembly(text) + readHighest(leastMaxima()));
 }
 
 void StandIns::addTo(Scaffolding &scaffolding) const {
@@ -295,10 +164,13 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
   for (auto [number, function] : enumerate(functions)) {
     TextGlobal global = piece.globals[function.id];
     if (function.wanted) {
-      std::string body = writeBody(function),
-                  attributes = "#" + utostr(piece.attributeGroups.size() + number);
-      scaffolding.append("attributes " + attributes + " = { " + attributesOfStandIn(piece, global) +
-                         " }\n");
+      std::string own = attributesOfStandIn(piece, global),
+                  attributes = "#" + utostr(piece.attributeGroups.size() + number),
+                  body = symbols.areLacking()
+                             ? writeBodyWithFrame(*function.summary, own)
+                             : writeBodyWithSymbols(*function.wanted, *function.summary,
+                                                    function.symbol, symbols.suffixes);
+      scaffolding.append("attributes " + attributes + " = { " + own + " }\n");
       global.isDefinition = true;
       global.body = body;
       global.attributes = attributes;
@@ -406,7 +278,7 @@ Error StandIns::read(StringRef processor, std::string &messages, TaskResult &res
         giveUp("the gauge of '" + index[function.id].name + "' has no metadata");
     if (gaugesMaxima() && !gauges->contains(gaugeOfMaxima))
       giveUp("the gauge of the maxima has no metadata");
-    for (size_t file : seq(std::size(registerFiles)))
+    for (size_t file : seq(registerFileCount))
       result.maxima[file] = gauges->lookup(gaugeOfMaxima).lookup(figureNames[file]);
   }
 

@@ -43,7 +43,6 @@ private:
   std::string processorOf(SymbolId function) const;
   bool gaugesMaxima() const;
   std::string probeName(size_t number) const;
-  std::string writeBody(const Function &standIn) const;
   std::string writeProbe(size_t number, SymbolId like, llvm::StringRef call) const;
   Maxima leastMaxima() const;
   std::string writeReadout() const;
