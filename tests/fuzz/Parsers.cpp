@@ -14,6 +14,7 @@
 #include "sycl/cache/ImageCall.h"
 #include "sycl/esimd/TemplateArguments.h"
 #include "target/Task.h"
+#include "target/nvptx/JoinPtx.h"
 #include "text/TextProgram.h"
 #include "toolchain/CalleeFacts.h"
 
@@ -125,6 +126,10 @@ void readMasks(StringRef text) {
   takePrintedMasks(messages);
 }
 
+void readPtxPieces(StringRef text) {
+  consumeError(joinPtx({text, text}, {{{"promoted", "promoted"}}, {}}).takeError());
+}
+
 /// The same text serves as the driver's answer, the preprocessor's and the back end's.
 void readDriver(StringRef text) {
   SourceMap map(text);
@@ -158,6 +163,7 @@ constexpr Parser parsers[] = {
     {"masks", readMasks},
     {"messages", readMessages},
     {"plan", [](StringRef text) { consumeError(readPlanJson(text).takeError()); }},
+    {"ptx", readPtxPieces},
     {"record", readRecord},
     {"stats", readStats},
     {"template", [](StringRef text) { sycl::esimd::parseTemplateArguments(text); }},

@@ -86,6 +86,8 @@ PtxEntity takeStatement(StringRef first, StringRef &rest) {
     }
   }
   entity.text = between(first, rest);
+  if (entity.prototype.empty())
+    entity.prototype = entity.text;
   return entity;
 }
 
