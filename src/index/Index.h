@@ -64,7 +64,7 @@ struct Index {
   bool isInList(SymbolId symbol, ListKind kind) const;
 };
 
-/// Once an engine has described each symbol and list entry, this derives the rest of the index.
+/// Once a reader has described each symbol and list entry, this derives the rest of the index.
 void completeIndex(Index &index);
 
 } // namespace kerf

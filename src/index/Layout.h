@@ -102,8 +102,6 @@ struct Layout {
   llvm::DenseMap<SymbolId, std::string> givenNames;
   /// These `linkonce` symbols become `weak`, so that they last until another part needs them.
   llvm::DenseSet<SymbolId> weakened;
-  /// A function that leaves its comdat goes to this section, if there is one.
-  llvm::StringRef comdatSection;
   /// Each piece is sorted, so that its `Member::movable` symbols follow the others.
   bool sortsByFirstUse = false;
   /// A `Form::Repeat` keeps its comdat, and is `linkonce_odr` if it is promoted, so that a linker

@@ -1,4 +1,4 @@
-// All that planning and the pipeline ask of an engine: an index of the input, and its pieces.
+// All that planning and the pipeline ask of a reader: an index of the input, and its pieces.
 
 #pragma once
 
@@ -16,6 +16,7 @@ struct ExtractOptions {
   bool asText = false;
   /// The pieces are cache keys, so they leave out what depends on the rest of the program without
   /// bearing on their code: the file's name, the names of types, and the numbers in local names.
+  /// This option and the next are only for a module of text.
   bool forKeys = false;
   /// The pieces' objects will be merged, so their debug info leaves out what an edit elsewhere
   /// would change. Placeholders stand for the source files' checksums. A type that several
@@ -43,18 +44,18 @@ struct Renaming {
 /// It is called from several threads at once. `module` lasts until the call returns.
 using PieceVisitor = llvm::function_ref<Error(size_t piece, llvm::StringRef module, Renaming)>;
 
-/// A module that an engine has read.
+/// A module that has been read: as text, or by kerf's own LLVM.
 class Program {
 public:
   virtual ~Program() = default;
 
   /// Messages call the input by this name.
   virtual llvm::StringRef name() const = 0;
-  /// Returns the whole module, in the form in which the engine holds it.
+  /// Returns the whole module, in the form in which it is held.
   virtual llvm::StringRef bytes() const = 0;
   virtual const Index &index() const = 0;
-  /// Compares the calls that the `live` functions make, and returns the result by callee. An engine
-  /// that knows no instruction returns nothing.
+  /// Compares the calls that the `live` functions make, and returns the result by callee. Only a
+  /// module of text, which is what gets compiled, does.
   virtual llvm::DenseMap<SymbolId, Parameters> findParameters(const std::vector<bool> & /*live*/) {
     return llvm::DenseMap<SymbolId, Parameters>();
   }

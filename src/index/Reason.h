@@ -31,7 +31,6 @@ enum class Reason : uint8_t {
   PrintfFormats,
   PrintfTable,
   RemovableFunction,
-  LaunchBounds,
   LoweredTogether,
   // A policy adds these for its own pieces.
   PreservedLocal,

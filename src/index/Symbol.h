@@ -62,7 +62,7 @@ struct Neighbour {
 };
 
 struct Symbol {
-  // An engine fills in these from the global's declaration.
+  // A reader fills in these from the global's declaration.
   std::string name, comdat, section;
   SymbolKind kind = SymbolKind::Variable;
   Linkage linkage = Linkage::External;

@@ -40,7 +40,6 @@ private:
 GroupLayoutPolicy::GroupLayoutPolicy(const Index &index, const Target &target,
                                      const Grouping &grouping)
     : index(index), target(target), grouping(grouping), usedElsewhere(index.symbols.size()) {
-  layout.comdatSection = target.comdatSection;
   layout.sortsByFirstUse = true;
   layout.linksRepeats = grouping.rules.isUnoptimized;
   std::vector<const Group *> homes(index.symbols.size());

@@ -15,7 +15,7 @@ struct LinkOptions {
   /// function calls nothing.
   bool likeLlvm = false;
   /// If not, the back end's module passes have not been run, and what they decide must stay in one
-  /// part. Only the native engine can run them before a cut.
+  /// part. Only kerf's own LLVM can run them before a cut.
   bool isLowered = true;
 };
 

@@ -130,7 +130,6 @@ UnitLayout UnitLayoutPolicy::layOut() {
   for (auto [number, unit] : enumerate(units))
     for (SymbolId id : unit.symbols)
       homes[id] = number;
-  layout.comdatSection = target.comdatSection;
   layout.givenNames = nameUnnamedSymbols(index);
   promoteLocals();
 

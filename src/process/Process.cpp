@@ -132,7 +132,6 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptio
   if (result.status < 0) {
     result.err += command.front() + ": " + ::strsignal(-result.status) + "\n";
     result.status = 1;
-    result.hasDied = true;
   }
   if (options.listsLibraries)
     result.libraries = readLoaderLogs(*scratch);

@@ -17,8 +17,6 @@ struct ProcessResult {
   /// The sorted paths of the programs and shared libraries that the program and its children
   /// loaded, at start or later. Empty unless `RunOptions::listsLibraries` is set.
   std::vector<std::string> libraries;
-  /// A signal killed the program.
-  bool hasDied = false;
 };
 
 /// A program that `runProgram` has started, and not yet waited for.

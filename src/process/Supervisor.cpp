@@ -84,7 +84,7 @@ private:
   void removeLeftovers() const;
   int finishChild();
   std::string describeDeath(int signal) const;
-  std::optional<Journal::Failure> failureOf(int status) const;
+  std::optional<std::string> failureOf(int status) const;
 
   SupervisorOptions options;
   sigset_t signals = awaitedSignals();
@@ -228,18 +228,12 @@ std::string Supervisor::describeDeath(int signal) const {
 
 /// Returns why a fallback should run, or nothing if the child did its work or reported an error of
 /// the user's.
-std::optional<Journal::Failure> Supervisor::failureOf(int status) const {
-  if (status >= 0 && !(state.failure && state.reading))
+std::optional<std::string> Supervisor::failureOf(int status) const {
+  if (status >= 0 || (state.failure && state.reading))
     return state.failure;
   if (!state.reading)
-    return Journal::Failure{state.input + ": kerf " + describeEnd(status), ""};
-  // LLVM stopped in the middle of an input.
-  if (state.failure)
-    return Journal::Failure{state.failure->reason,
-                            state.reading->name + ": damaged: " + state.failure->reason};
-  return Journal::Failure{state.reading->name + ": kerf's reader " +
-                              (excess.empty() ? describeEnd(status) : excess),
-                          describeDeath(-status)};
+    return state.input + ": kerf " + describeEnd(status);
+  return state.reading->name + ": kerf's reader " + (excess.empty() ? describeEnd(status) : excess);
 }
 
 /// Waits for the child and cleans up after it. Returns its status, and notes any interrupt.
@@ -268,7 +262,7 @@ int Supervisor::finishChild() {
 SupervisorResult Supervisor::supervise() {
   int status = finishChild();
   std::string death = status < 0 ? describeDeath(-status) : "";
-  if (std::optional<Journal::Failure> failure = failureOf(status);
+  if (std::optional<std::string> failure = failureOf(status);
       failure && options.hasFallback && !interruption) {
     // The second child must not be judged by what the first one read and wrote.
     state = {.input = state.input, .position = state.position};

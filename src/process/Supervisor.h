@@ -24,7 +24,7 @@ struct DoWork {
 
 /// The first child failed. The caller is a second one, and runs the fallback.
 struct RunFallback {
-  Journal::Failure failure;
+  std::string failure;
 };
 
 /// The caller is the parent, which has cleaned up after its child and must now end as it did.

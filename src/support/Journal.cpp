@@ -24,8 +24,8 @@ void Journal::addTemporary(StringRef path) const { append({"temporary", path.str
 void Journal::addOutput(StringRef path) const { append({"output", path.str()}); }
 void Journal::commitOutputs() const { append({"commit"}); }
 
-bool Journal::reportFailure(const Failure &failure) const {
-  append({"failure", failure.reason, failure.ifUnreadable});
+bool Journal::reportFailure(StringRef reason) const {
+  append({"failure", reason.str()});
   return file >= 0;
 }
 
@@ -55,7 +55,7 @@ void Journal::update(State &state) const {
     } else if (entry[0] == "commit") {
       state.outputs.clear();
     } else if (entry[0] == "failure") {
-      state.failure = Failure{entry[1], entry[2]};
+      state.failure = entry[1];
     } else if (entry[0] == "read") {
       Input &input = state.reading.emplace(Input{entry[1]});
       to_integer(entry[2], input.bytes);

@@ -25,15 +25,9 @@ public:
   void addOutput(llvm::StringRef path) const;
   void commitOutputs() const;
 
-  /// Why a command could not do its work, so that another program is to do it.
-  struct Failure {
-    std::string reason;
-    /// The error to report if that program cannot read the inputs either. Empty unless the failure
-    /// may come from damage to an input.
-    std::string ifUnreadable;
-  };
-  /// Asks the supervisor to run the fallback. Returns false if there is no supervisor.
-  bool reportFailure(const Failure &failure) const;
+  /// Asks the supervisor to run the fallback, since the command cannot do its work for this reason.
+  /// Returns false if there is no supervisor.
+  bool reportFailure(llvm::StringRef reason) const;
 
   struct Input {
     std::string name;
@@ -57,7 +51,7 @@ public:
     std::string input;
     std::vector<std::string> temporaries, outputs;
     std::optional<Input> reading;
-    std::optional<Failure> failure;
+    std::optional<std::string> failure;
     /// Counts the readings so far.
     unsigned readings = 0;
     /// How many bytes of the journal have been applied.

@@ -28,12 +28,6 @@ constexpr uint64_t maxReadingMemory(uint64_t inputBytes, unsigned threads) {
          threads * ((uint64_t{16} << 20) + 32 * inputBytes);
 }
 
-/// If kerf cannot read a link's inputs, lld gets this much time and memory to try.
-constexpr double maxTrialSeconds(uint64_t inputBytes) { return 3 * maxReadingSeconds(inputBytes); }
-constexpr uint64_t maxTrialMemory(uint64_t inputBytes) {
-  return 2 * maxReadingMemory(inputBytes, 1);
-}
-
 /// Reports that an input is past one of these limits. The input may well be valid.
 struct LimitError : llvm::ErrorInfo<LimitError, LocatedError> {
   using ErrorInfo::ErrorInfo;

@@ -32,12 +32,10 @@ public:
   bool tailCallsKeepConvention = false;
   /// The size and value of a variable bear on its users' code, and a piece can be shown them.
   bool seesVariables = false;
-  /// kerf itself joins the objects of units and groups, and so can rename their symbols.
+  /// kerf merges the ELF objects of units and groups, and gives their symbols back their names.
   bool mergesObjects = false;
   /// This stands for whatever a symbol's name may not have. It is 0 if any name will do.
   char plainSeparator = 0;
-  /// A function that leaves its comdat goes to this section, if there is one.
-  llvm::StringRef comdatSection;
   /// The optimizer hands these attributes down from kernels to the local functions that they reach.
   /// Each is a range, such as "1,256".
   llvm::ArrayRef<llvm::StringLiteral> inheritedAttributes;

@@ -132,15 +132,14 @@ Error CompilerCommand::run() {
   if (!isServed())
     return leaveUnchanged(glance.reason, /*isFault=*/false);
 
-  tool.beginWork(glance.subject, [&](const Journal::Failure &failure) {
-    StringRef reason = failure.reason;
+  tool.beginWork(glance.subject, [&](StringRef reason) {
     bool isFault = !reason.consume_front(declinedMark);
     tool.finish(leaveUnchanged(reason, isFault));
   });
   Expected<ProcessResult> result = serve();
   if (!result) {
     std::string mark = result.errorIsA<Declined>() ? declinedMark.str() : "";
-    tool.fallBack({mark + toString(result.takeError()), ""});
+    tool.fallBack(mark + toString(result.takeError()));
   }
   outs() << result->out;
   outs().flush();

@@ -92,10 +92,9 @@ Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
     return settings.takeError();
   const std::string &lld = realLink.front();
   timeline.command = {identifyCommand(), "link", command.output};
-  tool.beginWork(inputs.nameOfModule(command), [&](const Journal::Failure &failure) {
-    if (!failure.reason.empty())
-      errs() << "kerf: note: leaving this device link to lld: "
-             << StringRef(failure.reason).split('\n').first << '\n';
+  tool.beginWork(inputs.nameOfModule(command), [&](StringRef reason) {
+    if (!reason.empty())
+      errs() << "kerf: note: leaving this device link to lld: " << reason.split('\n').first << '\n';
     tool.restoreSurroundings();
     tool.finish(replaceProcess(realLink));
   });
@@ -105,7 +104,7 @@ Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
     return error;
   bool isUntold = error.isA<NotServed>() && isQuiet(*settings);
   std::string reason = toString(std::move(error));
-  tool.fallBack({isUntold ? "" : reason});
+  tool.fallBack(isUntold ? "" : reason);
 }
 
 } // namespace

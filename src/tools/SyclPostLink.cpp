@@ -79,10 +79,10 @@ static Fallback findFallback(Tool &tool, StringRef producer) {
   // A command that kerf has passed on prints only what the compiler does.
   bool isQuiet = sys::Process::GetEnv(commandVariable) && !sys::Process::GetEnv(syclLinkVariable) &&
                  !expectedToOptional(Settings::fromEnvironment()).value_or(Settings()).explains;
-  return [&tool, command, isQuiet](const Journal::Failure &failure) {
+  return [&tool, command, isQuiet](StringRef reason) {
     if (!isQuiet)
       errs() << "kerf: note: running the toolchain's own sycl-post-link: "
-             << StringRef(failure.reason).split('\n').first << '\n';
+             << reason.split('\n').first << '\n';
     tool.restoreSurroundings();
     tool.finish(replaceProcess(command));
   };
@@ -106,7 +106,7 @@ Error runSyclPostLink(Tool &tool) {
   Fallback fallback = findFallback(tool, producer);
   if (std::string reason = sycl::reasonToLeave(producer, LLVM_VERSION_MAJOR); !reason.empty()) {
     if (fallback)
-      fallback({reason, ""});
+      fallback(reason);
     if (StringRef(producer).starts_with(sycl::intelProducer) &&
         sycl::llvmOfIntelRelease(producer).value_or(LLVM_VERSION_MAJOR) >= LLVM_VERSION_MAJOR)
       errs() << "warning: the images may not work: " << reason << '\n';
@@ -116,7 +116,7 @@ Error runSyclPostLink(Tool &tool) {
   if (Error error = tool.tryParseFlags("Turns linked SYCL device code into images, by kerf\n")) {
     std::string problem = toString(std::move(error));
     if (fallback)
-      fallback({"kerf does not take one of its flags", ""});
+      fallback("kerf does not take one of its flags");
     if (!problem.empty())
       tool.fail(problem);
     tool.exit(1);
@@ -124,7 +124,7 @@ Error runSyclPostLink(Tool &tool) {
   tool.beginWork(flags.input(), fallback);
   auto fail = [&](const Twine &message) {
     if (fallback)
-      tool.fallBack({message.str(), ""});
+      tool.fallBack(message.str());
     tool.fail(message);
   };
   Expected<sycl::Options> options =

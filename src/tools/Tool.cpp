@@ -122,14 +122,14 @@ void Tool::noteUnreachableJobserver() {
            << '\n';
 }
 
-void Tool::fallBack(const Journal::Failure &failure) {
+void Tool::fallBack(StringRef reason) {
   // A supervisor runs the fallback if there is one, since it can first end this process's threads
   // and children.
-  if (!log.reportFailure(failure)) {
+  if (!log.reportFailure(reason)) {
     files.discard();
     if (server)
       server->giveAllBack();
-    fallback(failure);
+    fallback(reason);
   }
   exit(1);
 }
@@ -149,7 +149,7 @@ WarningHandler Tool::warnings() const {
 void Tool::giveUp(void *tool, const char *reason, bool) {
   Tool &self = *static_cast<Tool *>(tool);
   if (self.fallback)
-    self.fallBack({self.input + ": " + StringRef(reason).rtrim().str(), ""});
+    self.fallBack(self.input + ": " + StringRef(reason).rtrim().str());
   self.finish(fileError(self.input, StringRef(reason).rtrim()));
 }
 

@@ -15,7 +15,7 @@
 namespace kerf {
 
 /// Has another program do a command's work, by replacing this process. It must not return.
-using Fallback = std::function<void(const Journal::Failure &)>;
+using Fallback = std::function<void(llvm::StringRef reason)>;
 
 /// A tool is one run of a command. It holds the name and arguments, and reports errors.
 ///
@@ -44,7 +44,7 @@ public:
   /// command dies or LLVM gives up, `otherwise` does the work; without it, an error blames `file`.
   void beginWork(llvm::StringRef file, Fallback otherwise = nullptr);
   /// Leaves the work to the fallback that `beginWork` was given.
-  [[noreturn]] void fallBack(const Journal::Failure &failure);
+  [[noreturn]] void fallBack(llvm::StringRef reason);
   /// Gives back the user's temporary folder and limit on core files, for a program that is to take
   /// this process's place. What it leaves after a crash is for the user to keep.
   void restoreSurroundings() const;

@@ -9,7 +9,6 @@
 #include "target/amdgpu/ElfWriter.h"
 #include "target/amdgpu/MetadataNote.h"
 #include "target/amdgpu/ResourceSymbols.h"
-#include "target/amdgpu/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELF.h"
@@ -112,7 +111,7 @@ Error Merger::addSection(const File &file, const SectionHeader &header, uint64_t
   section.size = place.offset + (header.sh_type == SHT_NOBITS ? header.sh_size : contents.size());
   if (header.sh_type == SHT_NOBITS)
     return Error::success();
-  uint32_t filler = flags & SHF_EXECINSTR && name != comdatCodeSection ? nop : 0;
+  uint32_t filler = flags & SHF_EXECINSTR ? nop : 0;
   while (section.contents.size() < place.offset)
     section.contents += static_cast<char>(filler >> 8 * (section.contents.size() % sizeof filler));
   section.contents += contents;

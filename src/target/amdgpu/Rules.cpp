@@ -82,7 +82,6 @@ public:
   explicit AMDGPU(const Triple &triple) : triple(triple) {
     copiesCallees = countsCallees = optimizesLocalCalls = tailCallsKeepConvention = true;
     seesVariables = mergesObjects = true;
-    comdatSection = comdatCodeSection;
     inheritedAttributes = launchAttributes;
   }
 
