@@ -1,4 +1,4 @@
-// Checks that the two engines' indexers agree on each module that it is given.
+// Checks that the indexers of bitcode and of text agree on each module that it is given.
 //
 // The text indexer knows no instruction's meaning, so it may say more of three things: what is
 // read, what may use printf's buffer, and which functions a call through a table needs.
@@ -19,7 +19,7 @@ namespace {
 
 class Comparison {
 public:
-  Comparison(const Index &native, const Index &text) : native(native), text(text) {}
+  Comparison(const Index &bitcode, const Index &text) : bitcode(bitcode), text(text) {}
 
   std::vector<std::string> run();
 
@@ -32,7 +32,7 @@ private:
   void compareFacts(const Symbol &theirs, const Symbol &ours);
   void compareReferences(const Symbol &theirs, const Symbol &ours);
 
-  const Index &native, &text;
+  const Index &bitcode, &text;
   std::string subject = "the module";
   std::vector<std::string> problems;
 };
@@ -40,7 +40,7 @@ private:
 #define DEMAND_SAME(field) demand(theirs.field == ours.field, #field)
 
 void Comparison::compareModule() {
-  const Index &theirs = native, &ours = text;
+  const Index &theirs = bitcode, &ours = text;
   DEMAND_SAME(triple);
   DEMAND_SAME(privatePrefix);
   DEMAND_SAME(assembly);
@@ -89,7 +89,7 @@ void Comparison::compareFacts(const Symbol &theirs, const Symbol &ours) {
   DEMAND_SAME(callsUnknown);
   DEMAND_SAME(accessesMemory);
   DEMAND_SAME(assembly);
-  demand(native.attributeSets[theirs.attributes] == text.attributeSets[ours.attributes],
+  demand(bitcode.attributeSets[theirs.attributes] == text.attributeSets[ours.attributes],
          "attributes");
   demand(ours.mayUsePrintfBuffer >= theirs.mayUsePrintfBuffer, "mayUsePrintfBuffer");
 }
@@ -122,7 +122,7 @@ void Comparison::compareReferences(const Symbol &theirs, const Symbol &ours) {
 
 std::vector<std::string> Comparison::run() {
   compareModule();
-  for (auto [theirs, ours] : zip(native.symbols, text.symbols)) {
+  for (auto [theirs, ours] : zip(bitcode.symbols, text.symbols)) {
     subject = "@" + theirs.name;
     compareFacts(theirs, ours);
     compareReferences(theirs, ours);
@@ -145,15 +145,15 @@ std::optional<std::vector<std::string>> compare(StringRef path) {
   std::unique_ptr<MemoryBuffer> file = cantFail(readInput(path));
   std::optional<Source> source =
       expectedToOptional(Source::fromBuffer(*file, {}, defaultDataLayout));
-  std::optional<std::unique_ptr<NativeProgram>> native =
+  std::optional<std::unique_ptr<NativeProgram>> bitcode =
       source ? expectedToOptional(NativeProgram::load(std::move(*source), 1, {})) : std::nullopt;
-  if (!native)
+  if (!bitcode)
     return std::nullopt;
   Expected<std::unique_ptr<TextProgram>> text =
-      TextProgram::read(path, cantFail(print((*native)->source())), 1);
+      TextProgram::read(path, cantFail(print((*bitcode)->source())), 1);
   if (!text)
     return std::vector{toString(text.takeError())};
-  return Comparison((*native)->index(), (*text)->index()).run();
+  return Comparison((*bitcode)->index(), (*text)->index()).run();
 }
 
 } // namespace

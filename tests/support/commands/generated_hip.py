@@ -7,10 +7,10 @@ The features are those of hip_programs.py. The seed also picks the processor and
 mode of lib/links.py the result must pass lib/checker.py. Every fourth program is padded to fill
 several buckets of the usual size, and is linked only in those.
 
-The toolchain is that of KERF_LLD, or else the one on PATH. With the latter, a link that is
-optimized whole and then cut must have lld's instructions, kernel descriptors, data and exports. But
-lld compiles its module in memory, and kerf's pieces have lost the order of use lists. Where the
-results differ, kerf's must be what llc makes of lld's bitcode, and a line says so.
+The toolchain is that of KERF_LLD, or else the one on PATH. With the latter, the link is also
+optimized whole and then cut, which as a rule gives lld's instructions, descriptors and data. But
+text loses the order of use lists, and a stand-in may leave its caller more registers than the
+callee would. Where the results differ, kerf's must pass the checker, and a line says so.
 
 A seed that fails leaves its sources in FOLDER.
 """
@@ -21,7 +21,7 @@ from pathlib import Path
 from generators.hip_programs import FEATURES, generate_program
 from lib.checker import check_code
 from lib.checking import Mismatch, building_reference, check_seeds, run
-from lib.comparisons import build, processor_for
+from lib.comparisons import processor_for
 from lib.links import INTERNALIZE, MODES, Link, Toolchain
 
 LEVELS = [3, 2, 3, 1, 3]
@@ -38,18 +38,13 @@ def compile_sources(clang, files, folder, cpu, level):
         yield output
 
 
-def check_whole(link, seed, size, cpu, level):
+def check_whole(link, seed, size):
     link.run(size, KERF_OPTIMIZE="whole").demand_units()
     try:
         check_code(link.expected, link.actual, link.texts, exact=True)
     except Mismatch as problem:
-        optimized, from_bitcode = link.scratch / "optimized.bc", link.scratch / "from-bitcode"
-        with building_reference():
-            run(link.toolchain.lld, *link.arguments, "--lto-emit-llvm", "-o", optimized)
-            build([optimized], from_bitcode, [f"-O{level}", f"-mcpu={cpu}"])
-        check_code(from_bitcode, link.actual, link.texts, exact=True)
         check_code(link.expected, link.actual, link.texts)
-        print(f"{seed}: the code is llc's for lld's bitcode, but not lld's own: {problem}")
+        print(f"{seed}: the code is not lld's own: {str(problem).splitlines()[0]}")
 
 
 def check_seed(tools, seed, folder):
@@ -67,7 +62,7 @@ def check_seed(tools, seed, folder):
         if is_padded or mode == "stand-ins":
             done.demand_groups()
     if not other:
-        check_whole(link, seed, 1000 if is_padded else 1, cpu, level)
+        check_whole(link, seed, 1000 if is_padded else 1)
 
 
 if __name__ == "__main__":
