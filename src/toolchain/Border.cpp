@@ -113,7 +113,9 @@ void BorderWriter::addCallee(const Summary &callee, size_t number) {
   std::vector<std::string> spelled;
   for (auto [place, parameter] : enumerate(parameters))
     spelled.push_back(parameter.typed + known[place + 2] + " %a" + utostr(place));
-  std::string list = "(" + join(spelled, ", ") + ")", attributes = addGroup(known[1]);
+  // Without `nocallback`, its callers would get the LDS of every function whose address is taken.
+  std::string list = "(" + join(spelled, ", ") + ")",
+              attributes = addGroup(known[1] + " nocallback");
 
   TextGlobal function = declared;
   function.convention = known[0];

@@ -98,6 +98,11 @@ static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const Codege
   if (!piece)
     return piece.takeError();
   TaskResult result{.aspects = findAspects(*piece)};
+  // The back end rewrites such a function together with its calls, but leaves a stand-in alone.
+  for (const TextGlobal &global : piece->globals)
+    if (global.parameters.ends_with("...)") &&
+        std::ranges::count(request.callees, global.name, &Summary::function))
+      return TaskResult{.needsWholeModule = "'" + global.name + "' takes any number of arguments"};
   bool hasBorder = optimizes(request.work) && request.hasBorder();
   std::string bordered = hasBorder ? withBorder(*piece, request) : "";
   if (hasBorder && !(piece = TextModule::parse(bordered)))

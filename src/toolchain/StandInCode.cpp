@@ -21,6 +21,10 @@ constexpr RegisterFile registerFiles[registerFileCount] = {
     {"v", "vgpr"}, {"a", "agpr"}, {"s", "sgpr"}};
 /// LLVM finds each of these by comparing the names of all registers, which takes milliseconds.
 constexpr StringLiteral specialRegisters[] = {"vcc", "m0"};
+constexpr StringLiteral implicitInputs =
+    "dispatch-ptr queue-ptr implicitarg-ptr dispatch-id lds-kernel-id workitem-id-x workitem-id-y "
+    "workitem-id-z workgroup-id-x workgroup-id-y workgroup-id-z cluster-id-x cluster-id-y "
+    "cluster-id-z";
 
 /// Returns the numbered registers that a stand-in writes: as machine IR has each, and as a
 /// constraint does.
@@ -35,7 +39,7 @@ std::map<std::string, std::string> findOutputs(const CalleeFacts &callee) {
 
 /// Returns code that changes the registers which the callee does. The numbered ones are outputs,
 /// since the time for clobbers grows with the square of their count.
-std::string changeRegisters(const CalleeFacts &callee, bool callsUnknown) {
+std::string changeRegisters(const CalleeFacts &callee) {
   auto changes = [&](const Twine &name) { return !callee.preserved.contains(name.str()); };
   // An output is copied to the lowest register that is free, which must be one that changes anyway.
   // So the outputs start with s4 and v0, or there are none.
@@ -48,9 +52,7 @@ std::string changeRegisters(const CalleeFacts &callee, bool callsUnknown) {
     else
       clobbers.push_back("~{" + name + "}");
 
-  // Only the mask of a call to an unknown function has the trap handler's address. That call comes
-  // first, or its implicit arguments would take registers of their own until then.
-  std::string code = changes("tba") || callsUnknown ? "  call void @kerf.unknown()\n" : "";
+  std::string code;
   if (!outputs.empty()) {
     std::string types = join(std::vector<StringRef>(outputs.size(), "i32"), ", ");
     code += "  %changed = call " + (outputs.size() > 1 ? "{" + types + "}" : types) +
@@ -65,6 +67,17 @@ std::string changeRegisters(const CalleeFacts &callee, bool callsUnknown) {
   if (changes("mode"))
     code += "  call void @llvm.amdgcn.s.setreg(i32 2049, i32 0)\n";
   return code;
+}
+
+/// Only the mask of a call to an unknown function has the trap handler's address. Any but a tail
+/// call would change the return address too, and implicit arguments would take registers.
+std::string writeEnd(const CalleeFacts &callee, StringRef type) {
+  if (callee.preserved.contains("tba"))
+    return "  unreachable\n";
+  std::string code = "  tail call void @kerf.unknown()";
+  for (StringRef input : split(implicitInputs, ' '))
+    code += " \"amdgpu-no-" + input.str() + "\"";
+  return code + "\n  ret " + type.str() + (type == "void" ? "\n" : " poison\n");
 }
 
 } // namespace
@@ -111,13 +124,13 @@ std::string attributesOfStandIn(const TextModule &piece, const TextGlobal &calle
 }
 
 std::string writeBodyWithSymbols(const CalleeFacts &wanted, const CalleeFacts &summary,
-                                 StringRef symbol, ArrayRef<std::string> suffixes) {
+                                 StringRef symbol, StringRef type, ArrayRef<std::string> suffixes) {
   std::string figures;
   for (const std::string &suffix : suffixes)
     figures +=
         (".set " + symbol + suffix + ", " + Twine(wanted.figures.lookup(suffix)) + "\n").str();
-  return "entry:\n" + writeAssembly(figures) + changeRegisters(summary, /*callsUnknown=*/false) +
-         "  unreachable\n}";
+  return "entry:\n" + writeAssembly(figures) + changeRegisters(summary) + writeEnd(summary, type) +
+         "}";
 }
 
 std::string writeBodyWithFrame(const CalleeFacts &summary, StringRef attributes) {
@@ -126,8 +139,11 @@ std::string writeBodyWithFrame(const CalleeFacts &summary, StringRef attributes)
   if (int64_t bytes = summary.figures.lookup(frameFigure))
     body += "  %frame = alloca [" + itostr(bytes - 4) + " x i8], align 4, addrspace(5)\n";
   // A caller takes the stack as dynamic if its callee may recurse, or calls an unknown function.
-  body += changeRegisters(summary, /*callsUnknown=*/summary.figures.lookup(dynamicStackFigure) &&
-                                       hasWord(attributes, "norecurse"));
+  // That call comes first, or its implicit arguments would take registers of their own until then.
+  if (!summary.preserved.contains("tba") ||
+      (summary.figures.lookup(dynamicStackFigure) && hasWord(attributes, "norecurse")))
+    body += "  call void @kerf.unknown()\n";
+  body += changeRegisters(summary);
   Maxima counts = {};
   for (size_t file : seq(registerFileCount))
     counts[file] = summary.figures.lookup(figureNames[file]);

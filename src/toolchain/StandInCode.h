@@ -30,7 +30,8 @@ std::string findUnchangeable(const CalleeFacts &callee, const CalleeFacts &all);
 std::string attributesOfStandIn(const TextModule &piece, const TextGlobal &callee);
 /// The body changes the registers of `summary`, and sets `symbol`'s figures to the `wanted` ones.
 std::string writeBodyWithSymbols(const CalleeFacts &wanted, const CalleeFacts &summary,
-                                 llvm::StringRef symbol, llvm::ArrayRef<std::string> suffixes);
+                                 llvm::StringRef symbol, llvm::StringRef type,
+                                 llvm::ArrayRef<std::string> suffixes);
 /// A back end with no resource symbols counts for itself, so this body uses what the callee does.
 std::string writeBodyWithFrame(const CalleeFacts &summary, llvm::StringRef attributes);
 

@@ -169,7 +169,7 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
                   body = symbols.areLacking()
                              ? writeBodyWithFrame(*function.summary, own)
                              : writeBodyWithSymbols(*function.wanted, *function.summary,
-                                                    function.symbol, symbols.suffixes);
+                                                    function.symbol, global.type, symbols.suffixes);
       scaffolding.append("attributes " + attributes + " = { " + own + " }\n");
       global.isDefinition = true;
       global.body = body;
@@ -198,7 +198,7 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
     scaffolding.append(writeProbe(functions.size(), model, "call void @kerf.idle()"));
   if (gaugesMaxima())
     scaffolding.append(writeGauge(gaugeOfMaxima, processorOf(model), "  call void %target()\n"));
-  scaffolding.append(writeReadout() + "declare hidden void @kerf.unknown()\n");
+  scaffolding.append(writeReadout() + "declare hidden void @kerf.unknown() nocallback\n");
   if (!index.intrinsics.contains("llvm.amdgcn.s.setreg"))
     scaffolding.append("declare void @llvm.amdgcn.s.setreg(i32, i32)\n");
 }

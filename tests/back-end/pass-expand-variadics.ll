@@ -1,7 +1,7 @@
 ; The back end expands variadic calls before it lowers LDS, which decides the order of a frame.
 ; RUN: %{split-check} %s
 ; RUN: %{compile-check} %s -O0 -O2
-; RUN: %{link-check} %s --exact --mode buckets --mode copies
+; RUN: %{link-check} %s --exact
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -21,7 +21,7 @@ DEVICE int roomy(int n) {
   return room[n / 2];
 }
 DEVICE int crowded(int n) {
-  asm volatile("v_mov_b32 v70, %0" : : "v"(n) : "v70");
+  asm volatile("v_mov_b32 v60, %0" : : "v"(n) : "v60");
 #ifdef LDS
   return dynamic[n];
 #else

@@ -6,12 +6,14 @@ bin=$1 cpu=$2
 shift 2
 flags=(-plugin-opt=mcpu="$cpu" -plugin-opt=-amdgpu-internalize-symbols)
 accesses() {
-  llvm-objdump -d "$1" | awk '/>:$/ { name = $2 } $1 ~ /^ds_/ { print name, $1 }' | sort
+  # LLVM 19 gets copies of the functions, which must all be alike.
+  llvm-objdump -d "$1" | awk '/>:$/ { printf "\n%s", $2 } $1 ~ /^ds_/ { printf " %s", $1 }' |
+    grep ds_ | sort -u
 }
 for memory in GLOBAL LDS; do
   "$bin/clang" --no-default-config -x hip -O3 -nogpuinc -nogpulib -fgpu-rdc -c -emit-llvm \
     --offload-device-only --offload-arch="$cpu" -D$memory "${0%/*}/table.hip" -o table.bc
-  "$@" table.bc --toolchain "$bin" --mode stand-ins "${flags[@]/#/--flag=}"
+  "$@" table.bc --toolchain "$bin" --mode stand-ins --groups 1 "${flags[@]/#/--flag=}"
 done
 "$bin/ld.lld" -shared "${flags[@]}" table.bc -o expected
 accesses expected >expected.txt

@@ -39,7 +39,7 @@ def check_seed(tools, seed, folder):
         link.check("buckets")
         done, _ = link.check(mode, size)
         if size == 1 and mode != "whole":
-            done.demand_groups(1 if "address-sanitizer" in seed.features else None)
+            done.demand_groups(1 if "address-sanitizer" in seed.features else 2)
 
 
 if __name__ == "__main__":

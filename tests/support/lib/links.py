@@ -24,7 +24,7 @@ MODES = ["buckets", "stand-ins", "copies"]
 # In this mode the optimizer sees the whole module, and only then is it cut.
 WHOLE = "whole"
 # These reasons for copies lie in the program, and not in a stand-in.
-OBSTACLES = re.compile("has yet to lay out LDS|assembly cannot name|through an alias")
+OBSTACLES = re.compile("has yet to lay out LDS|assembly cannot name|any number of arguments")
 
 
 @cache
