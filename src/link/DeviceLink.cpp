@@ -85,7 +85,9 @@ Expected<LinkOutcome> linkDeviceCode(const LinkCommand &command, const LinkInput
   if (!inputs.hasDeviceBitcode)
     return make_error<NotServed>("it has no bitcode to compile");
   if (inputs.triple.empty())
-    return make_error<NotServed>("its bitcode is damaged, or for a target that kerf does not know");
+    return make_error<NotServed>(
+        "its bitcode is damaged, or for a target that kerf does not know: " +
+        inputs.nameOfModule(command));
 
   if (Error error =
           findLinkToolchain({.lld = options.lld, .optimizerOptions = command.optimizerOptions},
