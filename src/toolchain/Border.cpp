@@ -16,6 +16,7 @@
 
 #include "support/Words.h"
 #include "text/Edits.h"
+#include "toolchain/Scaffolding.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -83,7 +84,7 @@ public:
   explicit BorderWriter(const TextModule &piece)
       : piece(piece), functions(findFunctions(piece)), groups(piece.attributeGroups.size()) {}
 
-  void addCallee(const Summary &callee, size_t number);
+  void addCallee(const Summary &callee, size_t number, bool needsBody);
   void addSharedCallee(const SharedCallee &callee);
   std::string finish();
 
@@ -105,7 +106,7 @@ std::string BorderWriter::addGroup(const Twine &attributes) {
   return name;
 }
 
-void BorderWriter::addCallee(const Summary &callee, size_t number) {
+void BorderWriter::addCallee(const Summary &callee, size_t number, bool needsBody) {
   const TextGlobal &declared = *functions.at(callee.function);
   std::vector<SpelledParameter> parameters = parametersOf(declared);
   Record known = unpack(callee.attributes).value_or(Record());
@@ -113,14 +114,23 @@ void BorderWriter::addCallee(const Summary &callee, size_t number) {
   std::vector<std::string> spelled;
   for (auto [place, parameter] : enumerate(parameters))
     spelled.push_back(parameter.typed + known[place + 2] + " %a" + utostr(place));
-  // Without `nocallback`, its callers would get the LDS of every function whose address is taken.
-  std::string list = "(" + join(spelled, ", ") + ")",
-              attributes = addGroup(known[1] + " nocallback");
+  std::string list = "(" + join(spelled, ", ") + ")", attributes = addGroup(known[1]);
 
   TextGlobal function = declared;
   function.convention = known[0];
   function.parameters = list;
   function.attributes = attributes;
+  // LLVM gives the caller of a mere declaration the LDS of every function whose address is taken.
+  if (needsBody) {
+    std::string opaque = "naked noinline optnone";
+    for (const Token &token : tokenize(known[1]))
+      if (!hasWord("alwaysinline minsize optdebug optsize", token.text))
+        (opaque += ' ') += token.text;
+    function.attributes = attributes = addGroup(opaque);
+    function.isDefinition = true;
+    function.section = codeScaffolding;
+    function.body = "  unreachable\n}";
+  }
   edits.push_back({declared.text, function.toText()});
 
   std::string own = "noinline " + permissions.str();
@@ -221,7 +231,7 @@ std::optional<std::string> listPublicNames(const TextModule &whole, const TaskRe
 std::string withBorder(const TextModule &piece, const TaskRequest &request) {
   BorderWriter writer(piece);
   for (auto [number, callee] : enumerate(request.callees))
-    writer.addCallee(callee, number);
+    writer.addCallee(callee, number, /*needsBody=*/request.work == Work::Optimize);
   for (const SharedCallee &callee : request.sharedCallees)
     writer.addSharedCallee(callee);
   return writer.finish();

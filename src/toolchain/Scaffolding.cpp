@@ -89,7 +89,12 @@ Expected<std::string> withoutScaffolding(StringRef text) {
   std::string edited;
   bool isInScaffolding = false;
   for (StringRef line : split(text, '\n')) {
-    isInScaffolding |= line.starts_with("define ") && line.contains(codeScaffolding);
+    if (line.starts_with("define ") && line.contains(codeScaffolding)) {
+      isInScaffolding = true;
+      // A callee of another piece becomes a declaration again.
+      if (!line.contains(" @kerf."))
+        edited += ("declare" + line.split("define").second.split(" section ").first + "\n").str();
+    }
     if (isInScaffolding) {
       isInScaffolding = line != "}";
       continue;

@@ -198,7 +198,7 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
     scaffolding.append(writeProbe(functions.size(), model, "call void @kerf.idle()"));
   if (gaugesMaxima())
     scaffolding.append(writeGauge(gaugeOfMaxima, processorOf(model), "  call void %target()\n"));
-  scaffolding.append(writeReadout() + "declare hidden void @kerf.unknown() nocallback\n");
+  scaffolding.append(writeReadout() + "declare hidden void @kerf.unknown()\n");
   if (!index.intrinsics.contains("llvm.amdgcn.s.setreg"))
     scaffolding.append("declare void @llvm.amdgcn.s.setreg(i32, i32)\n");
 }
