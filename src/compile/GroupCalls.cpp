@@ -73,7 +73,7 @@ SharedCallee describeCallee(const Index &index, const Target &target, const Grou
       callee.inherited.insert(callee.inherited.end(), {name.str(), range});
   if (symbol.isLocal() && !symbol.escapes())
     for (const Parameter &parameter : grouping.parameters.lookup(id))
-      callee.numbers.push_back(parameter.number);
+      callee.arguments.push_back(parameter.common);
   return callee;
 }
 

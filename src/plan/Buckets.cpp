@@ -70,14 +70,16 @@ std::vector<uint64_t> findRarestCallees(const Index &index, const Grouping &grou
 }
 
 /// Callers wait for their callees, and a small stage of those costs little more in small buckets.
-/// Returns by how much to divide the size. That goes by powers of two, which an edit seldom
-/// changes.
-uint64_t findFineness(ArrayRef<BucketItem> items, uint64_t size) {
+/// A large one that `canWait` for a longer chain takes large buckets. The factors are powers of
+/// two, which an edit seldom changes.
+BucketSizes fitToStage(BucketSizes sizes, ArrayRef<BucketItem> items, bool canWait) {
   constexpr uint64_t enoughBuckets = 16, finest = 4;
   uint64_t total = 1;
   for (const BucketItem &item : items)
     total += item.weight;
-  return std::clamp<uint64_t>(bit_floor(enoughBuckets * size / total), 1, finest);
+  if (uint64_t finer = std::min(bit_floor(enoughBuckets * sizes.usual / total), finest))
+    return {sizes.usual / finer, sizes.most / finer};
+  return canWait ? BucketSizes{2 * sizes.usual, SaturatingAdd(sizes.most, sizes.most)} : sizes;
 }
 
 /// Units of one stage need none of each other, except in the highest level.
@@ -141,8 +143,10 @@ void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes) {
     return std::tuple(group.stage, callees[number], firstFunctionOf(index, group));
   });
   std::vector<Group> groups;
+  uint32_t longestChain = 0;
   for (size_t number : order)
-    groups.push_back(std::move(grouping.groups[number]));
+    longestChain =
+        std::max(longestChain, groups.emplace_back(std::move(grouping.groups[number])).chainLength);
   grouping.groups.clear();
   for (MutableArrayRef<Group> rest = groups; !rest.empty();) {
     MutableArrayRef<Group> stage =
@@ -151,9 +155,12 @@ void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes) {
     std::vector<BucketItem> items;
     for (const Group &group : stage)
       items.push_back({group.name(index), group.weight()});
-    uint64_t finer = stage.front().stage == Group::lastStage ? 1 : findFineness(items, sizes.usual);
-    std::vector<bool> starts = findBucketStarts(items, sizes.usual / finer);
-    divideHeavyBuckets(items, sizes.most / finer, starts);
+    const Group &first = stage.front();
+    auto [usual, most] = first.stage == Group::lastStage
+                             ? sizes
+                             : fitToStage(sizes, items, 2 * first.chainLength <= longestChain);
+    std::vector<bool> starts = findBucketStarts(items, usual);
+    divideHeavyBuckets(items, most, starts);
     for (auto [group, isFirst] : zip_equal(stage, starts)) {
       if (isFirst)
         grouping.groups.push_back(std::move(group));

@@ -65,8 +65,8 @@ private:
   std::vector<Sharing> sharing;
   Symbols indirectTargets;
   DenseMap<SymbolId, Parameters> parameters;
-  /// This has the stage of each shared callee's group.
-  DenseMap<SymbolId, uint32_t> stages;
+  /// This has the stage and the chain's length of each shared callee's group.
+  DenseMap<SymbolId, std::pair<uint32_t, uint32_t>> stages;
 };
 
 void GroupPolicy::markLive() {
@@ -333,8 +333,9 @@ void GroupPolicy::findStages() {
           components.of[next] != own)
         height = std::max(height, heights[own] + (next != main && isSharedCallee(sharing[next])));
   for (SymbolId id : index.ids())
-    if (uint32_t own = components.of[id]; isSharedCallee(sharing[id]))
-      stages[id] = (depths[own] + 1) * (heightsApart + 1) - std::min(heights[own], heightsApart);
+    if (uint32_t own = components.of[id], height = std::min(heights[own], heightsApart);
+        isSharedCallee(sharing[id]))
+      stages[id] = {(depths[own] + 1) * (heightsApart + 1) - height, depths[own] + height};
 }
 
 Grouping GroupPolicy::collect() {
@@ -349,7 +350,7 @@ Grouping GroupPolicy::collect() {
   for (Tie tie : tied.ties)
     candidates[sets[tie.first]].ties.push_back(tie);
   for (auto [callee, stage] : stages)
-    candidates[sets[callee]].stage = stage;
+    std::tie(candidates[sets[callee]].stage, candidates[sets[callee]].chainLength) = stage;
 
   Grouping grouping{.rules = rules,
                     .sharing = std::move(sharing),

@@ -64,6 +64,8 @@ struct Group : TiedPiece {
   static constexpr uint32_t lastStage = UINT32_MAX;
   /// A group calls only into groups of lower stages. Nothing calls into those of the last.
   uint32_t stage = lastStage;
+  /// The longest chain of shared callees that passes through it has so many groups.
+  uint32_t chainLength = 0;
 
   /// Users know a group by its first kernel.
   llvm::StringRef name(const Index &index) const;
@@ -91,7 +93,7 @@ llvm::StringRef reasonForOneGroup(const Index &index, const Target &target);
 bool isLaidOutLds(const Symbol &symbol, const Target &target);
 
 /// With `whole`, there is at most one group, and nothing is left out as dead.
-Grouping formGroups(const Index &index, const Target &target, bool whole, const GroupRules &rules = {},
-                    ParameterFinder findParameters = nullptr);
+Grouping formGroups(const Index &index, const Target &target, bool whole,
+                    const GroupRules &rules = {}, ParameterFinder findParameters = nullptr);
 
 } // namespace kerf

@@ -28,9 +28,9 @@ std::vector<Summary> unpackSummaries(StringRef bytes) {
 
 std::string packSharedCallees(ArrayRef<SharedCallee> callees) {
   Record fields;
-  for (const auto &[function, isCalled, savesNothing, inherited, numbers] : callees)
+  for (const auto &[function, isCalled, savesNothing, inherited, arguments] : callees)
     fields.insert(fields.end(), {function, packFlag(isCalled), packFlag(savesNothing),
-                                 pack(inherited), pack(numbers)});
+                                 pack(inherited), pack(arguments)});
   return pack(fields);
 }
 
@@ -69,9 +69,9 @@ std::optional<TaskRequest> TaskRequest::fromRecord(Record record) {
   if (record.size() != 6 || !to_integer(record[1], work) ||
       work > to_underlying(Work::GenerateAlone) || (!record[4].empty() && !unpackMaxima(record[4])))
     return std::nullopt;
-  return TaskRequest{std::move(record[0]),           static_cast<Work>(work),
-                     unpackSummaries(record[2]),     unpackSharedCallees(record[3]),
-                     unpackMaxima(record[4]),        unpackList(record[5])};
+  return TaskRequest{std::move(record[0]),       static_cast<Work>(work),
+                     unpackSummaries(record[2]), unpackSharedCallees(record[3]),
+                     unpackMaxima(record[4]),    unpackList(record[5])};
 }
 
 Record TaskResult::toRecord() && {

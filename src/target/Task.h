@@ -39,8 +39,8 @@ struct SharedCallee {
   bool savesNothing = false;
   /// These are the names and values of the attributes that it inherits from its kernels.
   Record inherited;
-  /// This has for each parameter the number that all calls pass, or an empty string.
-  Record numbers;
+  /// This has each parameter's `Parameter::common`.
+  Record arguments;
 };
 
 enum class Work : uint8_t {

@@ -66,10 +66,12 @@ Parameter describeArgument(Tokens argument, bool callerHasStack, PointerOrigins 
   const Token &value = whole.front();
   bool isNumber = value.kind == Word && (isDigit(value.text.front()) || value.text.front() == '-' ||
                                          hasWord("true false", value.text));
+  // The caller's back end may yet move a variable from its stack to LDS.
+  constexpr unsigned stack = 5;
   unsigned space = type == "ptr" ? origins.addressSpaceOf(argument) : 0;
-  return {.number = isNumber ? textOf(whole).str()
-                    : space  ? "addrspace(" + utostr(space) + ")"
-                             : "",
+  return {.common = isNumber                  ? textOf(whole).str()
+                    : space && space != stack ? "addrspace(" + utostr(space) + ")"
+                                              : "",
           .mayBeStack = callerHasStack && value.kind == Local &&
                         (type == "ptr" || type == "ptr addrspace(5)")};
 }
@@ -103,8 +105,8 @@ void meet(Parameters &all, const Parameters &more) {
   if (all.empty())
     all = more;
   for (auto [known, other] : zip(all, more)) {
-    if (known.number != other.number)
-      known.number.clear();
+    if (known.common != other.common)
+      known.common.clear();
     known.mayBeStack |= other.mayBeStack;
   }
 }

@@ -90,7 +90,7 @@ public:
 
 private:
   std::string addGroup(const Twine &attributes);
-  void replaceParameter(const TextGlobal &function, StringRef name, StringRef number);
+  void replaceParameter(const TextGlobal &function, StringRef name, StringRef value);
 
   const TextModule &piece;
   StringMap<const TextGlobal *> functions;
@@ -147,7 +147,7 @@ void BorderWriter::addCallee(const Summary &callee, size_t number, bool needsBod
               (returns ? " %result" : "") + "\n}\n";
 }
 
-void BorderWriter::replaceParameter(const TextGlobal &function, StringRef name, StringRef number) {
+void BorderWriter::replaceParameter(const TextGlobal &function, StringRef name, StringRef value) {
   // A type of that name could not be told from the parameter.
   if (any_of(piece.types, [&](const TextModule::Type &type) { return type.spelling == name; }))
     return;
@@ -155,7 +155,7 @@ void BorderWriter::replaceParameter(const TextGlobal &function, StringRef name, 
     if (line.contains(name))
       for (const Token &token : tokenize(line))
         if (token.text == name)
-          edits.push_back({token.text, number.str()});
+          edits.push_back({token.text, value.str()});
 }
 
 void BorderWriter::addSharedCallee(const SharedCallee &callee) {
@@ -174,7 +174,7 @@ void BorderWriter::addSharedCallee(const SharedCallee &callee) {
   StringRef entry =
       function.body.substr(function.body.starts_with("  ") ? 0 : function.body.find("\n  ") + 1, 0);
   std::string casts;
-  for (auto [parameter, common] : zip(parametersOf(function), callee.numbers)) {
+  for (auto [parameter, common] : zip(parametersOf(function), callee.arguments)) {
     if (isAddressSpace(common)) {
       std::string specific = "%kerf.specific." + utostr(casts.size()),
                   generic = specific + ".again";
@@ -244,7 +244,7 @@ Expected<BackEndJob> jobWithBorder(const TextModule &whole, const TaskRequest &r
                  .llvmOptions = {"-amdgpu-internalize-symbols=0"}};
   // The optimizer would fold a cast to an address space and back, before it drew its conclusions.
   if (any_of(request.sharedCallees,
-             [](const SharedCallee &callee) { return any_of(callee.numbers, isAddressSpace); }))
+             [](const SharedCallee &callee) { return any_of(callee.arguments, isAddressSpace); }))
     job.passes.insert(0, "function(infer-address-spaces),");
   for (size_t number : seq(request.callees.size())) {
     std::string relay = (relayName + Twine(number)).str();

@@ -11,7 +11,7 @@ namespace kerf {
 
 constexpr uint64_t emptyWorker = uint64_t{64} << 20;
 
-// docs/large-builds.md has the measurements. The request's size stands for debug info and data.
+// The estimate is meant to be high. The request's size stands for debug info and data.
 uint64_t estimateMemory(uint64_t instructions, uint64_t requestBytes) {
   return emptyWorker + instructions * (8 << 10) + requestBytes * 32;
 }
