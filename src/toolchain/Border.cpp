@@ -271,7 +271,9 @@ bool needsOptimizedText(const TaskRequest &request) {
 }
 
 Error readBorder(StringRef optimized, const TaskRequest &request, TaskResult &result) {
-  if (StringRef(result.code).contains(relayName))
+  // In text, the scopes of an inlined relay's `noalias` parameters have its name too.
+  if (StringRef(result.code)
+          .contains(((request.work == Work::Optimize ? "@" : "") + relayName).str()))
     result.needsWholeModule =
         "a call of a shared callee forbids inlining, which kerf needs to reach it";
   if (!needsOptimizedText(request))

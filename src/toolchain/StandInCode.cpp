@@ -69,10 +69,13 @@ std::string changeRegisters(const CalleeFacts &callee) {
   return code;
 }
 
-/// Only the mask of a call to an unknown function has the trap handler's address. Any but a tail
-/// call would change the return address too, and implicit arguments would take registers.
-std::string writeEnd(const CalleeFacts &callee, StringRef type) {
-  if (callee.preserved.contains("tba"))
+/// Only the mask of a call to an unknown function has the trap handler's address.
+bool callsUnknown(const CalleeFacts &callee) { return !callee.preserved.contains("tba"); }
+
+/// Any but a tail call would change the return address too, and need a frame. Implicit arguments
+/// would take registers.
+std::string writeEnd(bool hasCall, StringRef type) {
+  if (!hasCall)
     return "  unreachable\n";
   std::string code = "  tail call void @kerf.unknown()";
   for (StringRef input : split(implicitInputs, ' '))
@@ -99,7 +102,7 @@ std::string readHighest(const Maxima &counts) {
 
 std::string findUnchangeable(const CalleeFacts &callee, const CalleeFacts &all) {
   // A call to an unknown function changes all that the calling convention lets it.
-  if (!callee.preserved.contains("tba"))
+  if (callsUnknown(callee))
     return "";
   std::map<std::string, std::string> outputs = findOutputs(callee);
   for (const std::string &name : all.preserved)
@@ -129,25 +132,22 @@ std::string writeBodyWithSymbols(const CalleeFacts &wanted, const CalleeFacts &s
   for (const std::string &suffix : suffixes)
     figures +=
         (".set " + symbol + suffix + ", " + Twine(wanted.figures.lookup(suffix)) + "\n").str();
-  return "entry:\n" + writeAssembly(figures) + changeRegisters(summary) + writeEnd(summary, type) +
-         "}";
+  return "entry:\n" + writeAssembly(figures) + changeRegisters(summary) +
+         writeEnd(callsUnknown(summary), type) + "}";
 }
 
-std::string writeBodyWithFrame(const CalleeFacts &summary, StringRef attributes) {
+std::string writeBodyWithFrame(const CalleeFacts &summary, StringRef type, StringRef attributes) {
   std::string body = "entry:\n";
   // The back end adds a slot of its own to any frame.
   if (int64_t bytes = summary.figures.lookup(frameFigure))
     body += "  %frame = alloca [" + itostr(bytes - 4) + " x i8], align 4, addrspace(5)\n";
-  // A caller takes the stack as dynamic if its callee may recurse, or calls an unknown function.
-  // That call comes first, or its implicit arguments would take registers of their own until then.
-  if (!summary.preserved.contains("tba") ||
-      (summary.figures.lookup(dynamicStackFigure) && hasWord(attributes, "norecurse")))
-    body += "  call void @kerf.unknown()\n";
-  body += changeRegisters(summary);
   Maxima counts = {};
   for (size_t file : seq(registerFileCount))
     counts[file] = summary.figures.lookup(figureNames[file]);
-  return body + readHighest(counts) + "  unreachable\n}";
+  // A caller takes the stack as dynamic if its callee may recurse, or calls an unknown function.
+  bool hasCall = callsUnknown(summary) ||
+                 (summary.figures.lookup(dynamicStackFigure) && hasWord(attributes, "norecurse"));
+  return body + changeRegisters(summary) + readHighest(counts) + writeEnd(hasCall, type) + "}";
 }
 
 } // namespace kerf

@@ -33,6 +33,7 @@ std::string writeBodyWithSymbols(const CalleeFacts &wanted, const CalleeFacts &s
                                  llvm::StringRef symbol, llvm::StringRef type,
                                  llvm::ArrayRef<std::string> suffixes);
 /// A back end with no resource symbols counts for itself, so this body uses what the callee does.
-std::string writeBodyWithFrame(const CalleeFacts &summary, llvm::StringRef attributes);
+std::string writeBodyWithFrame(const CalleeFacts &summary, llvm::StringRef type,
+                               llvm::StringRef attributes);
 
 } // namespace kerf

@@ -167,7 +167,7 @@ void StandIns::addTo(Scaffolding &scaffolding) const {
       std::string own = attributesOfStandIn(piece, global),
                   attributes = "#" + utostr(piece.attributeGroups.size() + number),
                   body = symbols.areLacking()
-                             ? writeBodyWithFrame(*function.summary, own)
+                             ? writeBodyWithFrame(*function.summary, global.type, own)
                              : writeBodyWithSymbols(*function.wanted, *function.summary,
                                                     function.symbol, global.type, symbols.suffixes);
       scaffolding.append("attributes " + attributes + " = { " + own + " }\n");
