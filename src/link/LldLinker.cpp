@@ -148,6 +148,7 @@ Error LldLinker::resolveInputs() {
     return error;
   resolved.contents = {module, moduleName};
   resolved.isInternalized = true;
+  // lld runs no pass on a module with nothing in it. Its text is then empty, and clang prints it.
   return dumpsText ? readDump(scratch).moveInto(resolved.text) : Error::success();
 }
 

@@ -260,7 +260,9 @@ Expected<TextModule> Parser::parse() {
 
 } // namespace
 
-Expected<TextModule> TextModule::parse(StringRef text, bool isLinked) { return Parser(text, isLinked).parse(); }
+Expected<TextModule> TextModule::parse(StringRef text, bool isLinked) {
+  return Parser(text, isLinked).parse();
+}
 
 ArrayRef<Reference> TextModule::referencesIn(StringRef stretch) const {
   if (std::less()(stretch.begin(), text.begin()) || std::less()(text.end(), stretch.end()))

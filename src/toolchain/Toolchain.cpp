@@ -114,7 +114,9 @@ Expected<std::string> readDump(const Scratch &scratch) {
   for (sys::fs::directory_iterator entry(scratch.path(dumpFolder), code), end;
        entry != end && !code; entry.increment(code))
     files.push_back(entry->path());
-  if (files.size() != 1)
+  if (files.empty())
+    return "";
+  if (files.size() > 1)
     return makeError("lld was asked for the text of one module, and wrote " + Twine(files.size()));
   return readFile(files.front());
 }
@@ -213,8 +215,8 @@ Expected<BackEndRun> runBackEnd(const Toolchain &toolchain, const CodegenOptions
     return run;
   Expected<std::string> text =
       dumps ? readDump(*scratch) : printModule(toolchain.clang, run->text, /*isVerified=*/true);
-  if (!text)
-    return text.takeError();
+  if (!text || text->empty())
+    return text ? makeError("lld has not written the text of a piece") : text.takeError();
   run->text = std::move(*text);
   return run;
 }
