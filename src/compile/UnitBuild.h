@@ -12,8 +12,8 @@ public:
   /// After a conflict between their objects, no other cut will do either.
   using Retry = std::function<Error(TaskId self, const std::string &reason, bool isConflict)>;
 
-  /// `border` is what `GroupCalls` says of the module's calls into and out of other groups.
-  UnitBuild(const BuildContext &context, TaskRequest border, Retry retry);
+  /// `given` is what `GroupCalls` says of the module's calls into and out of other groups.
+  UnitBuild(const BuildContext &context, TaskRequest given, Retry retry);
 
   Error cut(std::unique_ptr<Program> program) override;
   void schedule(std::optional<TaskId> origin, Done done) override;

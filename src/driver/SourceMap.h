@@ -29,7 +29,7 @@ public:
   explicit SourceMap(llvm::StringRef preprocessed);
 
   /// `path` may be any way to name the file.
-  std::optional<Place> findLine(llvm::StringRef path, unsigned line, unsigned column) const;
+  std::optional<Place> findLine(llvm::StringRef path, unsigned number, unsigned column) const;
   /// Returns the place of a function's name, if only one definition can have that name.
   std::optional<Place> findDefinition(llvm::StringRef function) const;
   /// Returns the place of the name of a function whose definition is known to be on this line.
@@ -41,7 +41,7 @@ public:
   size_t offsetOf(llvm::StringRef line) const { return line.begin() - text.begin(); }
 
 private:
-  std::optional<Place> findName(llvm::StringRef function, Place line) const;
+  std::optional<Place> findName(llvm::StringRef function, Place place) const;
 
   llvm::StringRef text;
   /// These are the lines that are not blank.

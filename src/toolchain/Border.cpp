@@ -18,6 +18,7 @@
 #include "text/Edits.h"
 #include "toolchain/Scaffolding.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;

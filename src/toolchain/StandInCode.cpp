@@ -3,6 +3,7 @@
 #include "support/Words.h"
 #include "target/amdgpu/ResourceSymbols.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <map>

@@ -14,6 +14,6 @@ struct WorkerSetup {
 };
 
 /// Has the toolchain's programs answer a request. Any failure gives a result with an error.
-TaskResult runTask(const WorkerSetup &setup, const Record &request);
+TaskResult runTask(const WorkerSetup &setup, const Record &record);
 
 } // namespace kerf
