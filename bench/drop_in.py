@@ -1,7 +1,6 @@
 """Runs a device link with a toolchain's lld alone, and with kerf's drop-in before it."""
 
 import json
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -42,7 +41,9 @@ class Linkers:
         cache, report = self.runner.scratch / "cache", self.runner.scratch / "stats.json"
         report.unlink(missing_ok=True)
         if state in (COLD, LEFT_TO_LLD):
-            shutil.rmtree(cache, ignore_errors=True)
+            # A user's cache knows the toolchain's fingerprint from the first link on.
+            for entry in cache.glob("v1/llvmcache-*"):
+                entry.unlink()
         settings = [
             "-uKERF_OPTIMIZE",
             "KERF_NO_CACHE=0",

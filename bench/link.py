@@ -16,7 +16,15 @@ from .drop_in import (
     fastest,
 )
 from .measure import Command, Runner
-from .modules import assemble, collectives, corpus, edit_first_kernel, function_table, toolchain
+from .modules import (
+    assemble,
+    collectives,
+    corpus,
+    edit_first_kernel,
+    function,
+    function_table,
+    toolchain,
+)
 from .report import Section, Target
 from .simulate import critical_path_seconds
 from .split import NEAR_LINEAR
@@ -33,10 +41,10 @@ LLC = ["llc", "-O3", "-mcpu=gfx90a", "-relocation-model=pic", "-filetype=obj", "
 METHOD = (
     "The drop-in, with no variable set, beside conda-forge's `ld.lld` 22 at the best of 1, 2 and 8 "
     "partitions, on the bitcode that the driver would give them. The edit adds an instruction to "
-    "one kernel. A cold link starts with no cache folder. Each link is the fastest of two rounds, "
-    "or runs once under `--repeats 1`. CPU time includes the programs that kerf starts; peak "
-    "memory is the largest process's. The critical path is not a run: it is the cold link's serial "
-    "phases, plus the longest chain of its measured tasks."
+    "one kernel. A cold cache knows only the toolchain's fingerprint. Each link is the fastest of "
+    "two rounds, or runs once under `--repeats 1`. CPU time includes the programs that kerf "
+    "starts; peak memory is the largest process's. The critical path is not a run: it is the cold "
+    "link's serial phases, plus the longest chain of its measured tasks."
 )
 
 Inputs = dict[str, Command]
@@ -133,6 +141,9 @@ def race_all(
 ) -> tuple[Section, list[Link]]:
     section = Section(title, method, [*COLUMNS, "Speed-up"])
     linkers = Linkers(runner, toolchain(llvm))
+    # This link takes the fingerprint.
+    tiny = assemble([function("kernel")], runner.scratch / "tiny.bc", linkers.toolchain / "clang")
+    linkers.kerf([*LINK_FLAGS.split(), tiny, "-o", "out"], COLD)
     return section, [race(linkers, section, case) for case in cases]
 
 

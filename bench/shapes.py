@@ -13,7 +13,7 @@ from .report import Section, Target
 TINY_KERNELS, METHODS, POOL_NUMBERS, CACHE_ENTRIES = 2_000, 800, 50_000_000, 200_000
 ROUNDS = 3
 METHOD = (
-    "The drop-in, with no cache folder, beside `ld.lld` 22 at one partition. Each link is the "
+    "The drop-in, with a cold cache, beside `ld.lld` 22 at one partition. Each link is the "
     f"fastest of {ROUNDS}. The class is compiled and linked at `-O0` with `-g`. kerf leaves the "
     "link of the variable to lld."
 )

@@ -58,7 +58,11 @@ def loaded_sections(cubin):
 def check_compile(kerf, module, flags, scratch):
     ptx, expected, actual = scratch / "module.ptx", scratch / "expected", scratch / "actual"
     with building_reference():
-        run("llc", f"-mcpu={ARCH}", f"-mattr={PTX}", module, "-o", ptx)
+        # Pieces are text. llc's own code depends on that, through the order of use lists.
+        text = module if module.suffix == ".ll" else scratch / "module.ll"
+        if text != module:
+            run("llvm-dis", module, "-o", text)
+        run("llc", f"-mcpu={ARCH}", f"-mattr={PTX}", text, "-o", ptx)
         run("ptxas", *flags, f"-arch={ARCH}", ptx, "-o", expected)
     command = [kerf, "compile", module, f"--mcpu={ARCH}", f"--mattr={PTX}", "-o", actual]
     size = "1" if module.suffix == ".ll" else ""
