@@ -31,7 +31,7 @@ from .split import NEAR_LINEAR
 
 NEWEST, WITHOUT_SYMBOLS = "conda-22", "conda-19"
 PARTITIONS = (1, 2, 8)
-MOST_ROUNDS = 2
+MOST_ROUNDS = 3
 EDIT = '  call void asm sideeffect "s_nop 1", ""()\n'
 EDITED, PATH, SECOND = "one kernel edited", "critical path", "a second program"
 # These map the edits of bench/corpus/app/build.sh to their archives.
@@ -42,7 +42,7 @@ METHOD = (
     "The drop-in, with no variable set, beside conda-forge's `ld.lld` 22 at the best of 1, 2 and 8 "
     "partitions, on the bitcode that the driver would give them. The edit adds an instruction to "
     "one kernel. A cold cache knows only the toolchain's fingerprint. Each link is the fastest of "
-    "two rounds, or runs once under `--repeats 1`. CPU time includes the programs that kerf "
+    "three rounds, or of fewer with `--repeats`. CPU time includes the programs that kerf "
     "starts; peak memory is the largest process's. The critical path is not a run: it is the cold "
     "link's serial phases, plus the longest chain of its measured tasks."
 )
@@ -193,12 +193,11 @@ def growing_table(runner: Runner) -> Section:
 
 
 def beside_llc(runner: Runner) -> Section:
-    method = "`kerf compile`, with no cache, beside the `llc` of kerf's own LLVM. Each runs once."
+    method = "`kerf compile`, with no cache, beside the `llc` of kerf's own LLVM."
     section = Section("Compiling bitcode", method, COLUMNS)
     module = assemble(function_table(TABLE_FUNCTIONS), runner.scratch / "table.bc")
-    theirs = runner.once([*LLC, module])
     flags = ["--mcpu", "gfx90a", "-O3", "--no-cache", "-o", "out"]
-    ours = runner.once(["kerf", "compile", module, *flags])
+    theirs, ours = runner.compare([*LLC, module], ["kerf", "compile", module, *flags])
     add_row(section, TABLE.name, "llc", theirs)
     add_row(section, "", "`kerf compile`", ours)
     speedup = theirs.wall_seconds / ours.wall_seconds
