@@ -1,7 +1,7 @@
 // In a link a piece goes this way, and comes back as an object or as text:
 //
 //   text, with border and scaffolding -> clang -> bitcode -> lld -r -> object, less the scaffolding
-//                                                                   -> bitcode -> clang -> text
+//                                                                   -> text, from lld or clang
 
 #include "toolchain/PieceCompiler.h"
 
