@@ -55,10 +55,8 @@ add_library(kerf-library STATIC
   ir/CodeSize.cpp
   ir/Extract.cpp
   ir/Indexer.cpp
-  ir/Names.cpp
   ir/NativeProgram.cpp
   ir/Nesting.cpp
-  ir/Order.cpp
   ir/Passes.cpp
   ir/PieceExtractor.cpp
   ir/PieceMetadata.cpp
@@ -101,6 +99,7 @@ add_library(kerf-library STATIC
   plan/Search.cpp
   plan/SharedCallees.cpp
   plan/SourceBuckets.cpp
+  plan/Stages.cpp
   plan/UnitLayout.cpp
   plan/Units.cpp
   process/Process.cpp

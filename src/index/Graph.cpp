@@ -1,10 +1,29 @@
 #include "index/Graph.h"
 
+#include "index/Index.h"
+
 #include <algorithm>
 
 using namespace llvm;
 
 namespace kerf {
+
+Graph graphOfCalls(const Index &index, function_ref<bool(NodeId)> follows) {
+  Graph graph(index.symbols.size());
+  for (SymbolId id : index.ids())
+    for (SymbolId callee : index[id].calls)
+      if (!follows || follows(callee))
+        graph[id].needs.push_back(callee);
+  return graph;
+}
+
+Graph graphOfUses(const Index &index, size_t extraNodes) {
+  Graph graph = graphOfCalls(index);
+  graph.resize(graph.size() + extraNodes);
+  for (SymbolId id : index.ids())
+    append_range(graph[id].needs, index[id].addresses);
+  return graph;
+}
 
 // This is Tarjan's algorithm. It keeps its own stack, because a call chain can be too deep for a
 // thread's.
@@ -98,6 +117,22 @@ std::vector<bool> findReaching(const Graph &graph, const std::vector<bool> &mark
   for (NodeId node = 0; node < graph.size(); ++node)
     byNode[node] = reaches(node);
   return byNode;
+}
+
+// A node is entered at most twice: for its first set, and for its second.
+DenseMap<NodeId, uint32_t> findOwners(const Graph &graph, ArrayRef<std::vector<NodeId>> sets) {
+  DenseMap<NodeId, uint32_t> owners;
+  for (auto [number, roots] : enumerate(sets)) {
+    for (std::vector<NodeId> work = roots; !work.empty();) {
+      NodeId node = work.back();
+      work.pop_back();
+      auto [owner, isNew] = owners.try_emplace(node, number);
+      if (isNew ||
+          (owner->second != number && std::exchange(owner->second, severalOwners) != severalOwners))
+        append_range(work, graph[node].needs);
+    }
+  }
+  return owners;
 }
 
 ArrayRef<NodeId> ClosureFinder::find(ArrayRef<NodeId> roots) {

@@ -4,6 +4,8 @@
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <cstdint>
@@ -49,6 +51,15 @@ struct Node {
 
 using Graph = std::vector<Node>;
 
+struct Index;
+
+/// Returns a node for each symbol, which needs the symbols that it calls by name, or only those
+/// that `follows` accepts.
+Graph graphOfCalls(const Index &index, llvm::function_ref<bool(NodeId)> follows = nullptr);
+/// Returns a node for each symbol, which needs all that it calls or takes the address of. The
+/// extra nodes follow.
+Graph graphOfUses(const Index &index, size_t extraNodes = 0);
+
 /// The strongly connected components, numbered so that edges never lead to a lower number.
 struct Components {
   std::vector<uint32_t> of;
@@ -65,6 +76,12 @@ std::vector<NodeId> findRoots(const Graph &graph, const Components &components);
 
 /// Returns, for each node, whether it is marked or needs a marked node, however indirectly.
 std::vector<bool> findReaching(const Graph &graph, const std::vector<bool> &marked);
+
+constexpr uint32_t severalOwners = UINT32_MAX;
+
+/// Maps each node that a set of roots reaches to the number of that set, or to `severalOwners`.
+llvm::DenseMap<NodeId, uint32_t> findOwners(const Graph &graph,
+                                            llvm::ArrayRef<std::vector<NodeId>> sets);
 
 /// Finds closures one after another, each in time proportional to its own size.
 class ClosureFinder {

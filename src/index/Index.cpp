@@ -11,8 +11,7 @@ using namespace llvm;
 namespace kerf {
 
 void normalize(Symbols &symbols) {
-  llvm::sort(symbols);
-  symbols.erase(llvm::unique(symbols), symbols.end());
+  sortUnique(symbols);
   if (!symbols.empty() && symbols.back() == noSymbol)
     symbols.pop_back();
 }

@@ -17,7 +17,7 @@ enum class Form : uint8_t {
   Definition,
   /// The piece has one more definition with the same linkage, outside the comdat.
   Repeat,
-  /// The piece declares a constant or a function, and shows its value or its body.
+  /// The piece declares a constant, and shows its value.
   KnownValue,
   /// The piece declares a variable, and shows only its size, which alias analysis uses.
   KnownSize,
@@ -88,8 +88,6 @@ struct PieceLayout {
   bool hasAllDebugInfo = false;
   /// Its debug info only declares a class that none of its variables has or leads to.
   bool definesOnlyVariablesTypes = false;
-
-  bool definesSharedTypes() const { return describesConstants || hasAllDebugInfo; }
 };
 
 struct Layout {

@@ -30,7 +30,7 @@ void LayoutBuilder::addReferences(Member member) {
   if (member.form == Form::PrivateCopy && symbol.isAlias())
     return addCallee(symbol.addresses.front());
 
-  if (member.isDefined() || (member.form == Form::KnownValue && symbol.hasBody())) {
+  if (member.isDefined()) {
     for (SymbolId callee : symbol.calls)
       addCallee(callee);
     for (SymbolId used : symbol.addresses)

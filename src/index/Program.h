@@ -20,7 +20,8 @@ struct ExtractOptions {
   bool forKeys = false;
   /// The pieces' objects will be merged, so their debug info leaves out what an edit elsewhere
   /// would change. Placeholders stand for the source files' checksums. A type that several
-  /// functions use is only declared, except in the one piece that `definesSharedTypes`.
+  /// functions use is only declared, except in the piece that `describesConstants` or
+  /// `hasAllDebugInfo`.
   bool forMerging = false;
 };
 

@@ -19,6 +19,11 @@ constexpr SymbolId noSymbol = UINT32_MAX;
 /// A set of symbols, kept ascending and without repeats.
 using Symbols = llvm::SmallVector<SymbolId, 2>;
 
+template <class List> void sortUnique(List &list) {
+  llvm::sort(list);
+  list.erase(llvm::unique(list), list.end());
+}
+
 /// Restores the order of a set, and drops `noSymbol`.
 void normalize(Symbols &symbols);
 
@@ -178,6 +183,7 @@ struct Symbol {
   }
   /// It is used other than by plain calls, as in `Function::hasAddressTaken`.
   bool escapes() const { return addressTaken || calledLoosely || !listedIn.empty(); }
+  bool hasIndirectCall() const { return callsUnknown || !hintedCalls.empty(); }
   /// A call through a pointer could arrive here.
   bool isIndirectTarget() const { return isCallable() && (!isLocal() || addressTaken); }
 

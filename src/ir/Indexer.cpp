@@ -21,7 +21,8 @@ bool isKernel(const Function &function) {
       function.getCallingConv());
 }
 
-bool isEntryPoint(const Function &function) {
+/// Returns whether a runtime starts the function: it is a kernel, or an AMDGPU shader.
+static bool isEntryPoint(const Function &function) {
   return isKernel(function) ||
          is_contained({CallingConv::AMDGPU_VS, CallingConv::AMDGPU_GS, CallingConv::AMDGPU_PS,
                        CallingConv::AMDGPU_CS, CallingConv::AMDGPU_ES, CallingConv::AMDGPU_HS,
@@ -78,15 +79,11 @@ void Indexer::describeFunction(const Function &function, Symbol &symbol) {
       set[attribute.getKindAsString()] = attribute.getValueAsString();
 }
 
-void describeLinkage(const GlobalValue &global, Symbol &symbol) {
+static void describeGlobal(const GlobalValue &global, Symbol &symbol) {
   symbol.linkage = static_cast<Linkage>(global.getLinkage());
   symbol.visibility = static_cast<Visibility>(global.getVisibility());
   symbol.isInterposable = global.isInterposable();
   symbol.isExact = global.isDefinitionExact();
-}
-
-static void describeGlobal(const GlobalValue &global, Symbol &symbol) {
-  describeLinkage(global, symbol);
   symbol.name = global.getName();
   if (const Comdat *comdat = global.getComdat())
     symbol.comdat = comdat->getName();

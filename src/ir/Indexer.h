@@ -7,12 +7,7 @@ namespace kerf {
 
 /// Returns whether the function is a SPIR, AMDGPU or PTX kernel.
 bool isKernel(const llvm::Function &function);
-/// Returns whether a runtime starts the function: it is a kernel, or an AMDGPU shader.
-bool isEntryPoint(const llvm::Function &function);
 ListKind listKindOf(const llvm::GlobalValue &global);
-
-/// Copies to `symbol` the linkage of `global`, and what follows from it.
-void describeLinkage(const llvm::GlobalValue &global, Symbol &symbol);
 
 /// Builds the index of a module in two steps: the functions' bodies in parallel, then the rest.
 class Indexer {

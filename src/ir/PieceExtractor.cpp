@@ -234,8 +234,13 @@ void PieceExtractor::addOrderFunction() {
       piece.getDataLayout().getProgramAddressSpace(), orderFunctionName);
   piece.getFunctionList().push_front(order);
   IRBuilder<> builder(BasicBlock::Create(context, "", order));
-  for (SymbolId function : contents.enteredFirst)
-    callWithPoison(builder, cast<Function>(map.callee(workspace.global(function))));
+  for (SymbolId function : contents.enteredFirst) {
+    auto &callee = cast<Function>(map.callee(workspace.global(function)));
+    SmallVector<Value *> arguments;
+    for (Argument &parameter : callee.args())
+      arguments.push_back(PoisonValue::get(parameter.getType()));
+    builder.CreateCall(&callee, arguments)->setCallingConv(callee.getCallingConv());
+  }
   builder.CreateRetVoid();
 }
 

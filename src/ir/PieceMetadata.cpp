@@ -279,8 +279,7 @@ void PieceMetadata::addNamedMetadata(const PieceLayout &contents) {
         found != input.entriesAbout.end() && !definedElsewhere)
       append_range(places, found->second);
   }
-  llvm::sort(places);
-  places.erase(llvm::unique(places), places.end());
+  sortUnique(places);
 
   NamedMDNode *ours = nullptr;
   for (unsigned place : places) {

@@ -3,7 +3,6 @@
 #include "ir/Body.h"
 
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -86,13 +85,6 @@ GlobalObject &declareWithSize(const GlobalValue &input, Module &piece) {
   // The back end would turn a variable in the section of kernel handles into a definition.
   variable.setSection("");
   return variable;
-}
-
-void callWithPoison(IRBuilderBase &builder, Function &callee) {
-  SmallVector<Value *> arguments;
-  for (Argument &parameter : callee.args())
-    arguments.push_back(PoisonValue::get(parameter.getType()));
-  builder.CreateCall(&callee, arguments)->setCallingConv(callee.getCallingConv());
 }
 
 void SymbolMap::add(const GlobalValue &input, GlobalValue &ours) {

@@ -5,7 +5,6 @@
 
 namespace llvm {
 class GlobalValue;
-class IRBuilderBase;
 class Module;
 } // namespace llvm
 
@@ -60,7 +59,5 @@ llvm::GlobalObject &declare(const llvm::GlobalValue &input, llvm::Module &piece)
 /// Creates a stand-in for a variable or its alias, with its size but no value that a load could
 /// take.
 llvm::GlobalObject &declareWithSize(const llvm::GlobalValue &input, llvm::Module &piece);
-/// Adds a call that is never run, and only gives `callee` a caller.
-void callWithPoison(llvm::IRBuilderBase &builder, llvm::Function &callee);
 
 } // namespace kerf

@@ -1,7 +1,5 @@
 #include "ir/Workspace.h"
 
-#include "ir/Names.h"
-
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;

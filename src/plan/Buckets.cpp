@@ -4,16 +4,14 @@
 
 #include "plan/Buckets.h"
 
+#include "plan/Stages.h"
+
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
-
-/// Above this many levels of calls, units share buckets whatever their level. A long chain of small
-/// functions would otherwise get a bucket for each.
-constexpr uint32_t highestLevel = 4;
 
 /// Clears `starts` for each item that has a lower hash before it, within `reach`.
 template <class Order>
@@ -27,6 +25,30 @@ void clearUnlessLowest(Order order, ArrayRef<uint64_t> hashes, ArrayRef<uint64_t
     if (!rising.empty() && AbsoluteDifference(positions[item], positions[rising.back()]) <= reach)
       starts[item] = false;
     rising.push_back(item);
+  }
+}
+
+/// Divides each bucket that weighs more than `most`. A new bound depends only on its bucket.
+/// The bound is the item with the lowest hash in the middle half, or else the one after that half.
+void divideHeavyBuckets(ArrayRef<BucketItem> items, uint64_t most, std::vector<bool> &starts) {
+  for (size_t first = 0; first < items.size();) {
+    size_t end = first + 1;
+    uint64_t total = items[first].weight;
+    for (; end < items.size() && !starts[end]; ++end)
+      total += items[end].weight;
+    if (total <= most || end == first + 1) {
+      first = end;
+      continue;
+    }
+    std::pair<uint64_t, size_t> bound = {UINT64_MAX, end - 1};
+    uint64_t before = items[first].weight;
+    for (size_t item = first + 1; item < end; before += items[item++].weight)
+      if (before >= total / 4)
+        bound = std::min(bound,
+                         {before <= total - total / 4 ? xxh3_64bits(withoutNumber(items[item].name))
+                                                      : UINT64_MAX,
+                          item});
+    starts[bound.second] = true;
   }
 }
 
@@ -82,22 +104,10 @@ BucketSizes fitToStage(BucketSizes sizes, ArrayRef<BucketItem> items, bool canWa
   return canWait ? BucketSizes{2 * sizes.usual, SaturatingAdd(sizes.most, sizes.most)} : sizes;
 }
 
-/// Units of one stage need none of each other, except in the highest level.
-std::vector<uint32_t> findStages(ArrayRef<Unit> units) {
-  std::vector<uint32_t> stages;
-  for (const Unit &unit : units) {
-    uint32_t stage = unit.hasCallable ? (unit.needsMaxima ? highestLevel + 1 : 0)
-                                      : highestLevel + 2 + unit.needsMaxima;
-    for (uint32_t needed : unit.needs)
-      stage = std::max(stage, stages[needed] + (stages[needed] < highestLevel));
-    stages.push_back(stage);
-  }
-  return stages;
-}
-
 } // namespace
 
-std::vector<bool> findBucketStarts(ArrayRef<BucketItem> items, uint64_t size) {
+std::vector<bool> findBucketStarts(ArrayRef<BucketItem> items, BucketSizes sizes) {
+  uint64_t size = sizes.usual;
   std::vector<uint64_t> hashes, positions = {0};
   for (const BucketItem &item : items) {
     hashes.push_back(xxh3_64bits(withoutNumber(item.name)));
@@ -109,30 +119,8 @@ std::vector<bool> findBucketStarts(ArrayRef<BucketItem> items, uint64_t size) {
   for (size_t item : seq(items.size()))
     if (item == 0 || items[item].weight >= size || items[item - 1].weight >= size)
       starts[item] = true;
+  divideHeavyBuckets(items, sizes.most, starts);
   return starts;
-}
-
-/// The bound is the item with the lowest hash in the middle half, or else the one after that half.
-void divideHeavyBuckets(ArrayRef<BucketItem> items, uint64_t most, std::vector<bool> &starts) {
-  for (size_t first = 0; first < items.size();) {
-    size_t end = first + 1;
-    uint64_t total = items[first].weight;
-    for (; end < items.size() && !starts[end]; ++end)
-      total += items[end].weight;
-    if (total <= most || end == first + 1) {
-      first = end;
-      continue;
-    }
-    std::pair<uint64_t, size_t> bound = {UINT64_MAX, end - 1};
-    uint64_t before = items[first].weight;
-    for (size_t item = first + 1; item < end; before += items[item++].weight)
-      if (before >= total / 4)
-        bound = std::min(bound,
-                         {before <= total - total / 4 ? xxh3_64bits(withoutNumber(items[item].name))
-                                                      : UINT64_MAX,
-                          item});
-    starts[bound.second] = true;
-  }
 }
 
 void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes) {
@@ -156,11 +144,10 @@ void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes) {
     for (const Group &group : stage)
       items.push_back({group.name(index), group.weight()});
     const Group &first = stage.front();
-    auto [usual, most] = first.stage == Group::lastStage
+    BucketSizes fitted = first.stage == Group::lastStage
                              ? sizes
                              : fitToStage(sizes, items, 2 * first.chainLength <= longestChain);
-    std::vector<bool> starts = findBucketStarts(items, usual);
-    divideHeavyBuckets(items, most, starts);
+    std::vector<bool> starts = findBucketStarts(items, fitted);
     for (auto [group, isFirst] : zip_equal(stage, starts)) {
       if (isFirst)
         grouping.groups.push_back(std::move(group));
@@ -188,8 +175,7 @@ std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketS
       items.push_back(
           {units[unit].name(index), units[unit].isMain ? sizes.usual : units[unit].weight()});
 
-    std::vector<bool> starts = findBucketStarts(items, sizes.usual);
-    divideHeavyBuckets(items, sizes.most, starts);
+    std::vector<bool> starts = findBucketStarts(items, sizes);
     for (auto [number, isFirst] : zip_equal(stage, starts)) {
       Unit &unit = units[number];
       std::vector<uint32_t> needs = std::exchange(unit.needs, {});
@@ -206,10 +192,8 @@ std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketS
           buckets.back().needs.push_back(bucketOf[needed]);
     }
   }
-  for (Unit &bucket : buckets) {
-    llvm::sort(bucket.needs);
-    bucket.needs.erase(llvm::unique(bucket.needs), bucket.needs.end());
-  }
+  for (Unit &bucket : buckets)
+    sortUnique(bucket.needs);
   return buckets;
 }
 

@@ -14,19 +14,16 @@ struct BucketItem {
   uint64_t weight;
 };
 
-/// Returns for each item whether a bucket starts with it. A bucket weighs about `size`, and an item
-/// that weighs as much has a bucket to itself. Each bound depends only on the items within `size`
-/// of it, so an edit or a new item moves no bound further away.
-std::vector<bool> findBucketStarts(llvm::ArrayRef<BucketItem> items, uint64_t size);
-
-/// Divides each bucket that weighs more than `most`. A new bound depends only on its bucket.
-void divideHeavyBuckets(llvm::ArrayRef<BucketItem> items, uint64_t most, std::vector<bool> &starts);
-
 struct BucketSizes {
   uint64_t usual;
   /// No bucket of several pieces weighs more than this.
   uint64_t most = UINT64_MAX;
 };
+
+/// Returns for each item whether a bucket starts with it. An item of the usual weight has a bucket
+/// to itself. Each bound depends only on the items within that weight of it, or on the bucket that
+/// it divides for being too heavy, so an edit or a new item moves no bound further away.
+std::vector<bool> findBucketStarts(llvm::ArrayRef<BucketItem> items, BucketSizes sizes);
 
 /// Joins groups of one stage that have a shared callee in common, or else are neighbours in the
 /// module.

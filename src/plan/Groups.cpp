@@ -19,6 +19,7 @@
 
 #include "index/Graph.h"
 #include "plan/SharedCallees.h"
+#include "plan/Stages.h"
 
 using namespace llvm;
 
@@ -51,7 +52,6 @@ private:
   void untie(std::vector<bool> candidates, ParameterFinder findParameters);
   void keepLiteralsWithOnlyUser();
   void tieUsers();
-  void findStages();
   Grouping collect();
 
   const Index &index;
@@ -65,8 +65,7 @@ private:
   std::vector<Sharing> sharing;
   Symbols indirectTargets;
   DenseMap<SymbolId, Parameters> parameters;
-  /// This has the stage and the chain's length of each shared callee's group.
-  DenseMap<SymbolId, std::pair<uint32_t, uint32_t>> stages;
+  DenseMap<SymbolId, CalleeStage> stages;
 };
 
 void GroupPolicy::markLive() {
@@ -102,8 +101,8 @@ std::optional<Constraint> GroupPolicy::findIndirectCalls() const {
   Constraint all{Reason::IndirectCall, {main}};
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
-    if (live[id] && (symbol.callsUnknown || !symbol.hintedCalls.empty() ||
-                     !symbol.looseCalls.empty() || index.callsUndefined(symbol)))
+    if (live[id] &&
+        (symbol.hasIndirectCall() || !symbol.looseCalls.empty() || index.callsUndefined(symbol)))
       all.symbols.push_back(id);
   }
   auto isConstructor = [](const ListEntry &entry) { return entry.kind == ListKind::Constructors; };
@@ -194,11 +193,8 @@ void GroupPolicy::classify() {
 /// Callees are decided first. A function in a cycle refers to one that is still tied, and so stays
 /// tied.
 void GroupPolicy::copySmallFunctions() {
-  Graph calls(index.symbols.size());
-  for (SymbolId id : index.ids())
-    calls[id].needs = index[id].calls;
-  std::vector<uint64_t> sizes(calls.size());
-  Components components = findComponents(calls);
+  std::vector<uint64_t> sizes(index.symbols.size());
+  Components components = findComponents(graphOfCalls(index));
   for (SymbolId id : reverse(components.order)) {
     const Symbol &symbol = index[id];
     if (!symbol.hasBody() || !live[id] || pinned[id] || !symbol.isLocal() || symbol.escapes() ||
@@ -295,49 +291,6 @@ void GroupPolicy::tieUsers() {
   }
 }
 
-/// Groups that would wait for each other become one. A stage has the groups with as many levels of
-/// callees below them, and as many of callers above, so that a long chain waits for no neighbours.
-void GroupPolicy::findStages() {
-  Graph waits(main + 1);
-  waits[main].needs = indirectTargets;
-  for (SymbolId id : index.ids())
-    if (live[id])
-      for (SymbolId callee : index[id].calls)
-        if (isSharedCallee(sharing[callee]) || isCopied(sharing[callee]))
-          waits[id].needs.push_back(callee);
-  for (Tie tie : tied.ties) {
-    waits[tie.first].needs.push_back(tie.second);
-    waits[tie.second].needs.push_back(tie.first);
-  }
-
-  Components components = findComponents(waits);
-  auto isCopy = [&](SymbolId id) { return id != main && isCopied(sharing[id]); };
-  std::vector<uint32_t> depths(components.count);
-  std::vector<SymbolId> firsts(components.count, noSymbol);
-  for (SymbolId id : reverse(components.order)) {
-    uint32_t own = components.of[id];
-    for (SymbolId next : waits[id].needs)
-      if (components.of[next] != own)
-        depths[own] = std::max(depths[own], depths[components.of[next]] + !isCopy(next));
-    if (isCopy(id))
-      continue;
-    if (firsts[own] == noSymbol)
-      firsts[own] = id;
-    tied.add({firsts[own], id, Reason::CallCycle});
-  }
-  constexpr uint32_t heightsApart = 3;
-  std::vector<uint32_t> heights(components.count);
-  for (SymbolId id : components.order)
-    for (SymbolId next : waits[id].needs)
-      if (uint32_t own = components.of[id], &height = heights[components.of[next]];
-          components.of[next] != own)
-        height = std::max(height, heights[own] + (next != main && isSharedCallee(sharing[next])));
-  for (SymbolId id : index.ids())
-    if (uint32_t own = components.of[id], height = std::min(heights[own], heightsApart);
-        isSharedCallee(sharing[id]))
-      stages[id] = {(depths[own] + 1) * (heightsApart + 1) - height, depths[own] + height};
-}
-
 Grouping GroupPolicy::collect() {
   IntEqClasses &sets = tied.sets;
   sets.compress();
@@ -349,8 +302,10 @@ Grouping GroupPolicy::collect() {
       candidates[sets[id]].add(index, id);
   for (Tie tie : tied.ties)
     candidates[sets[tie.first]].ties.push_back(tie);
-  for (auto [callee, stage] : stages)
-    std::tie(candidates[sets[callee]].stage, candidates[sets[callee]].chainLength) = stage;
+  for (auto [callee, stage] : stages) {
+    candidates[sets[callee]].stage = stage.number;
+    candidates[sets[callee]].chainLength = stage.chainLength;
+  }
 
   Grouping grouping{.rules = rules,
                     .sharing = std::move(sharing),
@@ -411,7 +366,7 @@ Grouping GroupPolicy::formMany(std::vector<bool> inLargeGroup, ParameterFinder f
   keepLiteralsWithOnlyUser();
   tieUsers();
   if (any_of(sharing, isSharedCallee))
-    findStages();
+    stages = findStages(index, sharing, indirectTargets, tied);
   return collect();
 }
 

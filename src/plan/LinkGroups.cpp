@@ -7,16 +7,17 @@ using namespace llvm;
 
 namespace kerf {
 
+static uint64_t countLiveInstructions(const Index &index, const Grouping &grouping) {
+  uint64_t count = 0;
+  for (SymbolId id : index.ids())
+    count += grouping.sharing[id] == Sharing::Dead ? 0 : index[id].instructions;
+  return count;
+}
+
 /// Returns whether the buckets' copies of shared functions add at most a third to the work.
 static bool copiesLittle(const Index &index, const Grouping &grouping) {
-  Graph copies(index.symbols.size());
-  uint64_t once = 0, repeated = 0;
-  for (SymbolId id : index.ids()) {
-    once += grouping.sharing[id] == Sharing::Dead ? 0 : index[id].instructions;
-    for (SymbolId callee : index[id].calls)
-      if (isCopied(grouping.sharing[callee]))
-        copies[id].needs.push_back(callee);
-  }
+  uint64_t once = countLiveInstructions(index, grouping), repeated = 0;
+  Graph copies = graphOfCalls(index, [&](SymbolId id) { return isCopied(grouping.sharing[id]); });
   ClosureFinder closures(copies);
   for (const Group &bucket : grouping.groups)
     for (SymbolId id : closures.find(bucket.symbols))
@@ -49,15 +50,12 @@ Grouping formLinkGroups(Program &program, const Target &target, const GroupRules
 
 bool gainsFromLaidOutLds(const Index &index, const Target &target, const Grouping &grouping) {
   constexpr uint64_t fewestBuckets = 8;
-  Graph calls(index.symbols.size());
+  Graph calls = graphOfCalls(index);
   std::vector<bool> usesLds(calls.size());
-  uint64_t all = 0;
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     if (symbol.holdsNamedBarrier)
       return false;
-    all += grouping.sharing[id] == Sharing::Dead ? 0 : symbol.instructions;
-    calls[id].needs = symbol.calls;
     usesLds[id] = any_of(symbol.addresses, [&](SymbolId used) {
       return index[used].isWorkGroupMemory() && !isLaidOutLds(index[used], target);
     });
@@ -71,7 +69,8 @@ bool gainsFromLaidOutLds(const Index &index, const Target &target, const Groupin
   ClosureFinder closures(calls);
   for (SymbolId id : closures.find(targets))
     tied += grouping.sharing[id] == Sharing::Tied ? index[id].instructions : 0;
-  return tied >= std::max(all / 4, fewestBuckets * grouping.rules.largeWeight);
+  return tied >= std::max(countLiveInstructions(index, grouping) / 4,
+                          fewestBuckets * grouping.rules.largeWeight);
 }
 
 } // namespace kerf

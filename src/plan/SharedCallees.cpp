@@ -88,9 +88,8 @@ bool CalleePolicy::isSelfContained(const Symbol &symbol) const {
            (variable != noSymbol && !isLaidOutLds(index[variable], question.target) &&
             (question.target.isPerPiece(index[variable]) || index[variable].addressSpace == gds));
   };
-  return symbol.isCallable() && symbol.isDefinedForLinker() && !symbol.callsUnknown &&
-         symbol.hintedCalls.empty() && symbol.looseCalls.empty() &&
-         none_of(symbol.addresses, isSettledElsewhere) &&
+  return symbol.isCallable() && symbol.isDefinedForLinker() && !symbol.hasIndirectCall() &&
+         symbol.looseCalls.empty() && none_of(symbol.addresses, isSettledElsewhere) &&
          all_of(symbol.calls, [&](SymbolId callee) { return functions[callee].isSelfContained; });
 }
 
@@ -177,10 +176,7 @@ void CalleePolicy::decide(SymbolId id) {
 }
 
 void CalleePolicy::run() {
-  Graph calls(index.symbols.size());
-  for (SymbolId id : index.ids())
-    calls[id].needs = index[id].calls;
-  Components components = findComponents(calls);
+  Components components = findComponents(graphOfCalls(index));
   for (ArrayRef<SymbolId> rest = components.order; !rest.empty();) {
     size_t size = 1;
     while (size < rest.size() &&

@@ -32,12 +32,8 @@ class CostModel {
 public:
   CostModel(const Index &index, const Grouping &grouping)
       : costOfStarting(grouping.rules.endsInBitcode ? startOfBitcode : startOfObject), index(index),
-        copies(index.symbols.size()), closures(copies) {
-    for (SymbolId id : index.ids())
-      for (SymbolId callee : index[id].calls)
-        if (isCopied(grouping.sharing[callee]))
-          copies[id].needs.push_back(callee);
-  }
+        copies(graphOfCalls(index, [&](SymbolId id) { return isCopied(grouping.sharing[id]); })),
+        closures(copies) {}
 
   uint64_t costOf(ArrayRef<SymbolId> symbols) {
     uint64_t simplified = 0, emitted = 0;

@@ -99,7 +99,7 @@ void UnitPolicy::addCalls(const Symbols &compiled) {
     const Symbol &symbol = index[id];
     if (!symbol.hasBody() || !graph[id].required)
       continue;
-    callsIndirectly[id] = symbol.callsUnknown || !symbol.hintedCalls.empty();
+    callsIndirectly[id] = symbol.hasIndirectCall();
     for (SymbolId named : symbol.calls) {
       SymbolId callee = index.resolve(named);
       if (index[callee].hasBody() && graph[callee].required)
@@ -181,8 +181,7 @@ std::vector<Unit> UnitPolicy::form(bool whole, const Symbols &compiled) {
       return std::pair(visits.lookup_or(id, Visit{none}).entered, id);
     });
     unit.placeInObject = unit.functions ? visits.at(unit.symbols.front()).left : 0;
-    llvm::sort(unit.needs);
-    unit.needs.erase(llvm::unique(unit.needs), unit.needs.end());
+    sortUnique(unit.needs);
   }
   return units;
 }

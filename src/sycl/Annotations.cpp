@@ -28,7 +28,8 @@ static const MDNode *find(const Function &function, Note note) {
 
 bool hasNote(const Function &function, Note note) { return find(function, note); }
 
-ArrayRef<MDOperand> operandsOf(const Function &function, Note note) {
+/// Returns the note's operands, or none if the function lacks the note.
+static ArrayRef<MDOperand> operandsOf(const Function &function, Note note) {
   const MDNode *node = find(function, note);
   return node ? node->operands() : ArrayRef<MDOperand>();
 }

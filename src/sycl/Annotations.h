@@ -28,8 +28,6 @@ enum class Note : uint8_t {
 /// Registers every kind of note at once, so that later look-ups do not change the context.
 void registerNotes(llvm::LLVMContext &context);
 
-/// Returns the note's operands, or none if the function lacks the note.
-llvm::ArrayRef<llvm::MDOperand> operandsOf(const llvm::Function &function, Note note);
 bool hasNote(const llvm::Function &function, Note note);
 /// Returns those of the note's operands that are integers, zero-extended.
 llvm::SmallVector<uint64_t, 3> integersOf(const llvm::Function &function, Note note);

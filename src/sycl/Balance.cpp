@@ -46,9 +46,7 @@ private:
 
 Balancer::Balancer(const NativeProgram &program)
     : program(program), index(program.index()), pointers(index.symbols.size()),
-      imageScope(pointers + 1), uses(imageScope + 1), ties(uses.size()) {
-  for (SymbolId id : index.ids())
-    append_range(uses[id].needs, concat<const SymbolId>(index[id].calls, index[id].addresses));
+      imageScope(pointers + 1), uses(graphOfUses(index, /*extraNodes=*/2)), ties(uses.size()) {
   findTies();
 }
 
@@ -63,8 +61,7 @@ void Balancer::findTies() {
     isState[id] = isGlobal || symbol.holdsState();
     if (isGlobal && hasImageScope(*variable))
       uses[id].needs.push_back(imageScope);
-    if (symbol.callsUnknown || !symbol.hintedCalls.empty() ||
-        (function && function->hasFnAttribute("calls-indirectly")) ||
+    if (symbol.hasIndirectCall() || (function && function->hasFnAttribute("calls-indirectly")) ||
         any_of(symbol.addresses, [&](SymbolId used) { return !index[used].isVariable(); }))
       uses[id].needs.push_back(pointers);
   }
@@ -86,21 +83,11 @@ uint64_t Balancer::weigh(const Category &entryPoints) {
 
 /// A set weighs only the code that it shares with no other, so a new kernel changes few weights.
 std::vector<BucketItem> Balancer::describe(ArrayRef<Category> sets) {
-  constexpr uint32_t several = UINT32_MAX;
   std::vector<BucketItem> items;
-  DenseMap<NodeId, uint32_t> owners;
-  for (auto [number, set] : enumerate(sets)) {
+  for (const Category &set : sets)
     items.push_back({index[set.front()].name, kernelOverhead * set.size()});
-    for (Category work = set; !work.empty();) {
-      NodeId id = work.back();
-      work.pop_back();
-      auto [owner, isNew] = owners.try_emplace(id, number);
-      if (isNew || (owner->second != number && std::exchange(owner->second, several) != several))
-        append_range(work, uses[id].needs);
-    }
-  }
-  for (auto [id, owner] : owners)
-    if (owner != several && id < pointers)
+  for (auto [id, owner] : findOwners(uses, sets))
+    if (owner != severalOwners && id < pointers)
       items[owner].weight += index[id].instructions;
   return items;
 }
@@ -119,8 +106,7 @@ void Balancer::cut(const Category &category, std::optional<uint64_t> fixedSize,
   uint64_t once = weigh(category);
   std::vector<Category> parts = {category};
   for (uint64_t size = fixedSize.value_or(usualSize); size < once; size *= 2) {
-    std::vector<bool> starts = findBucketStarts(items, size);
-    divideHeavyBuckets(items, size * 3 / 2, starts);
+    std::vector<bool> starts = findBucketStarts(items, {.usual = size, .most = size * 3 / 2});
     std::vector<Category> tried;
     for (auto [set, isFirst] : zip_equal(sets, starts))
       append_range(isFirst ? tried.emplace_back() : tried.back(), set);

@@ -4,6 +4,7 @@
 
 #include "sycl/Categories.h"
 
+#include "index/Graph.h"
 #include "sycl/Annotations.h"
 
 #include <map>
@@ -59,32 +60,11 @@ std::vector<Category> categorizeEntryPoints(const NativeProgram &program, const 
 }
 
 Error checkImageScope(const NativeProgram &program, ArrayRef<Category> categories) {
-  // Each symbol records which category reaches it, or that several do. So it changes at most twice,
-  // and the walk is linear.
-  constexpr uint32_t none = UINT32_MAX, several = UINT32_MAX - 1;
   const Index &index = program.index();
-  std::vector<uint32_t> reachedBy(index.symbols.size(), none);
-  std::vector<SymbolId> work;
-  auto reach = [&](SymbolId symbol, uint32_t category) {
-    uint32_t &known = reachedBy[symbol];
-    if (known != category && known != several) {
-      known = known == none ? category : several;
-      work.push_back(symbol);
-    }
-  };
-  for (auto [number, category] : enumerate(categories))
-    for (SymbolId entry : category)
-      reach(entry, number);
-  while (!work.empty()) {
-    SymbolId user = work.back();
-    work.pop_back();
-    for (SymbolId used : concat<const SymbolId>(index[user].calls, index[user].addresses))
-      reach(used, reachedBy[user]);
-  }
-
+  DenseMap<NodeId, uint32_t> owners = findOwners(graphOfUses(index), categories);
   for (SymbolId id : index.ids()) {
     auto *variable = dyn_cast<GlobalVariable>(&program.global(id));
-    if (reachedBy[id] == several && variable && isDeviceGlobal(*variable) &&
+    if (owners.lookup(id) == severalOwners && variable && isDeviceGlobal(*variable) &&
         hasImageScope(*variable))
       return makeError(
           "device_global variable '" + variable->getName() +

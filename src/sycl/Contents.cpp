@@ -116,7 +116,7 @@ void ContentsFinder::addReferences(SymbolId user) {
   const Symbol &symbol = index[user];
   for (SymbolId used : concat<const SymbolId>(symbol.calls, symbol.addresses))
     add(used);
-  if (!indirectTargets.empty() && (symbol.callsUnknown || !symbol.hintedCalls.empty()))
+  if (!indirectTargets.empty() && symbol.hasIndirectCall())
     addIndirectTargets(*program.definedFunction(user));
   for (SymbolId sibling : comdats.lookup(symbol.comdat))
     add(sibling);

@@ -22,7 +22,7 @@ SmallVector<Element> elementsOf(Type &type, uint64_t offset, const DataLayout &l
   return elements;
 }
 
-Constant *makeComposite(Type &type, ArrayRef<Constant *> elements) {
+static Constant *makeComposite(Type &type, ArrayRef<Constant *> elements) {
   if (auto *record = dyn_cast<StructType>(&type))
     return ConstantStruct::get(record, elements);
   if (auto *array = dyn_cast<ArrayType>(&type))

@@ -18,7 +18,6 @@ bool isComposite(const llvm::Type &type);
 /// Returns the members of a composite that starts at `offset`.
 llvm::SmallVector<Element> elementsOf(llvm::Type &type, uint64_t offset,
                                       const llvm::DataLayout &layout);
-llvm::Constant *makeComposite(llvm::Type &type, llvm::ArrayRef<llvm::Constant *> elements);
 
 /// A specialization constant's default value, as bytes. The front end may spell the value in
 /// another type than the constant's own, with explicit padding, so only offsets relate the two.

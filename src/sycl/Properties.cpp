@@ -236,26 +236,17 @@ constexpr SetMaker setMakers[] = {
     {"registered kernels", registeredKernels},
 };
 
-void print(const SetMaker &maker, const Image &image, raw_ostream &stream) {
-  if (maker.option && !(image.options.propertySets.*maker.option))
-    return;
-  PropertySet set;
-  maker.fill(image, set);
-  if (!set.empty() || maker.printedIfEmpty)
-    set.print(maker.name, stream);
-}
-
 } // namespace
 
 void printProperties(const Image &image, raw_ostream &stream) {
-  for (const SetMaker &maker : setMakers)
-    print(maker, image, stream);
-}
-
-void printPropertySet(StringRef name, const Image &image, raw_ostream &stream) {
-  for (const SetMaker &maker : setMakers)
-    if (maker.name == name)
-      print(maker, image, stream);
+  for (const SetMaker &maker : setMakers) {
+    if (maker.option && !(image.options.propertySets.*maker.option))
+      continue;
+    PropertySet set;
+    maker.fill(image, set);
+    if (!set.empty() || maker.printedIfEmpty)
+      set.print(maker.name, stream);
+  }
 }
 
 } // namespace kerf::sycl

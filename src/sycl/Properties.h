@@ -22,7 +22,4 @@ struct Image {
 /// Writes every set that applies.
 void printProperties(const Image &image, llvm::raw_ostream &stream);
 
-/// Writes the set called "SYCL/`name`", if it applies.
-void printPropertySet(llvm::StringRef name, const Image &image, llvm::raw_ostream &stream);
-
 } // namespace kerf::sycl

@@ -1,14 +1,15 @@
 #include "sycl/StableBytes.h"
 
 #include "ir/Indexer.h"
-#include "ir/Names.h"
-#include "ir/Order.h"
 #include "sycl/Annotations.h"
 #include "sycl/CompileIds.h"
 #include "sycl/SpecConstants.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
 
@@ -53,6 +54,59 @@ static bool isAnonymous(const GlobalObject &object) {
   return !isKernel(cast<Function>(object));
 }
 
+/// A linked module has its symbols in the order of the link's inputs. In this order the definitions
+/// that are not anonymous come first, and the rest follow as they are first used.
+static std::vector<GlobalObject *> inOrderOfUse(Module &module) {
+  SmallVector<GlobalObject *> all(
+      make_pointer_range(concat<GlobalObject>(module.functions(), module.globals())));
+  SetVector<Constant *> reached;
+  auto reachOperands = [&](User &user) {
+    for (Value *operand : user.operands())
+      if (auto *constant = dyn_cast_or_null<Constant>(operand);
+          constant && !isa<ConstantData>(constant))
+        reached.insert(constant);
+  };
+  for (GlobalObject *object : all)
+    if (!object->isDeclaration() && !isAnonymous(*object))
+      reached.insert(object);
+  for (size_t next = 0; next < reached.size();) {
+    Constant *user = reached[next++];
+    reachOperands(*user);
+    if (auto *function = dyn_cast<Function>(user))
+      for (Instruction &instruction : instructions(*function))
+        reachOperands(instruction);
+  }
+  reached.insert_range(all);
+
+  std::vector<GlobalObject *> order;
+  for (Constant *constant : reached)
+    if (isa<Function, GlobalVariable>(constant))
+      order.push_back(cast<GlobalObject>(constant));
+  return order;
+}
+
+static void moveToEnd(GlobalObject &object, Module &module) {
+  if (auto *variable = dyn_cast<GlobalVariable>(&object)) {
+    module.removeGlobalVariable(variable);
+    module.insertGlobalVariable(variable);
+  } else {
+    Module::FunctionListType &functions = module.getFunctionList();
+    functions.splice(functions.end(), functions, cast<Function>(object).getIterator());
+  }
+}
+
+/// Assembly can name a symbol without LLVM seeing it, so no symbol of such a module may be renamed.
+static bool hasAssembly(const Module &module) {
+  auto isAssembly = [](const Instruction &instruction) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
+    return assembly && !StringRef(assembly->getAsmString()).empty();
+  };
+  return !module.getModuleInlineAsm().empty() || any_of(module, [&](const Function &function) {
+    return any_of(instructions(function), isAssembly);
+  });
+}
+
 /// Strips the counters from a name. The names that the compiler makes up for constants can have a
 /// counter in the middle, as `.str.3._AS2` does, or contain a lambda's number.
 static StringRef stemOf(StringRef name) {
@@ -64,6 +118,18 @@ static StringRef stemOf(StringRef name) {
   return withoutNumber(name);
 }
 
+/// LLVM makes names unique with a counter, as in `.str.12`, so an edit in one place can rename
+/// symbols in another. After this the names depend only on their own module.
+static void renumber(ArrayRef<GlobalValue *> globals) {
+  SmallVector<std::string> stems;
+  for (GlobalValue *global : globals) {
+    stems.push_back(stemOf(global->getName()).str());
+    global->setName("");
+  }
+  for (auto [global, stem] : zip_equal(globals, stems))
+    global->setName(stem);
+}
+
 /// The link adds an entry to each of these lists for every object file and device library.
 static void dropRepeatedEntries(Module &image) {
   for (NamedMDNode &list : image.named_metadata()) {
@@ -71,7 +137,10 @@ static void dropRepeatedEntries(Module &image) {
     if (!is_contained({"llvm.ident", "spirv.Source", "spirv.Generator", "sycl_aspects"}, name) &&
         !(name.starts_with("opencl.") && name != "opencl.kernels"))
       continue;
-    removeRepeatedEntries(list);
+    SmallSetVector<MDNode *, 8> entries(list.op_begin(), list.op_end());
+    list.clearOperands();
+    for (MDNode *entry : entries)
+      list.addOperand(entry);
   }
 }
 
@@ -110,11 +179,13 @@ void restore(const UniqueIds &ids) {
 
 UniqueIds stabilize(Module &image) {
   SmallVector<GlobalValue *> anonymous;
-  for (GlobalObject *object : sortByFirstUse(image, isAnonymous))
+  for (GlobalObject *object : inOrderOfUse(image)) {
+    moveToEnd(*object, image);
     if (isAnonymous(*object))
       anonymous.push_back(object);
+  }
   if (!hasAssembly(image))
-    renumber(anonymous, stemOf);
+    renumber(anonymous);
   dropRepeatedEntries(image);
   return forgetCompileIds(image);
 }

@@ -8,6 +8,15 @@ using namespace llvm;
 
 namespace kerf {
 
+SmallVector<uint32_t, 1> debugNodesOf(const TextModule &module, const TextGlobal &global) {
+  SmallVector<uint32_t, 1> nodes;
+  for (StringRef attachment : global.attachments)
+    if (std::optional<uint32_t> node = module.firstIn(attachment, Reference::Kind::Node);
+        node && attachment.starts_with("!dbg "))
+      nodes.push_back(*node);
+  return nodes;
+}
+
 std::optional<uint32_t> followField(const TextModule &module, std::optional<uint32_t> node,
                                     StringRef field) {
   return node ? module.firstIn(module.field(*node, field), Reference::Kind::Node) : std::nullopt;

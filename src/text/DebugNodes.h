@@ -32,6 +32,9 @@ struct DebugNodes {
   std::vector<uint32_t> allConstants;
 };
 
+/// Returns the nodes of the global's `!dbg` attachments.
+llvm::SmallVector<uint32_t, 1> debugNodesOf(const TextModule &module, const TextGlobal &global);
+
 /// Returns the node that a field of `node` names, if there are both.
 std::optional<uint32_t> followField(const TextModule &module, std::optional<uint32_t> node,
                                     llvm::StringRef field);

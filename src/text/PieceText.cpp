@@ -27,12 +27,7 @@ void PieceText::reachAll(ArrayRef<uint32_t> reached) {
     nodes.numberOf(node);
 }
 
-void PieceText::describe(const TextGlobal &variable) {
-  for (StringRef attachment : variable.attachments)
-    if (std::optional<uint32_t> node = module.firstIn(attachment, Reference::Kind::Node);
-        node && attachment.starts_with("!dbg "))
-      reachAll(*node);
-}
+void PieceText::describe(const TextGlobal &variable) { reachAll(debugNodesOf(module, variable)); }
 
 /// A linker picks a struct's name by the order of its inputs. A numbered type keeps its number,
 /// since `%3` may as well be a value.

@@ -294,8 +294,7 @@ std::string PieceWriter::Piece::writeNamedMetadata() {
   for (const Member &member : members)
     if (member.isDefined() || !index[member.symbol].hasBody())
       append_range(places, writer.entriesAbout.lookup(member.symbol));
-  llvm::sort(places);
-  places.erase(llvm::unique(places), places.end());
+  sortUnique(places);
 
   std::string lines;
   for (ArrayRef<EntryPlace> rest = places; !rest.empty();) {

@@ -7,7 +7,6 @@
 
 #include "text/SharedTypeNodes.h"
 
-#include "index/TypeNames.h"
 #include "support/Limits.h"
 #include "text/DebugNodes.h"
 
@@ -16,6 +15,12 @@
 using namespace llvm;
 
 namespace kerf {
+
+/// Returns whether a type's name in debug info is enough to find it by, and outlasts an edit. clang
+/// spells a template's argument that has no name by its place in the source.
+static bool isLastingTypeName(StringRef name) {
+  return !name.empty() && !name.contains("(lambda at ") && !name.contains("(unnamed ");
+}
 
 static bool isNamedDefinition(const TextModule &module, uint32_t type) {
   if (!module.isNodeOfKind(type, "!DICompositeType") || module.field(type, "identifier").empty() ||
@@ -35,12 +40,10 @@ static bool isNamedDefinition(const TextModule &module, uint32_t type) {
 }
 
 static std::optional<uint32_t> fullUnitOf(const TextModule &module, const TextGlobal &function) {
-  for (StringRef attachment : function.attachments)
-    if (attachment.starts_with("!dbg "))
-      if (auto unit =
-              followField(module, module.firstIn(attachment, Reference::Kind::Node), "unit");
-          unit && module.field(*unit, "emissionKind") == "FullDebug")
-        return unit;
+  for (uint32_t node : debugNodesOf(module, function))
+    if (auto unit = followField(module, node, "unit");
+        unit && module.field(*unit, "emissionKind") == "FullDebug")
+      return unit;
   return std::nullopt;
 }
 

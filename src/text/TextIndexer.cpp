@@ -127,9 +127,8 @@ void TextIndexer::describeVariable(const TextGlobal &variable, Symbol &symbol) {
     return;
   symbol.bytes = size.bytes;
   symbol.hasBlankValue = hasWord("zeroinitializer undef poison", variable.value);
-  symbol.isStaticLocal = any_of(variable.attachments, [&](StringRef attachment) {
-    std::optional<uint32_t> node = module.firstIn(attachment, Reference::Kind::Node);
-    return attachment.starts_with("!dbg ") && node && findSubprogram(module, *node);
+  symbol.isStaticLocal = any_of(debugNodesOf(module, variable), [&](uint32_t node) {
+    return findSubprogram(module, node).has_value();
   });
 }
 

@@ -179,10 +179,9 @@ void discountUnreadAddresses(const TextModule &module, const TextGlobal &functio
 } // namespace
 
 void describeUnoptimized(const TextModule &module, Index &index) {
-  Graph calls(index.symbols.size());
+  Graph calls = graphOfCalls(index);
   std::vector<unsigned> callSites(calls.size());
   for (SymbolId id : index.ids()) {
-    calls[id].needs = index[id].calls;
     for (SymbolId callee : index[id].calls)
       ++callSites[callee];
     discountUnreadAddresses(module, module.globals[id], index.symbols[id]);

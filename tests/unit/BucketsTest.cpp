@@ -30,7 +30,7 @@ std::set<std::string> bucketsOf(const std::vector<Kernel> &kernels) {
   for (const Kernel &kernel : kernels)
     items.push_back({kernel.name, kernel.weight});
   std::vector<std::string> buckets;
-  std::vector<bool> starts = findBucketStarts(items, bucketSize);
+  std::vector<bool> starts = findBucketStarts(items, {bucketSize});
   for (auto [kernel, isFirst] : llvm::zip_equal(kernels, starts))
     (isFirst ? buckets.emplace_back() : buckets.back()) +=
         kernel.name + ":" + std::to_string(kernel.weight) + " ";
@@ -70,7 +70,7 @@ TEST(Buckets, AnEditOrANewKernelChangesOnlyThoseNearby) {
 
 TEST(Buckets, AHeavyItemIsAlone) {
   std::vector<bool> starts =
-      findBucketStarts({{"a", 1}, {"b", 1}, {"heavy", bucketSize}, {"c", 1}}, bucketSize);
+      findBucketStarts({{"a", 1}, {"b", 1}, {"heavy", bucketSize}, {"c", 1}}, {bucketSize});
   EXPECT_TRUE(starts[0] && starts[2] && starts[3]);
 }
 

@@ -37,7 +37,7 @@ TEST(SyclProperties, AKeyKeepsItsPlaceAndTakesItsLastValue) {
   EXPECT_EQ(printed(set), "[SYCL/set]\nb=1|2\na=1|4294967295\n");
 }
 
-TEST(SyclProperties, ASetCanBePrintedAlone) {
+TEST(SyclProperties, AnOptionalSetIsPrintedOnlyIfAskedFor) {
   llvm::LLVMContext context;
   llvm::SMDiagnostic problem;
   auto module = llvm::parseAssemblyString(
@@ -45,12 +45,12 @@ TEST(SyclProperties, ASetCanBePrintedAlone) {
   ASSERT_TRUE(module);
   Options options;
   llvm::Function *entryPoints[] = {module->getFunction("k")};
-  auto print = [&](llvm::StringRef name) {
+  auto print = [&](const std::string &name) {
     std::string text;
     llvm::raw_string_ostream stream(text);
-    printPropertySet(name, {.module = *module, .options = options, .entryPoints = entryPoints},
-                     stream);
-    return text;
+    printProperties({.module = *module, .options = options, .entryPoints = entryPoints}, stream);
+    size_t start = text.find("[SYCL/" + name + "]");
+    return start == std::string::npos ? "" : text.substr(start, text.find('[', start + 1) - start);
   };
 
   EXPECT_EQ(print("misc properties"), "[SYCL/misc properties]\noptLevel=1|2\n");

@@ -14,8 +14,6 @@ using namespace llvm;
 
 namespace kerf::sycl::esimd {
 
-constexpr unsigned globalAddressSpace = 1, localAddressSpace = 3;
-
 /// An accessor's pointer becomes a surface that may be read and written. Any other pointer becomes
 /// global, unless it is local or passed by value.
 static Type *kernelParameterType(const Argument &parameter, ArrayRef<uint64_t> isAccessor) {
@@ -68,18 +66,15 @@ static void retypeParameters(Function &old, bool makesSurfaces) {
 }
 
 void retypeKernelParameters(Module &module, bool makesSurfaces) {
-  for (Function &function : make_early_inc_range(module))
-    if (isKernel(function) && !function.isDeclaration())
-      retypeParameters(function, makesSurfaces);
+  for (Function *kernel : kernelsOf(module))
+    retypeParameters(*kernel, makesSurfaces);
 }
 
 static void annotateKernel(Function &kernel) {
   LLVMContext &context = kernel.getContext();
   kernel.addFnAttr("CMGenxMain");
   kernel.addFnAttr("oclrt", "1");
-  kernel.setMetadata("intel_reqd_sub_group_size",
-                     MDTuple::get(context, ConstantAsMetadata::get(
-                                               ConstantInt::get(Type::getInt32Ty(context), 1))));
+  requireOneLane(kernel);
   for (Argument &parameter : kernel.args())
     parameter.addAttr(Attribute::get(context, "VCArgumentIOKind", "0"));
 }

@@ -3,8 +3,6 @@
 
 #include "sycl/esimd/Stages.h"
 
-#include "ir/Indexer.h"
-
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
@@ -62,10 +60,8 @@ Error allocateNamedBarriers(Module &module) {
   // settle unless two kernels reach the same calls in opposite orders.
   for (size_t round = 0, calls = firstIds.size();; ++round) {
     auto before = to_vector(make_second_range(firstIds));
-    for (Function &function : module)
-      if (isKernel(function) && !function.isDeclaration())
-        function.addFnAttr("VCNamedBarrierCount",
-                           std::to_string(countBarriers(function, firstIds)));
+    for (Function *kernel : kernelsOf(module))
+      kernel->addFnAttr("VCNamedBarrierCount", std::to_string(countBarriers(*kernel, firstIds)));
     if (equal(before, make_second_range(firstIds)))
       break;
     if (round > calls)

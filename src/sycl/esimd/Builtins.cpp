@@ -14,8 +14,6 @@ using namespace llvm;
 namespace kerf::sycl::esimd {
 namespace {
 
-constexpr unsigned localAddressSpace = 3, genericAddressSpace = 4;
-
 constexpr StringLiteral atomicOperations[] = {
     "add",  "sub",  "inc", "dec", "min", "max",  "xchg", "cmpxchg", "and",  "or",  "xor",
     "imin", "imax", "",    "",    "",    "fmax", "fmin", "fcmpwr",  "fadd", "fsub"};

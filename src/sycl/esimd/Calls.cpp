@@ -39,6 +39,28 @@ SmallVector<CallBase *> callsTo(Function &function) {
   return calls;
 }
 
+bool hasIndirectCall(Function &function) {
+  return any_of(instructions(function), [](const Instruction &instruction) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    return call && call->isIndirectCall();
+  });
+}
+
+SmallVector<Function *> kernelsOf(Module &module) {
+  SmallVector<Function *> kernels;
+  for (Function &function : module)
+    if (isKernel(function) && !function.isDeclaration())
+      kernels.push_back(&function);
+  return kernels;
+}
+
+void requireOneLane(Function &function) {
+  LLVMContext &context = function.getContext();
+  Constant *one = ConstantInt::get(Type::getInt32Ty(context), 1);
+  function.setMetadata("intel_reqd_sub_group_size",
+                       MDTuple::get(context, ConstantAsMetadata::get(one)));
+}
+
 Error errorIn(Function &function, const Twine &cause) {
   SetVector<Function *> callers;
   callers.insert(&function);

@@ -9,6 +9,8 @@
 
 namespace kerf::sycl::esimd {
 
+constexpr unsigned globalAddressSpace = 1, localAddressSpace = 3, genericAddressSpace = 4;
+
 /// Returns `NAME` if the function is `__esimd_NAME`, and otherwise an empty string.
 llvm::StringRef builtinName(const llvm::Function &function);
 
@@ -18,6 +20,14 @@ llvm::SmallVector<llvm::CallInst *> callsIn(llvm::Module &module);
 
 /// Returns the calls that have `function` as their callee.
 llvm::SmallVector<llvm::CallBase *> callsTo(llvm::Function &function);
+
+bool hasIndirectCall(llvm::Function &function);
+
+/// Returns the kernels that the module defines, in order.
+llvm::SmallVector<llvm::Function *> kernelsOf(llvm::Module &module);
+
+/// ESIMD code runs in sub-groups of one.
+void requireOneLane(llvm::Function &function);
 
 /// Makes the error "in kernel 'NAME': CAUSE", for a kernel that reaches `function`. If no kernel
 /// does, the error names the function itself.

@@ -9,7 +9,6 @@
 #include "sycl/esimd/Calls.h"
 #include "sycl/esimd/Lower.h"
 
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -35,13 +34,6 @@ void spreadMarker(Module &module) {
 }
 
 void removeDeadCode(Module &module) { cantFail(runPasses(module, "globaldce")); }
-
-bool hasIndirectCall(Function &function) {
-  return any_of(instructions(function), [](const Instruction &instruction) {
-    auto *call = dyn_cast<CallBase>(&instruction);
-    return call && call->isIndirectCall();
-  });
-}
 
 class Separator {
 public:

@@ -70,9 +70,7 @@ void markThunk(Function &thunk) {
   thunk.setLinkage(GlobalValue::WeakODRLinkage);
   thunk.addFnAttr("VCStackCall");
   thunk.setMetadata("sycl_explicit_simd", MDTuple::get(context, {}));
-  thunk.setMetadata("intel_reqd_sub_group_size",
-                    MDTuple::get(context, ConstantAsMetadata::get(
-                                              ConstantInt::get(Type::getInt32Ty(context), 1))));
+  requireOneLane(thunk);
 }
 
 Function &bindThunk(Function &thunk, Function &target, unsigned number) {

@@ -17,19 +17,11 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
 namespace kerf::sycl::esimd {
 namespace {
-
-constexpr unsigned localAddressSpace = 3;
-
-auto kernelsOf(Module &module) {
-  return make_filter_range(
-      module, [](Function &function) { return isKernel(function) && !function.isDeclaration(); });
-}
 
 /// Counts the paths, up to 2, by which each function calls `slm_init`.
 MapVector<Function *, unsigned> countInitializations(Module &module) {
@@ -184,12 +176,12 @@ void Layout::replaceCalls() {
     for (auto [call, open] : frame.allocations)
       offsets[call] = std::max(offsets[call], frame.base + open);
 
-  for (Function &kernel : kernelsOf(module)) {
-    uint64_t size = frames[&kernel].base;
-    for (Function *function : reachedFrom(kernel))
+  for (Function *kernel : kernelsOf(module)) {
+    uint64_t size = frames[kernel].base;
+    for (Function *function : reachedFrom(*kernel))
       for (Site site : frames[function].allocations)
         size = std::max(size, offsets[site.call] + constantSize(*site.call).value_or(0));
-    kernel.addFnAttr("VCSLMSize", std::to_string(size));
+    kernel->addFnAttr("VCSLMSize", std::to_string(size));
   }
 
   for (CallInst *call : callsIn(module)) {
@@ -207,16 +199,12 @@ Error Layout::run() {
     if (!function.isDeclaration())
       if (Error error = scan(function))
         return error;
-  auto isIndirect = [](const Instruction &instruction) {
-    auto *call = dyn_cast<CallBase>(&instruction);
-    return call && call->isIndirectCall();
-  };
   for (Function &function : module)
-    if (hasScopes && any_of(instructions(function), isIndirect))
+    if (hasScopes && hasIndirectCall(function))
       return errorIn(function, "slm_allocator cannot be used together with indirect calls");
 
-  for (Function &kernel : kernelsOf(module))
-    if (Error error = reserve(kernel))
+  for (Function *kernel : kernelsOf(module))
+    if (Error error = reserve(*kernel))
       return error;
   if (hasScopes)
     if (Error error = propagateBases())

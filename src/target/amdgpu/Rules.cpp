@@ -114,8 +114,7 @@ public:
       for (SymbolId used : symbol.addresses)
         if (symbol.isAlias() || !index[used].isKernel())
           uses[id].needs.push_back(used);
-      if (symbol.callsUnknown || !symbol.hintedCalls.empty() || !symbol.looseCalls.empty() ||
-          index.callsUndefined(symbol))
+      if (symbol.hasIndirectCall() || !symbol.looseCalls.empty() || index.callsUndefined(symbol))
         uses[id].needs.push_back(targets);
       if (symbol.isIndirectTarget())
         uses[targets].needs.push_back(id);
