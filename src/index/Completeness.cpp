@@ -23,7 +23,7 @@ Expected<Symbols> findImports(const Index &index, const PieceLayout &piece) {
     const Symbol &user = index[member.symbol];
     for (SymbolId used : concat<const SymbolId>(user.calls, user.addresses)) {
       if (!std::ranges::binary_search(piece.members, used, {}, &Member::symbol))
-        return fault(index[used], "is missing from a piece that refers to it");
+        return fault(index[used], "is missing from a module that refers to it");
       if (index[used].isDefinedForLinker() && !defines(piece, used))
         imports.push_back(used);
     }
@@ -52,15 +52,15 @@ Error checkLinkedPieces(const Index &index, const Layout &layout, bool mayRepeat
       bool becomesOne = layout.linksRepeats && index[member.symbol].isLinkOnce();
       if (member.form == Form::Repeat && !mayRepeatState && !becomesOne &&
           index[member.symbol].holdsState())
-        return fault(index[member.symbol], "is mutable, yet a piece has a copy of it");
+        return fault(index[member.symbol], "is mutable, yet a module has a copy of it");
     }
   }
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     if (definitions[id] > 1 || (definitions[id] == 0 && (imported[id] || isExported(symbol))))
-      return fault(symbol, "is defined in " + Twine(definitions[id]) + " pieces");
+      return fault(symbol, "is defined in " + Twine(definitions[id]) + " modules");
     if (imported[id] && symbol.isLocal() && !layout.promoted.contains(id))
-      return fault(symbol, "is local, yet another piece refers to it");
+      return fault(symbol, "is local, yet another module refers to it");
   }
   return Error::success();
 }

@@ -58,7 +58,7 @@ constexpr Rule rules[] = {
      {Pin, None, None},
      "the back end lays out their LDS, or numbers their formats or handles, all at once"},
     {Reason::PreservedLocal, {Pin, None, None}, "locals are to be preserved"},
-    {Reason::WholeModule, {None, Tie, Pin}, "the whole module is one piece"},
+    {Reason::WholeModule, {None, Tie, Pin}, "the whole module is one bucket"},
     {Reason::Variables, {None, Tie, None}, "variables are compiled together"},
     {Reason::OnlyUser,
      {None, Tie, None},

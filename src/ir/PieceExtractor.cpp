@@ -266,7 +266,7 @@ Error PieceExtractor::build() {
   if (!contents.enteredFirst.empty())
     addOrderFunction();
   if (const GlobalValue *missing = map.firstMissing())
-    return makeError("internal error: a piece refers to '" + missing->getName() +
+    return makeError("internal error: a module refers to '" + missing->getName() +
                      "', which its layout lacks");
 
   metadata.finish(contents);

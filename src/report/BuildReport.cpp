@@ -71,16 +71,17 @@ std::vector<const Timeline *> slowestFirst(ArrayRef<Timeline> commands) {
   return order;
 }
 
-std::string outcomeOf(const Timeline &timeline) {
+/// The stored report has its own `noun` for buckets.
+std::string outcomeOf(const Timeline &timeline, StringRef noun) {
   if (!timeline.command.reason.empty())
     return "unchanged: " + timeline.command.reason;
   std::string names =
       join(map_range(timeline.architectures, std::mem_fn(&Timeline::Architecture::name)), ", ");
   if (timeline.hit)
     return names + ": all from the cache";
-  return formatv("{0}: {1} of {2} units compiled", names,
+  return formatv("{0}: {1} of {2} {3} compiled", names,
                  std::ranges::count(timeline.tasks, false, &Timeline::Task::hit),
-                 timeline.tasks.size());
+                 timeline.tasks.size(), noun);
 }
 
 } // namespace
@@ -96,7 +97,7 @@ json::Object describeBuild(ArrayRef<Timeline> commands) {
                                 {"subject", jsonText(timeline->command.subject)},
                                 {"start", timeline->startedAt - start},
                                 {"seconds", *timeline->length},
-                                {"outcome", jsonText(outcomeOf(*timeline))}});
+                                {"outcome", jsonText(outcomeOf(*timeline, "units"))}});
   return json::Object{
       {"seconds", seconds}, {"activities", std::move(activities)}, {"commands", std::move(list)}};
 }
@@ -115,7 +116,7 @@ void writeBuildSummary(ArrayRef<Timeline> commands, raw_ostream &stream) {
   std::vector<const Timeline *> order = slowestFirst(commands);
   for (const Timeline *timeline : ArrayRef(order).take_front(mostShown)) {
     stream << formatv("{0,9:F1} s  ", *timeline->length);
-    for (char byte : timeline->command.subject + " (" + outcomeOf(*timeline) + ")")
+    for (char byte : timeline->command.subject + " (" + outcomeOf(*timeline, "buckets") + ")")
       stream << (static_cast<unsigned char>(byte) < ' ' ? '?' : byte);
     stream << '\n';
   }

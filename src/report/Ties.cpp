@@ -108,17 +108,15 @@ Error explainTies(ArrayRef<Timeline::Task> pieces, StringRef name, raw_ostream &
     if (!symbol)
       continue;
     isInAny = true;
-    stream << formatv("{0} is in the {1} of {2}, which has {3} function{4}\n",
-                      withReadableName(*symbol), piece.optimizes ? "group" : "unit",
-                      withReadableName(piece.name), piece.functions,
-                      piece.functions == 1 ? "" : "s");
+    stream << formatv("{0} is in the bucket of {1}, which has {2} function{3} to {4}\n",
+                      withReadableName(*symbol), withReadableName(piece.name), piece.functions,
+                      piece.functions == 1 ? "" : "s", piece.optimizes ? "optimize" : "compile");
     printChain(piece, *symbol, stream);
     for (const Bond &bond : strongestBonds(piece))
       stream << formatv("  {0} holds {1} in it, as {2}\n", withReadableName(bond.symbol),
                         bond.holds, bond.reason);
   }
-  return isInAny ? Error::success()
-                 : makeError("nothing ties a symbol '" + name + "' to a unit or a group");
+  return isInAny ? Error::success() : makeError("nothing ties a symbol '" + name + "' to a bucket");
 }
 
 json::Array describeTies(ArrayRef<Timeline::Task> pieces) {

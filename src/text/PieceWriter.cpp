@@ -353,7 +353,7 @@ Expected<std::string> PieceWriter::Piece::write() {
     }
   }
   if (missing)
-    return makeError("internal error: a piece refers to '" + module.globals[*missing].name +
+    return makeError("internal error: a module refers to '" + module.globals[*missing].name +
                      "', which its layout lacks");
 
   std::string metadata = text.finishMetadata(), piece = writeHeader() + text.finishTypes();

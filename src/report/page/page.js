@@ -219,14 +219,14 @@ function showLink() {
   addFigure("Link", seconds(link.seconds));
   if (link.cache === "hit") return addFigure("Cache", "had the whole result");
   addFigure("Critical path", seconds(sum(link.criticalPath, (step) => step.seconds)));
-  addFigure("Compiled", `${count(link.misses)} of ${count(link.units.length)} units`);
+  addFigure("Compiled", `${count(link.misses)} of ${count(link.units.length)} buckets`);
   showTimeline();
   const stepName = (step) =>
     "unit" in step ? nameOf(link.units[step.unit]) : `(${link.phases[step.phase].name})`;
   const time = numeric("Time", (row) => row.seconds, seconds);
   showSection("path", table([named("Step", stepName), time], link.criticalPath, 12));
   showSection("units", table([
-    named("Unit", nameOf),
+    named("Bucket", nameOf),
     { title: "Cache", kind: "name", value: (unit) => unit.reason ?? unit.cache },
     time,
   ], [...link.units].sort((a, b) => b.seconds - a.seconds), 12));
@@ -251,7 +251,7 @@ function showBuild() {
   ], build.activities, build.activities.length));
   showSection("commands", table([
     named("Command", (row) => row.subject),
-    named("Outcome", (row) => row.outcome),
+    named("Outcome", (row) => row.outcome.replace(/units compiled$/, "buckets compiled")),
     { title: "When", value: (row) => row.start, show: (row) => bar(row.start, row.seconds, build.seconds) },
     time,
   ], build.commands, 30));
@@ -260,9 +260,11 @@ function showBuild() {
 function showTies() {
   showSection("ties");
   if (!ties.length) showSection("ties", element("p", "", "Nothing does: each function is by itself."));
+  const work = { group: "optimize", unit: "compile" };
   for (const piece of ties)
     showSection("ties",
-      element("p", "", `The ${piece.kind} of ${piece.name}: ${count(piece.functions)} functions`),
+      element("p", "",
+        `The bucket of ${piece.name}: ${count(piece.functions)} functions to ${work[piece.kind]}`),
       table([
         named("Symbol", (bond) => bond.name),
         numeric("Holds", (bond) => bond.holds),

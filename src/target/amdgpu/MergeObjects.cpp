@@ -227,7 +227,8 @@ Expected<std::string> Merger::finish(const File::Elf_Ehdr &header) {
     for (const auto &relocation : patched.relocations)
       if (const ElfWriter::Symbol &symbol = output.symbols[relocation.symbol];
           symbol.binding == STB_LOCAL && symbol.section == SHN_UNDEF && !symbol.name.empty())
-        return makeError("internal error: no piece defines the local symbol '" + symbol.name + "'");
+        return makeError("internal error: no object defines the local symbol '" + symbol.name +
+                         "'");
   ElfWriter::Section &section = output.sections[output.addSection(".note", SHT_NOTE, SHF_ALLOC, 0)];
   section.contents = note.encode();
   section.size = section.contents.size();

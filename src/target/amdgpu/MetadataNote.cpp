@@ -32,7 +32,7 @@ Error MetadataNote::add(StringRef section) {
     return appends ? static_cast<int>(ours->getArray().size()) : 0;
   };
   if (!document.readFromBlob(section.substr(textStart, word(section, 1)), /*Multi=*/false, merge))
-    return makeError("internal error: a unit's metadata note cannot be read");
+    return makeError("internal error: an object's metadata note cannot be read");
   return Error::success();
 }
 

@@ -106,14 +106,14 @@ Error Joiner::choose(Piece &piece) {
       piece.newFileNumbers[number] = utostr(files.insert({file, files.size() + 1}).first->second);
     } else if (entity.kind == Kind::Section) {
       if (!entity.text.split('{').second.ltrim().starts_with("}"))
-        return makeError("the pieces' PTX has DWARF, which cannot be joined");
+        return makeError("the PTX has DWARF, which cannot be joined");
       if (!is_contained(sections, entity.text))
         sections.push_back(entity.text);
     } else if (!entity.text.contains(ptxStandInMark)) {
       auto [known, isNew] = symbols.insert({piece.nameOf(entity.name), {&piece, &entity}});
       int before = precedenceOf(*known->second.entity);
       if (!isNew && before == 2 && precedenceOf(entity) == 2)
-        return makeError("two pieces define '" + entity.name + "'");
+        return makeError("two modules of PTX define '" + entity.name + "'");
       if (precedenceOf(entity) > before)
         known->second = {&piece, &entity};
     }
