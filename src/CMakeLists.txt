@@ -9,35 +9,23 @@ target_compile_options(kerf-internal INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>)
 
 add_library(kerf-library STATIC
-  cache/Cache.cpp
-  cache/Eviction.cpp
-  cache/Fingerprint.cpp
-  cache/Folder.cpp
-  cache/Key.cpp
+  compile/Bucketing.cpp
   compile/Build.cpp
+  compile/Compilation.cpp
   compile/GroupBuild.cpp
   compile/GroupCalls.cpp
   compile/Misses.cpp
+  compile/OptimizedBuild.cpp
   compile/PartBuild.cpp
-  compile/Pipeline.cpp
-  compile/StatsFile.cpp
-  compile/TaskRunner.cpp
-  compile/Timeline.cpp
+  compile/TaskSteps.cpp
   compile/UnitBuild.cpp
-  driver/BitcodeBackEnd.cpp
   driver/BundleUsers.cpp
+  driver/ClangPlan.cpp
   driver/DeviceFlags.cpp
-  driver/DeviceJob.cpp
   driver/FlagTable.cpp
   driver/Glance.cpp
-  driver/JobRunner.cpp
-  driver/Jobs.cpp
-  driver/Locator.cpp
-  driver/Messages.cpp
-  driver/SourceMap.cpp
-  driver/StagedOutputs.cpp
-  driver/SyclLink.cpp
-  driver/Verdicts.cpp
+  driver/IcpxPlan.cpp
+  driver/Listing.cpp
   driver/Wrappers.cpp
   index/Assembly.cpp
   index/Completeness.cpp
@@ -67,21 +55,17 @@ add_library(kerf-library STATIC
   ir/Source.cpp
   ir/SymbolMap.cpp
   ir/Workspace.cpp
-  jobs/CommandSlots.cpp
-  jobs/Jobserver.cpp
-  jobs/Launcher.cpp
-  jobs/MachineSlots.cpp
-  jobs/Memory.cpp
-  jobs/TaskGraph.cpp
-  link/CodeObject.cpp
-  link/DeviceLink.cpp
   link/LinkCommand.cpp
   link/LinkInputs.cpp
   link/LinkToolchain.cpp
-  link/LldLinker.cpp
+  link/LldRuns.cpp
   link/MostlyData.cpp
   link/RealLld.cpp
   link/Visibility.cpp
+  messages/Locator.cpp
+  messages/Messages.cpp
+  messages/SourceMap.cpp
+  messages/Verdicts.cpp
   plan/Balance.cpp
   plan/Buckets.cpp
   plan/CallGraph.cpp
@@ -115,16 +99,47 @@ add_library(kerf-library STATIC
   report/SplitReport.cpp
   report/Ties.cpp
   report/Why.cpp
+  rewrite/DeviceBuckets.cpp
+  rewrite/DeviceLink.cpp
+  rewrite/DropInLinker.cpp
+  rewrite/OwnCompile.cpp
+  rewrite/SyclImages.cpp
+  settings/Counters.cpp
+  settings/Settings.cpp
   split/Split.cpp
   split/Splitter.cpp
+  steps/Batch.cpp
+  steps/CachedSteps.cpp
+  steps/Executor.cpp
+  steps/Job.cpp
+  steps/Jobserver.cpp
+  steps/Launcher.cpp
+  steps/MachineSlots.cpp
+  steps/Memory.cpp
+  steps/StagedOutputs.cpp
+  steps/StatsFile.cpp
+  steps/Step.cpp
+  steps/StepTree.cpp
+  steps/Timeline.cpp
+  store/Cache.cpp
+  store/Claims.cpp
+  store/Eviction.cpp
+  store/Fingerprint.cpp
+  store/Folder.cpp
+  store/FolderStore.cpp
+  store/Key.cpp
   support/ControlGroups.cpp
   support/Demangle.cpp
   support/Descriptors.cpp
+  support/Environment.cpp
+  support/Files.cpp
   support/Headroom.cpp
   support/Journal.cpp
   support/Json.cpp
+  support/Masks.cpp
   support/OutputFiles.cpp
   support/Record.cpp
+  support/ResponseFiles.cpp
   support/Scratch.cpp
   support/Threads.cpp
   sycl/Annotations.cpp
@@ -146,9 +161,8 @@ add_library(kerf-library STATIC
   sycl/SpecConstants.cpp
   sycl/StableBytes.cpp
   sycl/Toolchain.cpp
-  sycl/cache/ImageBatch.cpp
-  sycl/cache/ImageCache.cpp
   sycl/cache/ImageCall.cpp
+  sycl/cache/ImageSteps.cpp
   sycl/cache/ImageTool.cpp
   sycl/esimd/Annotate.cpp
   sycl/esimd/Barriers.cpp
@@ -187,7 +201,6 @@ add_library(kerf-library STATIC
   text/PieceNames.cpp
   text/PieceText.cpp
   text/PieceWriter.cpp
-  text/Placeholders.cpp
   text/SharedTypeNodes.cpp
   text/TextGlobal.cpp
   text/TextIndexer.cpp
@@ -197,7 +210,9 @@ add_library(kerf-library STATIC
   text/TypeSizes.cpp
   text/Unoptimized.cpp
   text/Uses.cpp
+  text/Whereabouts.cpp
   toolchain/BackEndMessage.cpp
+  toolchain/BitcodeBackEnd.cpp
   toolchain/Border.cpp
   toolchain/CalleeFacts.cpp
   toolchain/ClangJob.cpp
@@ -214,10 +229,7 @@ add_library(kerf-library STATIC
   toolchain/Toolchain.cpp
   verify/Digest.cpp
   verify/Verifier.cpp
-  worker/Batch.cpp
   worker/CodeGenerator.cpp
-  worker/Worker.cpp
-  worker/WorkerPool.cpp
 )
 add_library(kerf::kerf ALIAS kerf-library)
 set_target_properties(kerf-library PROPERTIES OUTPUT_NAME kerf)
@@ -242,8 +254,8 @@ add_executable(kerf
   tools/Main.cpp
   tools/PlanFlags.cpp
   tools/ReportCommand.cpp
+  tools/Run.cpp
   tools/SearchFlags.cpp
-  tools/Settings.cpp
   tools/SplitCommand.cpp
   tools/SyclFlags.cpp
   tools/SyclPostLink.cpp

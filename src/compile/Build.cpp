@@ -1,8 +1,16 @@
 #include "compile/Build.h"
 
+#include "toolchain/ReadModule.h"
+
+#include <unistd.h>
+
 using namespace llvm;
 
 namespace kerf {
+
+Expected<std::unique_ptr<Program>> BuildContext::read(StringRef text) const {
+  return readModule({text, name}, {.threads = options.threads, .isPrinted = true});
+}
 
 bool BuildContext::steersModulePasses() const {
   return any_of(options.codegen.llvmOptions, [](StringRef option) {

@@ -1,14 +1,13 @@
-// A build takes one module to objects. The pipeline takes each kind of build through the same
-// steps.
+// A build takes one module to one object, by a graph of steps.
 
 #pragma once
 
-#include "compile/TaskRunner.h"
-#include "plan/Piece.h"
+#include "compile/Options.h"
+#include "compile/TaskSteps.h"
+#include "steps/Step.h"
+#include "steps/Timeline.h"
 #include "target/BackEnd.h"
 #include "target/Target.h"
-
-#include "llvm/Support/MemoryBufferRef.h"
 
 namespace kerf {
 
@@ -17,10 +16,12 @@ struct BuildContext {
   const CompileOptions &options;
   const Target &target;
   const BackEnd &backEnd;
-  TaskRunner &tasks;
-  /// Reads the text of a module that a task has made.
-  std::function<Expected<std::unique_ptr<Program>>(llvm::MemoryBufferRef)> read;
+  const TaskSteps &tasks;
+  /// Errors call the module by this name.
+  llvm::StringRef name;
 
+  /// Reads the text of a module that a task has made.
+  Expected<std::unique_ptr<Program>> read(llvm::StringRef text) const;
   /// Returns whether an option may give work to a module pass that would otherwise have none.
   bool steersModulePasses() const;
   /// Returns whether the back end's module passes must run before the module is cut into units.
@@ -30,7 +31,7 @@ struct BuildContext {
 };
 
 struct BuildResult {
-  std::vector<std::string> objects;
+  std::string object;
   /// The back end's warnings are in the order of the pieces, whether they come from the cache or
   /// not.
   std::vector<std::string> warnings;
@@ -45,16 +46,13 @@ struct BuildResult {
 
 class Build {
 public:
-  using Done = std::function<Error(TaskId self)>;
-
   virtual ~Build() = default;
 
   /// Decides which symbols go together, lays out the pieces, and extracts them.
   virtual Error cut(std::unique_ptr<Program> program) = 0;
-  /// Adds the tasks that compile the pieces, from within the task `origin` if there is one. Those
-  /// may add more, and the last of all calls `done`.
-  virtual void schedule(std::optional<TaskId> origin, Done done) = 0;
-  /// Once all tasks are done, joins their objects.
+  /// Returns the steps that compile the pieces.
+  virtual StepGraph compile() = 0;
+  /// Once those are done, joins their objects.
   virtual Expected<BuildResult> merge(const Visibilities &visibilities) = 0;
 };
 

@@ -1,39 +1,30 @@
 #pragma once
 
+#include "compile/Bucketing.h"
 #include "compile/GroupCalls.h"
+#include "compile/OptimizedBuild.h"
 
 namespace kerf {
 
-/// Optimizes a linked module group by group. A worker takes a small group all the way to an object.
-/// A large group it only optimizes, and the result gets a build of its own in the same task graph.
-/// A group joins that graph once the groups of its shared callees are done.
+/// Optimizes a module group by group. One task takes a small group all the way to an object. A
+/// large group is only optimized by it, and then gets a build of its own. A group's step waits for
+/// those of its shared callees.
 class GroupBuild final : public Build {
 public:
-  /// `input` is the module before it was read, and must outlive the build.
-  GroupBuild(llvm::MemoryBufferRef input, const BuildContext &context)
-      : input(input), context(context) {}
+  /// `input` is the module before it was read. It and `bucketing` must outlive the build.
+  GroupBuild(llvm::StringRef input, const Bucketing &bucketing, const BuildContext &context)
+      : input(input), bucketing(bucketing), context(context) {}
 
   Error cut(std::unique_ptr<Program> read) override;
-  void schedule(std::optional<TaskId> origin, Done done) override;
+  StepGraph compile() override;
   Expected<BuildResult> merge(const Visibilities &visibilities) override;
 
 private:
   struct Piece {
-    /// A large group's module is replaced by the optimized one.
     ExtractedPiece extracted;
-    /// A large group with a border keeps its module, in case it must stay in one piece after all.
-    std::string unoptimized;
-    bool staysInOnePiece = false;
     BuildResult result;
-    /// A large group has these. The last is the one that counts, and any before it has given up.
-    std::vector<std::unique_ptr<Build>> builds;
-
-    std::vector<uint32_t> followers;
-    std::atomic<size_t> needsLeft = 0;
-    /// This counts the instructions of the longest chain of groups that wait for this one.
-    uint64_t workAfter = 0;
-    /// This task has completed the piece.
-    TaskId lastTask = 0;
+    /// A large group has this.
+    std::optional<OptimizedBuild> build;
     /// Its callers cannot be compiled, since it or one of its needs has a `failure`.
     bool isLost = false;
     std::string failure;
@@ -41,50 +32,35 @@ private:
     std::vector<std::string> foundCallees;
   };
 
-  GroupRules rulesOfLink() const;
   void formBuckets();
-  Error lower(Work work);
+  Error layOutLds();
   Error cutIntoPieces();
   const Group &groupOf(uint32_t number) const;
   bool isLarge(const Group &group) const;
-  void connectPieces();
-  Task makeTask(uint32_t number);
-  Error accept(uint32_t number, TaskId self, TaskResult result);
-  Error compileInOnePiece(uint32_t number, TaskId origin, llvm::StringRef reason);
-  Error buildOptimized(uint32_t number, TaskId origin, bool inParts = false,
-                       llvm::StringRef conflict = "");
-  Error complete(uint32_t number, TaskId self, llvm::StringRef failure);
+  TaskRequest borderOf(uint32_t number) const;
+  StepGraph compileGroup(uint32_t number, bool cutsAgain);
+  Expected<StepGraph> accept(uint32_t number, TaskResult result, bool cutsAgain);
+  Expected<StepGraph> buildOptimized(uint32_t number, llvm::StringRef module);
+  void complete(uint32_t number, llvm::StringRef failure);
+  Expected<StepGraph> compileVariables(const llvm::StringSet<> &demanded);
   llvm::StringSet<> dropUnusedGroups();
-  Error startAgain(TaskId self);
-  bool variablesComeLast() const;
-  Error countDown(TaskId origin);
-  Error scheduleVariables(TaskId origin, const llvm::StringSet<> &demanded);
-  Error finish(TaskId self);
+  Expected<StepGraph> review();
+  Expected<StepGraph> startAgain();
   std::vector<PieceObject> objects() const;
 
-  llvm::MemoryBufferRef input;
+  llvm::StringRef input;
+  const Bucketing &bucketing;
   const BuildContext &context;
-
   std::unique_ptr<Program> program;
-  /// If the module is one group against the user's wish, this says why.
-  std::string reasonToStayWhole;
-  /// If shared callees are copied after all, this says why.
-  std::string reasonToCopy;
-  /// These stay with the indirect calls, since an earlier attempt has found calls of them.
-  Symbols foundCallees;
-  bool hasLaidOutLds = false, hasRunModulePasses = false;
-  std::vector<std::string> warningsOfLowering;
+  Lessons lessons;
+  /// This has what was said before the cut.
+  BuildResult notes;
   Grouping grouping;
+  /// This is absent if the one piece is the module as it was read, variables and all.
   std::optional<GroupCalls> calls;
-  /// The one piece is the module as it was read, variables and all.
-  bool isUncut = false;
   llvm::StringMap<std::string> localNames;
   /// These run in step with the groups, and the last is for the variables.
   std::vector<Piece> pieces;
-  /// These are the pieces of attempts that have been given up.
-  std::vector<std::vector<Piece>> spent;
-  std::atomic<size_t> piecesLeft = 0;
-  Done whenDone;
 };
 
 } // namespace kerf

@@ -120,8 +120,7 @@ GroupCalls::GroupCalls(const Index &index, const Target &target, const Grouping 
       for (SymbolId id : grouping.indirectTargets)
         if (&grouping.groups[homes.at(id)] != &group)
           border.needs.push_back(homes.at(id));
-    llvm::sort(border.needs);
-    border.needs.erase(llvm::unique(border.needs), border.needs.end());
+    sortUnique(border.needs);
   }
   // Only a probe keeps a function alive once it is local.
   for (Callee &callee : make_second_range(callees))

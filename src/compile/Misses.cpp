@@ -74,34 +74,24 @@ static std::string compare(const Record &before, const Record &now) {
                          : join(reasons, "; ");
 }
 
-MissExplainer::Note MissExplainer::describe(const TaskRequest &request,
-                                            const Renaming *renaming) const {
-  if (!cache.isEnabled())
-    return {};
+std::string MissExplainer::explain(StringRef name, const TaskRequest &request,
+                                   const Renaming &renaming, const Aspects &aspects) const {
   TaskRequest calls{.sharedCallees = request.sharedCallees,
                     .indirectTargets = request.indirectTargets};
   Record fields = surroundings;
   fields.insert(fields.end(),
-                {brief(request.module), brief(pack(calls.toRecord())),
+                {brief(request.module), brief(pack(std::move(calls).toRecord())),
                  request.maxima ? join(map_range(*request.maxima, itostr), " ") : ""});
-  fields.resize(firstCallee);
-
-  for (const Summary &callee : request.callees)
-    fields.insert(fields.end(), {renaming->programName(callee.function).str(), brief(callee.facts),
-                                 brief(callee.attributes)});
-  return {request.work, std::move(fields)};
-}
-
-std::string MissExplainer::explain(StringRef name, Note note, const Aspects &aspects) const {
-  if (note.fields.empty())
-    return "the cache is off";
-  size_t field = firstAspect;
   for (uint64_t hash :
        {aspects.instructions, aspects.attributes, aspects.debugLines, aspects.constants})
-    note.fields[field++] = utohexstr(hash);
-  Key key = Key(topic).add(name).add(utostr(to_underlying(note.work)));
-  std::string reason = compare(cache.load(key).value_or(Record()), note.fields);
-  cache.store(key, note.fields);
+    fields.push_back(utohexstr(hash));
+  for (const Summary &callee : request.callees)
+    fields.insert(fields.end(), {renaming.programName(callee.function).str(), brief(callee.facts),
+                                 brief(callee.attributes)});
+
+  Key key = Key(topic).add(name).add(utostr(to_underlying(request.work)));
+  std::string reason = compare(cache.loadNote(key), fields);
+  cache.storeNote(key, fields);
   return reason;
 }
 

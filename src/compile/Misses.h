@@ -1,8 +1,9 @@
 #pragma once
 
-#include "cache/Cache.h"
 #include "compile/Options.h"
 #include "index/Program.h"
+#include "store/Cache.h"
+#include "store/Key.h"
 #include "target/Task.h"
 
 namespace kerf {
@@ -13,14 +14,9 @@ class MissExplainer {
 public:
   MissExplainer(Cache &cache, const CompileOptions &options, llvm::StringRef tools);
 
-  struct Note {
-    Work work = Work::Generate;
-    Record fields;
-  };
-  /// `renaming` may be null if the request has no callees.
-  Note describe(const TaskRequest &request, const Renaming *renaming) const;
   /// Compares with the last task of that name, and replaces its note. Any thread may call this.
-  std::string explain(llvm::StringRef name, Note note, const Aspects &aspects) const;
+  std::string explain(llvm::StringRef name, const TaskRequest &request, const Renaming &renaming,
+                      const Aspects &aspects) const;
 
 private:
   Cache &cache;

@@ -90,22 +90,18 @@ Error PartBuild::cut(std::unique_ptr<Program> program) {
   return Error::success();
 }
 
-void PartBuild::schedule(std::optional<TaskId> origin, Done done) {
-  std::vector<Task> tasks;
+StepGraph PartBuild::compile() {
+  StepGraph graph;
   for (Piece &piece : pieces)
-    tasks.push_back({.record = std::move(piece.record),
-                     .prepare =
-                         [&piece](TaskId) {
-                           return TaskRequest{.module = std::move(piece.extracted.module),
-                                              .work = Work::GenerateAlone};
-                         },
-                     .accept =
-                         [&piece](TaskId, TaskResult result) {
-                           piece.result = std::move(result);
-                           return Error::success();
-                         }});
-  tasks.push_back(makeStep(to_vector<2>(seq<uint32_t>(tasks.size())), std::move(done)));
-  context.tasks.add(std::move(tasks), origin);
+    graph.add({.action = [this, &piece](StepContext &) {
+      return context.tasks.answer(
+          {.module = std::move(piece.extracted.module), .work = Work::GenerateAlone},
+          std::move(piece.record), piece.extracted.renaming, [&piece](TaskResult result) {
+            piece.result = std::move(result);
+            return StepGraph();
+          });
+    }});
+  return graph;
 }
 
 Expected<BuildResult> PartBuild::merge(const Visibilities &visibilities) {
@@ -125,7 +121,7 @@ Expected<BuildResult> PartBuild::merge(const Visibilities &visibilities) {
   if (!reasonToStayWhole.empty())
     result.fallbacks.push_back("compiling the module as one part, because " + reasonToStayWhole);
   if (Error error =
-          context.backEnd.join(objects, {localNames, visibilities}).moveInto(result.objects))
+          context.backEnd.join(objects, {localNames, visibilities}).moveInto(result.object))
     return error;
   return result;
 }

@@ -15,7 +15,7 @@ public:
       : context(context), reasonToStayWhole(reasonToStayWhole) {}
 
   Error cut(std::unique_ptr<Program> program) override;
-  void schedule(std::optional<TaskId> origin, Done done) override;
+  StepGraph compile() override;
   Expected<BuildResult> merge(const Visibilities &visibilities) override;
 
 private:

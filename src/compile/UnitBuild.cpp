@@ -8,9 +8,8 @@ using namespace llvm;
 
 namespace kerf {
 
-UnitBuild::UnitBuild(const BuildContext &context, TaskRequest given, Retry retry)
-    : context(context), border(std::move(given)), retry(std::move(retry)),
-      maxima(border.maxima.value_or(Maxima())) {
+UnitBuild::UnitBuild(const BuildContext &context, TaskRequest given)
+    : context(context), border(std::move(given)), maxima(border.maxima.value_or(Maxima())) {
   for (const Summary &callee : border.callees)
     facts[callee.function] = callee.facts;
 }
@@ -86,9 +85,9 @@ void UnitBuild::giveUp(uint32_t unit, const Twine &reason) {
   }
 }
 
-std::optional<TaskRequest> UnitBuild::takeRequest(uint32_t unit) {
+StepGraph UnitBuild::compileUnit(uint32_t unit) {
   Piece &piece = pieces[unit];
-  std::scoped_lock lock(mutex);
+  std::unique_lock lock(mutex);
   for (Summary &callee : piece.request.callees) {
     StringRef name = piece.renaming.programName(callee.function);
     callee.facts = facts.lookup(name);
@@ -96,11 +95,16 @@ std::optional<TaskRequest> UnitBuild::takeRequest(uint32_t unit) {
       giveUp(unit, "the back end left no summary of '" + name + "'");
   }
   if (unit >= firstGivenUp)
-    return std::nullopt;
+    return {};
   // All callable functions are done, so the maxima are final.
   if (piece.unit.needsMaxima)
     piece.request.maxima = maxima;
-  return std::move(piece.request);
+  lock.unlock();
+  return context.tasks.answer(std::move(piece.request), std::move(piece.record), piece.renaming,
+                              [this, unit](TaskResult result) {
+                                accept(unit, std::move(result));
+                                return StepGraph();
+                              });
 }
 
 void UnitBuild::accept(uint32_t unit, TaskResult result) {
@@ -114,47 +118,29 @@ void UnitBuild::accept(uint32_t unit, TaskResult result) {
   piece.result = std::move(result);
 }
 
-void UnitBuild::schedule(std::optional<TaskId> origin, Done done) {
-  std::vector<Task> tasks;
-  SmallVector<uint32_t, 2> places, callables;
-  // A unit that needs the maxima comes after all callable ones. It waits for one task that stands
+StepGraph UnitBuild::compile() {
+  // A unit that needs the maxima comes after all callable ones. It waits for one step that stands
   // for them all, so that the edges do not multiply.
-  std::optional<uint32_t> allCallables;
+  const std::string allCallables = "all callable units";
+  std::optional<std::vector<std::string>> callables(std::in_place);
+  StepGraph graph;
   for (auto [number, piece] : enumerate(pieces)) {
-    if (piece.unit.needsMaxima && !allCallables) {
-      allCallables = tasks.size();
-      tasks.push_back(makeStep(callables, [](TaskId) { return Error::success(); }));
-    }
-    Task task{.record = std::move(piece.record),
-              .renaming = &piece.renaming,
-              .prepare = [this, unit = number](TaskId) { return takeRequest(unit); },
-              .accept =
-                  [this, unit = number](TaskId, TaskResult result) {
-                    accept(unit, std::move(result));
-                    return Error::success();
-                  }};
+    if (piece.unit.needsMaxima && callables)
+      graph.add({.in = *std::exchange(callables, std::nullopt), .out = {allCallables}});
+    Step &step =
+        graph.add({.out = {utostr(number)},
+                   .action = [this, unit = number](StepContext &) { return compileUnit(unit); },
+                   .instructions = piece.record.instructions});
     for (uint32_t needed : piece.unit.needs)
-      task.needs.push_back(places[needed]);
+      step.in.push_back(utostr(needed));
     if (piece.unit.needsMaxima)
-      task.needs.push_back(*allCallables);
-    places.push_back(tasks.size());
-    tasks.push_back(std::move(task));
+      step.in.push_back(allCallables);
     if (piece.unit.hasCallable && piece.unit.needsMaxima)
-      allCallables = places.back();
-    else if (piece.unit.hasCallable)
-      callables.push_back(places.back());
+      step.out.push_back(allCallables);
+    else if (piece.unit.hasCallable && callables)
+      callables->push_back(utostr(number));
   }
-  tasks.push_back(makeStep(std::move(places), [this, done = std::move(done)](TaskId self) {
-    return finish(self, done);
-  }));
-  context.tasks.add(std::move(tasks), origin);
-}
-
-Error UnitBuild::finish(TaskId self, const Done &done) {
-  if (!reasonToGiveUp.empty())
-    return retry(self, reasonToGiveUp, /*isConflict=*/false);
-  StringRef conflict = context.backEnd.findConflict(objects());
-  return conflict.empty() ? done(self) : retry(self, conflict.str(), /*isConflict=*/true);
+  return graph;
 }
 
 std::vector<PieceObject> UnitBuild::objects() const {
@@ -174,7 +160,7 @@ Expected<BuildResult> UnitBuild::merge(const Visibilities &visibilities) {
     for (const std::string &warning : piece.result.warnings)
       result.warnings.push_back(piece.renaming.withProgramNames(warning));
   if (Error error =
-          context.backEnd.join(objects(), {localNames, visibilities}).moveInto(result.objects))
+          context.backEnd.join(objects(), {localNames, visibilities}).moveInto(result.object))
     return error;
   return result;
 }

@@ -3,21 +3,24 @@
 #include "compile/Build.h"
 #include "plan/Units.h"
 
+#include <mutex>
+
 namespace kerf {
 
 /// Compiles an optimized module in buckets of functions, callees first.
 class UnitBuild final : public Build {
 public:
-  /// If the units turn out not to make up the module's code, this is told why, and takes over.
-  /// After a conflict between their objects, no other cut will do either.
-  using Retry = std::function<Error(TaskId self, const std::string &reason, bool isConflict)>;
-
   /// `given` is what `GroupCalls` says of the module's calls into and out of other groups.
-  UnitBuild(const BuildContext &context, TaskRequest given, Retry retry);
+  UnitBuild(const BuildContext &context, TaskRequest given);
 
   Error cut(std::unique_ptr<Program> program) override;
-  void schedule(std::optional<TaskId> origin, Done done) override;
+  StepGraph compile() override;
   Expected<BuildResult> merge(const Visibilities &visibilities) override;
+
+  /// Once the steps are done, this says why the units do not make up the module's code, if so.
+  llvm::StringRef failure() const { return reasonToGiveUp; }
+  /// After a conflict between their objects, no other cut will do either.
+  llvm::StringRef conflict() const { return context.backEnd.findConflict(objects()); }
 
 private:
   struct Piece {
@@ -29,15 +32,13 @@ private:
     TaskResult result;
   };
 
-  std::optional<TaskRequest> takeRequest(uint32_t unit);
+  StepGraph compileUnit(uint32_t unit);
   void accept(uint32_t unit, TaskResult result);
   void giveUp(uint32_t unit, const llvm::Twine &reason);
-  Error finish(TaskId self, const Done &done);
   std::vector<PieceObject> objects() const;
 
   const BuildContext &context;
   TaskRequest border;
-  Retry retry;
   std::vector<Piece> pieces;
   llvm::StringMap<std::string> localNames;
 

@@ -4,11 +4,14 @@
 
 #include "driver/BundleUsers.h"
 
+#include "support/Error.h"
 #include "support/Path.h"
+#include "support/ResponseFiles.h"
 #include "support/Words.h"
 
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <set>
 
@@ -162,7 +165,7 @@ std::string findUserOfBundles(ArrayRef<Job> jobs) {
         search.readFile(word);
       else if (word.consume_front("-output="))
         search.claim(word);
-  search.readArguments(withResponseFiles(jobs.back().words));
+  search.readArguments(expandResponseFiles(jobs.back().words).words);
   return search.user;
 }
 

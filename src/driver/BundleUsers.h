@@ -1,6 +1,10 @@
 #pragma once
 
-#include "driver/Jobs.h"
+#include "steps/Job.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <string>
 
 namespace kerf {
 

@@ -1,6 +1,8 @@
 #include "driver/DeviceFlags.h"
 
 #include "driver/FlagTable.h"
+#include "split/Splitter.h"
+#include "steps/Step.h"
 #include "support/Descriptors.h"
 #include "support/Words.h"
 
@@ -27,23 +29,24 @@ bool namesPath(StringRef value) {
   return any_of(parts, [](StringRef part) { return sys::fs::exists(part); });
 }
 
-std::string findObstacle(const Flag &flag) {
+Refusal findObstacle(const Flag &flag) {
   StringRef word = flag.role == Role::Llvm ? flag.value() : flag.spelling();
   std::string quoted = "'" + word.str() + "'";
   bool isForLlvm = flag.role == Role::Llvm;
   if (flag.role == Role::OtherAction)
-    return quoted + " makes neither an object nor bitcode";
+    return {Counter::NoObject, quoted + " makes neither an object nor bitcode"};
   if (flag.role == Role::SideOutput ||
       (isForLlvm && (reportsOnCompilation(word) || word.contains("pass-remarks"))))
-    return "kerf cannot keep what " + quoted + " writes";
+    return {Counter::SideOutput, "kerf cannot keep what " + quoted + " writes"};
   if (flag.role == Role::WholeModule || word.starts_with("@") ||
       (isForLlvm && (hasContents(word) || hasContents(word.split('=').second) ||
                      word.contains("amdgpu-internalize-symbols="))))
-    return quoted + " needs the whole module, or a file that no key has";
+    return {Counter::WholeModule, quoted + " needs the whole module, or a file that no key has"};
   if ((flag.role == Role::Unknown && namesPath(flag.value())) ||
       (flag.role == Role::Input && namesPath(word)))
-    return "kerf does not know who reads " + quoted + ", which names a file that no key has";
-  return "";
+    return {Counter::WholeModule,
+            "kerf does not know who reads " + quoted + ", which names a file that no key has"};
+  return {};
 }
 
 /// Turns the start of a triple, such as `amdgpu9.0a` or `amdgpu11`, into a processor's usual name.
@@ -58,21 +61,21 @@ std::string processorIn(StringRef triple) {
 
 } // namespace
 
-std::string findObstacle(const Job &job) {
+Refusal findObstacle(const Job &job) {
   std::vector<Flag> flags = readFlags(job.words);
   const Flag *source = findSource(flags);
   for (const Flag &flag : flags)
-    if (std::string obstacle = &flag == source ? "" : findObstacle(flag); !obstacle.empty())
+    if (Refusal obstacle = &flag == source ? Refusal() : findObstacle(flag))
       return obstacle;
   if (std::ranges::count(flags, Role::Action, &Flag::role) != 1 || lastValue(flags, "-o").empty())
-    return "its device job makes neither an object nor bitcode";
+    return {Counter::NoObject, "its device job makes neither an object nor bitcode"};
   if (!source || !hasContents(source->spelling()) || !canBeReadTwice(source->spelling()))
-    return "its source is not a file";
+    return {Counter::Stream, "its source is not a file"};
   // The jobs run in kerf's own folder.
   if (StringRef folder = lastValue(flags, "-fdebug-compilation-dir");
       sys::fs::is_directory(folder) && !sys::fs::equivalent(folder, "."))
-    return "its driver may run in another folder";
-  return "";
+    return {Counter::DriverFiles, "its driver may run in another folder"};
+  return {};
 }
 
 /// An action that the table lacks stands later than the job's own. It then wins, as it would have,

@@ -2,13 +2,14 @@
 
 #pragma once
 
-#include "driver/Jobs.h"
+#include "settings/Counters.h"
+#include "steps/Job.h"
 #include "toolchain/Toolchain.h"
 
 namespace kerf {
 
 /// Returns why the job cannot be run in halves, or nothing.
-std::string findObstacle(const Job &job);
+Refusal findObstacle(const Job &job);
 
 /// Returns the job with `action` in place of its own, and with another output.
 Job withAction(const Job &job, llvm::ArrayRef<std::string> action, llvm::StringRef output);

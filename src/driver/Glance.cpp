@@ -3,9 +3,11 @@
 #include "driver/Wrappers.h"
 #include "process/ProcessTable.h"
 #include "process/RealTool.h"
+#include "support/Environment.h"
+#include "support/Files.h"
+#include "support/ResponseFiles.h"
 #include "support/Words.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
@@ -30,38 +32,23 @@ constexpr StringLiteral sourceExtensions = ".hip .hipi .cu .c .cc .cpp .cxx .C .
 /// A distribution's ccache also stands under the compilers' names.
 bool isCcache(StringRef program) {
   ErrorOr<std::string> path = sys::findProgramByName(program);
-  SmallString<128> real;
-  return path && !sys::fs::real_path(*path, real) && sys::path::filename(real) == "ccache";
-}
-
-void prepend(const char *variable, const std::string &value, char separator) {
-  const char *old = ::getenv(variable);
-  ::setenv(variable, (old && *old ? value + separator + old : value).c_str(), /*overwrite=*/1);
+  return path && sys::path::filename(realPath(*path)) == "ccache";
 }
 
 } // namespace
 
-Glance glanceAt(ArrayRef<const char *> command) {
+Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
   Glance glance;
   bool isHip = sys::path::filename(command.front()).contains("hipcc");
   bool isSycl = sys::path::filename(command.front()).starts_with("dpcpp"), linksEarly = false;
   bool onlyCompiles = false, hasSource = false;
   std::string lastSource;
-  auto refuse = [&](const Twine &reason) {
-    if (glance.reason.empty())
-      glance.reason = reason.str();
-  };
+  Refusal &refusal = glance.refusal;
 
-  BumpPtrAllocator memory;
-  SmallVector<const char *> words(command.drop_front());
-  // What kerf read from a pipe would be lost to the compiler.
-  auto isPipe = [](StringRef word) {
-    return word.consume_front("@") && sys::fs::exists(word) && !sys::fs::is_regular_file(word);
-  };
-  if (any_of(words, isPipe) ||
-      errorToBool(
-          cl::ExpansionContext(memory, cl::TokenizeGNUCommandLine).expandResponseFiles(words)))
-    refuse("only the compiler can read its response file");
+  auto [words, problem] =
+      expandResponseFiles(std::vector<std::string>(command.begin() + 1, command.end()));
+  if (!problem.empty())
+    refusal.add(Counter::Stream, "only the compiler can read its response file");
 
   StringRef previous;
   for (StringRef word : words) {
@@ -79,56 +66,57 @@ Glance glanceAt(ArrayRef<const char *> command) {
     if (previous == "-o")
       glance.subject = word;
     if (hasWord(noDeviceObject, word))
-      refuse("'" + word + "' makes no device object");
+      refusal.add(Counter::NoObject, "'" + word + "' makes no device object");
     else if (word == "-")
-      refuse("it reads standard input or writes standard output");
+      refusal.add(Counter::Stream, "it reads standard input or writes standard output");
     else if (hasWord("-v -V --verbose -time", word) ||
              any_of(split(sideOutputStarts, ' '),
                     [&](StringRef start) { return word.starts_with(start); }))
-      refuse("kerf cannot keep what '" + word + "' writes");
+      refusal.add(Counter::SideOutput, "kerf cannot keep what '" + word + "' writes");
     previous = word;
   }
 
   glance.linksSycl = isSycl && !isHip && (!onlyCompiles || linksEarly);
   if (!isHip && !glance.linksSycl)
-    glance.reason = isSycl ? "it links no SYCL code" : "it is not a HIP command";
+    refusal = {Counter::NoDeviceCode, isSycl ? "it links no SYCL code" : "it is not a HIP command"};
   if (!hasSource && !glance.linksSycl)
-    refuse("it has no source to compile");
+    refusal.add(Counter::NoObject, "it has no source to compile");
   if (glance.subject.empty())
     glance.subject = lastSource;
-  if (glance.reason.empty() && kindOfProgram(command.front()) == ProgramKind::Unknown)
-    refuse("'" + sys::path::filename(command.front()) +
-           "' is no compiler that kerf knows, and KERF_WRAPPERS does not name it");
+  if (!refusal && kindOfProgram(command.front(), settings.wrappers) == ProgramKind::Unknown)
+    refusal.add(Counter::UnknownProgram,
+                "'" + sys::path::filename(command.front()) +
+                    "' is no compiler that kerf knows, and KERF_WRAPPERS does not name it");
   auto namesCcache = [](StringRef word) { return sys::path::filename(word) == "ccache"; };
   glance.isCcache =
       isHip &&
       (isCcache(command.front()) ||
        (hasWord(prefixes, sys::path::filename(command.front())) && any_of(command, namesCcache)));
   if (glance.isCcache)
-    glance.reason = "ccache will start kerf for what it does not have";
-  glance.mayCompile = isHip && glance.reason.empty();
-  glance.runsSyclJobs = glance.linksSycl && glance.reason.empty();
+    refusal = {Counter::UnknownProgram, "ccache will start kerf for what it does not have"};
+  glance.mayCompile = isHip && !refusal;
+  glance.runsSyclJobs = glance.linksSycl && !refusal;
   glance.mayLink = isHip && !onlyCompiles;
   glance.onlyLinks = !hasSource && !onlyCompiles;
   return glance;
 }
 
-std::error_code runUnchanged(ArrayRef<const char *> command, const Glance &glance) {
+std::error_code runUnchanged(ArrayRef<const char *> command, const Glance &glance,
+                             const Settings &settings) {
   // Only this variable reaches the device link under both of clang's offload drivers.
   if (glance.mayLink || glance.linksSycl) {
     if (std::optional<std::string> tools = expectedToOptional(findToolsFolder()))
-      prepend("COMPILER_PATH", *tools, ':');
-    ::setenv(commandVariable, identifyCommand().c_str(), /*overwrite=*/0);
+      setVariable("COMPILER_PATH", withFirstFolder("COMPILER_PATH", *tools));
+    setVariable(commandVariable, identifyCommand(settings.commandId));
   }
   // ccache splits its prefix at spaces, and so finds kerf by name.
-  if (const char *prefix = ::getenv("CCACHE_PREFIX");
-      glance.isCcache && !StringRef(prefix).contains("kerf")) {
+  if (StringRef prefix = variable("CCACHE_PREFIX"); glance.isCcache && !prefix.contains("kerf")) {
     std::string program = ownPath();
     if (StringRef(program).contains(' ')) {
-      prepend("PATH", sys::path::parent_path(program).str(), ':');
+      setVariable("PATH", withFirstFolder("PATH", sys::path::parent_path(program)));
       program = sys::path::filename(program).str();
     }
-    ::setenv("CCACHE_PREFIX", (prefix ? prefix + (" " + program) : program).c_str(), 1);
+    setVariable("CCACHE_PREFIX", prefix + (prefix.empty() ? "" : " ") + program);
   }
   SmallVector<const char *> words(command);
   words.push_back(nullptr);

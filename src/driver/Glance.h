@@ -3,6 +3,9 @@
 
 #pragma once
 
+#include "settings/Counters.h"
+#include "settings/Settings.h"
+
 #include "llvm/ADT/ArrayRef.h"
 
 #include <string>
@@ -23,16 +26,17 @@ struct Glance {
   /// The command starts ccache, which is to start kerf for what it does not have.
   bool isCcache = false;
   /// Unless the command may compile, this says why not.
-  std::string reason;
+  Refusal refusal;
   /// This is the value of `-o`, or else the last source.
   std::string subject;
 };
 
 /// `command` starts with the compiler. This runs before static constructors do, and relies on none.
-Glance glanceAt(llvm::ArrayRef<const char *> command);
+Glance glanceAt(llvm::ArrayRef<const char *> command, const Settings &settings);
 
 /// Replaces this process with `command`, in the environment that `glance` calls for. Returns the
 /// system's error if that fails.
-std::error_code runUnchanged(llvm::ArrayRef<const char *> command, const Glance &glance);
+std::error_code runUnchanged(llvm::ArrayRef<const char *> command, const Glance &glance,
+                             const Settings &settings);
 
 } // namespace kerf

@@ -1,5 +1,6 @@
 #include "driver/Wrappers.h"
 
+#include "support/Environment.h"
 #include "support/Words.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -19,18 +20,13 @@ constexpr StringLiteral vendorBinaries = "hipcc amdllvm amdclang amdclang++ icx 
 constexpr StringLiteral mpiWrappers =
     "mpicc mpicxx mpic++ mpiCC mpiicx mpiicpx mpiamdclang mpiamdclang++ mpihipcc";
 
-StringRef variable(const Twine &name) {
-  const char *value = ::getenv(name.str().c_str());
-  return value ? value : "";
-}
-
 /// Drops what follows the name proper, as in `clang++-19`, `hipcc.bin` and `mpicxx.mpich`.
 StringRef plainName(StringRef path) {
   return sys::path::filename(path).split('.').first.rtrim("0123456789").rtrim('-');
 }
 
-bool isNamedByUser(StringRef path) {
-  return any_of(split(variable("KERF_WRAPPERS"), ':'), [&](StringRef entry) {
+bool isNamedByUser(StringRef path, StringRef wrappers) {
+  return any_of(split(wrappers, ':'), [&](StringRef entry) {
     return entry.contains('/') ? fs::equivalent(entry, path) : entry == sys::path::filename(path);
   });
 }
@@ -50,37 +46,38 @@ bool isCrays(StringRef path) {
          fs::equivalent(home + "/bin/" + sys::path::filename(path), path);
 }
 
-ProgramKind classify(StringRef program, unsigned depth);
+ProgramKind classify(StringRef program, StringRef wrappers, unsigned depth);
 
 /// MPI's and Spack's wrappers start whatever a variable names, which may be another wrapper.
-ProgramKind classifyByVariables(StringRef path, ArrayRef<StringRef> prefixes, unsigned depth) {
+ProgramKind classifyByVariables(StringRef path, ArrayRef<StringRef> prefixes, StringRef wrappers,
+                                unsigned depth) {
   StringRef name = plainName(path);
   bool isForCxx = name.ends_with("++") || name.ends_with("CC") || name.ends_with("xx") ||
                   name.ends_with("icpx");
   for (StringRef prefix : prefixes)
     if (StringRef next = variable(prefix + (isForCxx ? "CXX" : "CC")).trim().split(' ').first;
-        !next.empty() && classify(next, depth + 1) == ProgramKind::Unknown)
+        !next.empty() && classify(next, wrappers, depth + 1) == ProgramKind::Unknown)
       return ProgramKind::Unknown;
   return ProgramKind::AddsFlags;
 }
 
-ProgramKind classify(StringRef program, unsigned depth) {
+ProgramKind classify(StringRef program, StringRef wrappers, unsigned depth) {
   // Variables may make wrappers name each other in a circle.
   constexpr unsigned deepest = 4;
   ErrorOr<std::string> path = sys::findProgramByName(program);
   SmallString<128> real;
   if (depth > deepest || !path || fs::real_path(*path, real))
     return ProgramKind::Unknown;
-  if (isNamedByUser(*path))
+  if (isNamedByUser(*path, wrappers))
     return ProgramKind::AddsFlags;
   if (isSpacks(*path))
-    return classifyByVariables(*path, {"SPACK_"}, depth);
+    return classifyByVariables(*path, {"SPACK_"}, wrappers, depth);
   if (isCrays(*path))
     return ProgramKind::AddsFlags;
 
   StringRef name = plainName(real);
   if (name == "opal_wrapper" || hasWord(mpiWrappers, name))
-    return classifyByVariables(*path, {"OMPI_", "MPICH_", "I_MPI_"}, depth);
+    return classifyByVariables(*path, {"OMPI_", "MPICH_", "I_MPI_"}, wrappers, depth);
   auto file = MemoryBuffer::getFile(real, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   StringRef bytes = file ? (*file)->getBuffer() : "";
   if (!bytes.starts_with("\177ELF")) {
@@ -98,6 +95,8 @@ ProgramKind classify(StringRef program, unsigned depth) {
 
 } // namespace
 
-ProgramKind kindOfProgram(StringRef program) { return classify(program, 0); }
+ProgramKind kindOfProgram(StringRef program, StringRef wrappers) {
+  return classify(program, wrappers, 0);
+}
 
 } // namespace kerf

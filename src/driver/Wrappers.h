@@ -16,7 +16,8 @@ enum class ProgramKind : uint8_t {
   AddsFlags,
 };
 
-/// `program` is a path, or a name on PATH. This runs before static constructors do.
-ProgramKind kindOfProgram(llvm::StringRef program);
+/// `program` is a path, or a name on PATH. The user has listed `wrappers`. This runs before static
+/// constructors do.
+ProgramKind kindOfProgram(llvm::StringRef program, llvm::StringRef wrappers);
 
 } // namespace kerf

@@ -11,6 +11,8 @@
 
 #include <set>
 
+#include <atomic>
+
 using namespace llvm;
 
 namespace kerf {

@@ -4,11 +4,10 @@
 #include "link/LinkCommand.h"
 
 #include "support/Descriptors.h"
+#include "support/ResponseFiles.h"
 #include "support/Words.h"
 
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
 
@@ -64,20 +63,9 @@ bool isPositive(StringRef text) {
   return to_integer(text, number, 10) && number > 0;
 }
 
-/// This file system refuses to open a pipe, since whatever kerf read from it would be lost to lld.
-struct WithoutPipes : vfs::ProxyFileSystem {
-  WithoutPipes() : ProxyFileSystem(vfs::getRealFileSystem()) {}
-
-  ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
-    if (!sys::fs::is_regular_file(path))
-      return std::make_error_code(std::errc::invalid_seek);
-    return ProxyFileSystem::openFileForRead(path);
-  }
-};
-
 class Parser {
 public:
-  LinkCommand parse(ArrayRef<const char *> given);
+  LinkCommand parse(ArrayRef<std::string> given);
 
 private:
   void refuse(const Twine &reason);
@@ -91,7 +79,7 @@ private:
   void parsePluginOption(StringRef option);
   void parseOption(StringRef name, StringRef value);
   void parseSwitch(StringRef name);
-  void parseArgument(ArrayRef<const char *> &rest);
+  void parseArgument(ArrayRef<std::string> &rest);
 
   LinkCommand command;
   /// Holds the words of the argument that is being parsed.
@@ -216,7 +204,7 @@ void Parser::parseSwitch(StringRef name) {
     refuseArgument();
 }
 
-void Parser::parseArgument(ArrayRef<const char *> &rest) {
+void Parser::parseArgument(ArrayRef<std::string> &rest) {
   StringRef word = rest.consume_front();
   words = {word.str()};
   if (!word.starts_with("-") || word == "-") {
@@ -244,17 +232,13 @@ void Parser::parseArgument(ArrayRef<const char *> &rest) {
   }
 }
 
-LinkCommand Parser::parse(ArrayRef<const char *> given) {
-  BumpPtrAllocator storage;
-  SmallVector<const char *> expanded(given);
-  WithoutPipes files;
-  if (Error error = cl::ExpansionContext(storage, cl::TokenizeGNUCommandLine)
-                        .setVFS(&files)
-                        .expandResponseFiles(expanded)) {
-    refuse("only lld may read a response file: " + toString(std::move(error)));
+LinkCommand Parser::parse(ArrayRef<std::string> given) {
+  auto [expanded, problem] = expandResponseFiles(given);
+  if (!problem.empty()) {
+    refuse("only lld may read a response file: " + problem);
     command.hasUnreadArguments = true;
   }
-  for (ArrayRef<const char *> rest = expanded; !rest.empty();)
+  for (ArrayRef<std::string> rest = expanded; !rest.empty();)
     parseArgument(rest);
 
   if (!isShared)
@@ -274,6 +258,6 @@ LinkCommand Parser::parse(ArrayRef<const char *> given) {
 
 } // namespace
 
-LinkCommand LinkCommand::parse(ArrayRef<const char *> words) { return Parser().parse(words); }
+LinkCommand LinkCommand::parse(ArrayRef<std::string> words) { return Parser().parse(words); }
 
 } // namespace kerf

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "split/Splitter.h"
 #include "support/Error.h"
 #include "target/CodegenOptions.h"
 
@@ -51,7 +52,7 @@ struct LinkCommand {
   bool namesDevice() const { return emulation == "elf64_amdgpu" || codegen.cpu.starts_with("gfx"); }
 
   /// Parses lld's arguments, less any leading `-flavor gnu`.
-  static LinkCommand parse(llvm::ArrayRef<const char *> words);
+  static LinkCommand parse(llvm::ArrayRef<std::string> words);
 };
 
 } // namespace kerf

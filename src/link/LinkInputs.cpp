@@ -1,7 +1,7 @@
 #include "link/LinkInputs.h"
 
-#include "cache/Fingerprint.h"
 #include "index/Index.h"
+#include "store/Fingerprint.h"
 #include "support/Descriptors.h"
 #include "support/Path.h"
 
@@ -15,6 +15,8 @@
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+
+#include <unistd.h>
 
 using namespace llvm;
 

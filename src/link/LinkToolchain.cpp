@@ -6,27 +6,25 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 namespace kerf {
 
 /// Every toolchain keeps its clang beside its lld, though a link to that lld may stand elsewhere.
-static Expected<std::string> findClang(StringRef lld) {
-  SmallString<128> real;
-  std::ignore = sys::fs::real_path(lld, real);
-  if (sys::Process::GetEnv("KERF_CLANG").value_or("").empty())
-    for (StringRef path : {real.str(), lld})
+static Expected<std::string> findClang(StringRef lld, const NamedTool &named) {
+  if (named.program.empty())
+    for (const std::string &path : {realPath(lld), lld.str()})
       if (std::string beside = pathIn(sys::path::parent_path(path), "clang");
           sys::fs::can_execute(beside))
         return beside;
-  return locateRealTool({"clang", "clang++"}, "KERF_CLANG");
+  return locateRealTool({"clang", "clang++"}, named);
 }
 
-Expected<Toolchain> findLinkToolchain(Toolchain toolchain, Cache &cache) {
+Expected<Toolchain> findLinkToolchain(Toolchain toolchain, const Settings &settings, Cache &cache) {
   if (toolchain.clang.empty())
-    if (Error error = findClang(toolchain.lld.front()).moveInto(toolchain.clang))
+    if (Error error =
+            findClang(toolchain.lld.front(), settings.tool("KERF_CLANG")).moveInto(toolchain.clang))
       return error;
   // The programs run in other folders, and perhaps on other machines.
   for (std::string *path : {&toolchain.clang, &toolchain.lld.front()})

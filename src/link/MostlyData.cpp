@@ -1,7 +1,7 @@
 #include "link/MostlyData.h"
 
 #include "ir/Readers.h"
-#include "link/DeviceLink.h"
+#include "settings/Counters.h"
 
 using namespace llvm;
 
@@ -10,8 +10,8 @@ namespace kerf {
 static Error refuseOver(uint64_t limit, uint64_t bytes) {
   if (bytes <= limit)
     return Error::success();
-  return make_error<NotServed>("it has " + Twine(bytes >> 20) +
-                               " MiB of initialized data and little code");
+  return decline(Counter::MostlyData,
+                 "it has " + Twine(bytes >> 20) + " MiB of initialized data and little code");
 }
 
 Error refuseMostlyData(const LinkInputs &inputs, const Journal &journal) {

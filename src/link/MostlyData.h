@@ -1,5 +1,5 @@
 // kerf reads and copies data several times as often as lld. Past the limits here that costs more
-// than the code's pieces can save, so these functions return `NotServed`.
+// than the code's pieces can save, so these functions return `Declined`.
 
 #pragma once
 

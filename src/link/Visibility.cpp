@@ -1,6 +1,6 @@
 #include "link/Visibility.h"
 
-#include "link/DeviceLink.h"
+#include "settings/Counters.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/LLVMBitCodes.h"
@@ -61,19 +61,19 @@ static Error readVisibilities(const BitcodeModule &module, Visibilities &visibil
 Error narrowVisibilities(MemoryBufferRef bitcode, Visibilities &visibilities) {
   Expected<std::vector<BitcodeModule>> modules = getBitcodeModuleList(bitcode);
   if (!modules)
-    return make_error<NotServed>(bitcode.getBufferIdentifier() + ": " +
-                                 toString(modules.takeError()));
+    return decline(Counter::LinkInput,
+                   bitcode.getBufferIdentifier() + ": " + toString(modules.takeError()));
   for (const BitcodeModule &module : *modules)
     if (Error error = readVisibilities(module, visibilities))
-      return make_error<NotServed>(bitcode.getBufferIdentifier() + ": " +
-                                   toString(std::move(error)));
+      return decline(Counter::LinkInput,
+                     bitcode.getBufferIdentifier() + ": " + toString(std::move(error)));
   return Error::success();
 }
 
 Error checkVisibilities(MemoryBufferRef object, const Visibilities &visibilities) {
   auto file = object::ELF64LEObjectFile::create(object);
   if (!file)
-    return make_error<NotServed>(toString(file.takeError()));
+    return decline(Counter::LinkInput, toString(file.takeError()));
   for (object::ELFSymbolRef symbol : file->symbols()) {
     StringRef name = expectedToOptional(symbol.getName()).value_or("");
     Visibility wanted = visibilities.lookup(name);
@@ -84,8 +84,8 @@ Error checkVisibilities(MemoryBufferRef object, const Visibilities &visibilities
     bool isDefined =
         !(expectedToOptional(symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Undefined);
     if (isNarrowed && isDefined && symbol.getBinding() != ELF::STB_LOCAL)
-      return make_error<NotServed>("bitcode narrows the visibility of '" + name + "' in " +
-                                   object.getBufferIdentifier());
+      return decline(Counter::LinkInput, "bitcode narrows the visibility of '" + name + "' in " +
+                                             object.getBufferIdentifier());
   }
   return Error::success();
 }

@@ -12,7 +12,7 @@ namespace kerf {
 /// Records in `visibilities` each symbol that `bitcode`, of any LLVM, makes protected or hidden.
 Error narrowVisibilities(llvm::MemoryBufferRef bitcode, Visibilities &visibilities);
 
-/// Fails with `NotServed` if bitcode hides a symbol that `object` defines. The optimizer may drop
+/// Fails with `Declined` if bitcode hides a symbol that `object` defines. The optimizer may drop
 /// the bitcode's declaration, and then the second run of lld would not know to hide the symbol.
 Error checkVisibilities(llvm::MemoryBufferRef object, const Visibilities &visibilities);
 

@@ -1,9 +1,10 @@
 #include "process/Process.h"
 
+#include "process/Start.h"
+#include "support/Environment.h"
 #include "support/Scratch.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <csignal>
@@ -23,12 +24,8 @@ namespace kerf {
 /// The dynamic loader writes a log for each process, with a line for each file that it loads.
 static std::vector<std::string> readLoaderLogs(const Scratch &scratch) {
   std::set<std::string> libraries;
-  std::error_code code;
-  for (sys::fs::directory_iterator entry(scratch.folder(), code), end; entry != end && !code;
-       entry.increment(code)) {
-    if (!sys::path::filename(entry->path()).starts_with("loader."))
-      continue;
-    std::string log = expectedToOptional(readFile(entry->path())).value_or("");
+  for (const std::string &path : listFolder(scratch.folder())) {
+    std::string log = sys::path::filename(path).starts_with("loader.") ? contentsOf(path) : "";
     for (StringRef line : split(log, '\n'))
       for (StringRef mark : {"calling init: ", "transferring control: "})
         if (StringRef file = line.split(mark).second; file.starts_with("/"))
@@ -101,9 +98,9 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptio
     });
   };
   // The user's own LD_DEBUG would redirect that log, or mix one into the program's messages.
-  for (char **variable = environ; *variable; ++variable)
-    if (!StringRef(*variable).starts_with("LD_DEBUG") && !isGiven(*variable))
-      environment.emplace_back(*variable);
+  for (std::string &inherited : allVariables())
+    if (!inherited.starts_with("LD_DEBUG") && !isGiven(inherited))
+      environment.push_back(std::move(inherited));
 
   StartOptions start{.in = "/dev/null",
                      .out = out,
@@ -119,7 +116,7 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptio
     return fileError(command.front(), "cannot run: " + toString(std::move(error)));
 
   std::string shown = terminal ? terminal->readAll() : "";
-  if (Error error = options.meanwhile ? options.meanwhile({process, out}) : Error::success()) {
+  if (Error error = options.meanwhile ? options.meanwhile({process}) : Error::success()) {
     ::kill(process, SIGKILL);
     waitFor(process);
     return error;
@@ -135,14 +132,6 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptio
   }
   if (options.listsLibraries)
     result.libraries = readLoaderLogs(*scratch);
-  return result;
-}
-
-Expected<ProcessResult> runProgramOrFail(ArrayRef<std::string> command, const RunOptions &options) {
-  Expected<ProcessResult> result = runProgram(command, options);
-  if (result && result->status != 0)
-    return makeError(sys::path::filename(command.front()) + " failed:\n" +
-                     StringRef(result->out + result->err).rtrim());
   return result;
 }
 

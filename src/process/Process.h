@@ -2,7 +2,9 @@
 
 #pragma once
 
-#include "process/Start.h"
+#include "support/Error.h"
+
+#include "llvm/ADT/ArrayRef.h"
 
 #include <chrono>
 #include <string>
@@ -22,8 +24,6 @@ struct ProcessResult {
 /// A program that `runProgram` has started, and not yet waited for.
 struct RunningProgram {
   pid_t process;
-  /// The file that its standard output goes to.
-  std::string outputPath;
 
   bool hasEnded() const;
   /// Returns after that time, or as soon as the program ends.
@@ -37,7 +37,7 @@ struct RunOptions {
   llvm::function_ref<Error(const RunningProgram &)> meanwhile;
   /// Whether to fill `ProcessResult::libraries`, on which a cached result depends. The dynamic
   /// loader must then write a log, which takes time.
-  bool listsLibraries = true;
+  bool listsLibraries = false;
   /// The program gets these variables, as NAME=VALUE, in place of any of the same names.
   std::vector<std::string> variables;
   /// Its standard error is a terminal, from which `ProcessResult::err` is read. `meanwhile` is then
@@ -47,21 +47,7 @@ struct RunOptions {
 
 /// Runs `command`, whose first word is a path, with no input and no shell. Any thread may call it.
 /// A program that fails gives a result, not an error.
-Expected<ProcessResult> runProgram(llvm::ArrayRef<std::string> command, const RunOptions &options);
-
-/// Like `runProgram`, but a status other than 0 is an error, which quotes what the program printed.
-Expected<ProcessResult> runProgramOrFail(llvm::ArrayRef<std::string> command,
-                                         const RunOptions &options);
-
-inline Expected<ProcessResult>
-runProgram(llvm::ArrayRef<std::string> command, llvm::StringRef folder = "",
-           llvm::function_ref<Error(const RunningProgram &)> meanwhile = nullptr) {
-  return runProgram(command, RunOptions{.folder = folder, .meanwhile = meanwhile});
-}
-
-inline Expected<ProcessResult> runProgramOrFail(llvm::ArrayRef<std::string> command,
-                                                llvm::StringRef folder = "") {
-  return runProgramOrFail(command, RunOptions{.folder = folder});
-}
+Expected<ProcessResult> runProgram(llvm::ArrayRef<std::string> command,
+                                   const RunOptions &options = {});
 
 } // namespace kerf

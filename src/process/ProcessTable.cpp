@@ -1,11 +1,9 @@
 #include "process/ProcessTable.h"
 
-#include "support/Scratch.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
 #include <sys/wait.h>
@@ -27,8 +25,11 @@ enum class Field : uint8_t {
 
 class Status {
 public:
-  explicit Status(const std::string &folder)
-      : text(expectedToOptional(readFile(folder + "/stat")).value_or("")) {}
+  explicit Status(const std::string &folder) : text(contentsOf(folder + "/stat")) {}
+
+  bool isStopped() const {
+    return StringRef(text).rsplit(')').second.starts_with_insensitive(" t");
+  }
 
   bool isClang() const { return StringRef(text).rsplit(')').first.contains("clang"); }
 
@@ -47,11 +48,9 @@ private:
 };
 
 void forEachNumbered(const std::string &folder, function_ref<void(pid_t, const Status &)> visit) {
-  std::error_code code;
-  for (sys::fs::directory_iterator entry(folder, code), end; entry != end && !code;
-       entry.increment(code))
-    if (pid_t number = 0; to_integer(sys::path::filename(entry->path()), number, 10))
-      visit(number, Status(entry->path()));
+  for (const std::string &path : listFolder(folder))
+    if (pid_t number = 0; to_integer(sys::path::filename(path), number, 10))
+      visit(number, Status(path));
 }
 
 } // namespace
@@ -70,17 +69,19 @@ std::vector<pid_t> childProcesses() {
 
 /// Without a kerf before it, a command is known by the outermost clang that has led to this
 /// process.
-std::string identifyCommand() {
-  if (std::optional<std::string> id = sys::Process::GetEnv(commandVariable))
-    return utohexstr(std::strtoull(id->c_str(), nullptr, 16));
+std::string identifyCommand(const std::string &inherited) {
+  if (!inherited.empty())
+    return utohexstr(std::strtoull(inherited.c_str(), nullptr, 16));
   auto statusOf = [](uint64_t process) { return Status("/proc/" + utostr(process)); };
   uint64_t process = ::getpid();
   while (statusOf(statusOf(process)[Field::Parent]).isClang())
     process = statusOf(process)[Field::Parent];
-  std::string boot = expectedToOptional(readFile("/proc/sys/kernel/random/boot_id")).value_or("");
+  std::string boot = contentsOf("/proc/sys/kernel/random/boot_id");
   return utohexstr(
       xxh3_64bits(boot + utostr(process) + " " + utostr(statusOf(process)[Field::StartTime])));
 }
+
+bool isStopped(pid_t process) { return Status("/proc/" + itostr(process)).isStopped(); }
 
 uint64_t residentBytes(pid_t process) {
   return Status("/proc/" + itostr(process))[Field::ResidentPages] * ::sysconf(_SC_PAGESIZE);

@@ -12,13 +12,12 @@ namespace kerf {
 /// This process's children, including those that have ended and are not yet waited for.
 std::vector<pid_t> childProcesses();
 
-/// A kerf that runs a compiler sets this to the command's id, for the kerfs that the compiler
-/// starts.
-constexpr char commandVariable[] = "KERF_COMMAND";
-
 /// Returns an id that all the processes of one compiler's command share, and no other command has.
-std::string identifyCommand();
+/// `inherited` is the id that a calling kerf has passed on, if any.
+std::string identifyCommand(const std::string &inherited);
 
+/// Returns whether a signal, such as that of Ctrl-Z, has stopped the process.
+bool isStopped(pid_t process);
 uint64_t residentBytes(pid_t process);
 
 /// The CPU time of whichever thread of `process` has used the most.

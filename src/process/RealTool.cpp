@@ -1,12 +1,12 @@
 #include "process/RealTool.h"
 
-#include "support/Scratch.h"
+#include "support/Environment.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
 #include <unistd.h>
@@ -14,12 +14,6 @@
 using namespace llvm;
 
 namespace kerf {
-
-/// Resolves the links in `path`. Returns "" if there is no such file.
-static std::string realPath(const Twine &path) {
-  SmallString<128> real;
-  return sys::fs::real_path(path, real) ? "" : real.str().str();
-}
 
 std::string ownPath() { return realPath("/proc/self/exe"); }
 
@@ -49,7 +43,7 @@ static std::string foundByCallers() {
   // Without /proc, the current value still keeps kerf and a wrapper from calling each other
   // forever.
   if (!inherited)
-    return sys::Process::GetEnv(foundVariable).value_or("");
+    return variable(foundVariable).str();
   for (StringRef entry : split(*inherited, '\0'))
     if (auto [name, value] = entry.split('='); name == foundVariable)
       return value.str();
@@ -66,24 +60,22 @@ bool isCalledByCompiler() {
   return name.contains("clang") || name.starts_with("llvm-") || name.starts_with("ic");
 }
 
-Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variable,
+Expected<std::string> locateRealTool(ArrayRef<StringRef> names, const NamedTool &tool,
                                      StringRef lastResort, StringRef compilers) {
   std::string found = foundByCallers();
   auto leadsBackHere = [&](StringRef path) { return is_contained(split(found, '\n'), path); };
   // A wrapper may run in another folder, where a relative name of its own leads nowhere.
-  if (std::string named = sys::Process::GetEnv(variable).value_or("");
-      !named.empty() && !leadsBackHere(named)) {
+  if (const std::string &named = tool.program; !named.empty() && !leadsBackHere(named)) {
     ErrorOr<std::string> path = sys::findProgramByName(named);
     if (!path || !sys::fs::can_execute(*path))
-      return makeError(variable + " is '" + named + "', which is not a program");
+      return makeError(tool.variable + " is '" + named + "', which is not a program");
     if (isKerf(*path))
-      return makeError(variable + " must name the real " + names.front() + ", not kerf");
+      return makeError(tool.variable + " must name the real " + names.front() + ", not kerf");
     if (!leadsBackHere(*path))
       return *path;
   }
 
   std::string caller = callerPath();
-  std::string searchPath = sys::Process::GetEnv("PATH").value_or("");
   SmallVector<StringRef> folders;
   // A shell or make in /usr/bin says nothing about the toolchain, and must not outrank PATH.
   StringRef beside = sys::path::parent_path(caller);
@@ -95,12 +87,11 @@ Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variab
   if (StringRef home = sys::path::parent_path(linked); !home.empty() && home != beside)
     folders = {beside, home, sys::path::parent_path(home)};
   // A driver would have looked in these folders before its own.
-  std::string driversPath = sys::Process::GetEnv("COMPILER_PATH").value_or("");
   SmallVector<StringRef> first;
-  SplitString(driversPath, first, ":");
+  SplitString(variable("COMPILER_PATH"), first, ":");
   SplitString(compilers, first, ":");
   folders.insert(folders.begin(), first.begin(), first.end());
-  SplitString(searchPath, folders, ":");
+  SplitString(variable("PATH"), folders, ":");
   if (!lastResort.empty())
     folders.push_back(lastResort);
   for (StringRef folder : folders)
@@ -109,16 +100,14 @@ Expected<std::string> locateRealTool(ArrayRef<StringRef> names, StringRef variab
           sys::fs::can_execute(path) && !isKerf(path) && !leadsBackHere(path))
         return path;
   return makeError("cannot find the real " + names.front() +
-                   " beside the compiler or on PATH; set " + variable);
+                   " beside the compiler or on PATH; set " + tool.variable);
 }
 
-Expected<std::string> findRealTool(ArrayRef<StringRef> names, StringRef variable,
+Expected<std::string> findRealTool(ArrayRef<StringRef> names, const NamedTool &tool,
                                    StringRef lastResort) {
-  Expected<std::string> path = locateRealTool(names, variable, lastResort);
-  if (path) {
-    std::string found = sys::Process::GetEnv(foundVariable).value_or("");
-    ::setenv(foundVariable, (found + *path + "\n").c_str(), /*overwrite=*/1);
-  }
+  Expected<std::string> path = locateRealTool(names, tool, lastResort);
+  if (path)
+    setVariable(foundVariable, variable(foundVariable) + *path + "\n");
   return path;
 }
 

@@ -88,15 +88,14 @@ Expected<pid_t> startProgram(ArrayRef<std::string> command, const StartOptions &
   std::string program = command.front();
   if (!options.searchesPath && !program.empty())
     program = absolutePath(program);
-  std::vector<char *> words = toArgv(command),
-                      variables = toArgv(options.environment.value_or(ArrayRef<std::string>()));
+  std::vector<char *> words = toArgv(command), variables = toArgv(options.environment);
   int ends[2];
   if (::pipe2(ends, O_CLOEXEC) != 0)
     return errorCodeToError(errnoAsErrorCode());
   Launch launch{.options = options,
                 .program = program.c_str(),
                 .words = words.data(),
-                .variables = options.environment ? variables.data() : environ,
+                .variables = variables.data(),
                 .parent = ::getpid(),
                 .report = ends[1]};
 

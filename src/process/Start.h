@@ -4,7 +4,8 @@
 
 #include "support/Error.h"
 
-#include <optional>
+#include "llvm/ADT/ArrayRef.h"
+
 #include <string>
 #include <sys/types.h>
 #include <variant>
@@ -19,8 +20,8 @@ struct StartOptions {
   Redirection in, out, err;
   /// The program's working folder. Empty keeps this process's folder.
   std::string folder;
-  /// The program's variables, as NAME=VALUE. By default it inherits those of this process.
-  std::optional<llvm::ArrayRef<std::string>> environment;
+  /// The program's variables, as NAME=VALUE.
+  llvm::ArrayRef<std::string> environment;
   /// Whether a first word without a slash is looked up on PATH.
   bool searchesPath = false;
   /// Whether the program gets SIGTERM once the calling thread has ended, however that comes about.

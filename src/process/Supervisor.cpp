@@ -19,6 +19,7 @@
 
 #include "process/ProcessTable.h"
 #include "process/Start.h"
+#include "support/Environment.h"
 #include "support/Limits.h"
 #include "support/Scratch.h"
 
@@ -115,7 +116,7 @@ void Supervisor::becomeChild(pid_t parent) const {
   }
   // The parent removes this folder, and with it the temporary files of the child and its tools.
   if (scratch)
-    ::setenv("TMPDIR", scratch->folder().c_str(), /*overwrite=*/1);
+    setVariable("TMPDIR", scratch->folder());
   ::sigprocmask(SIG_SETMASK, &mask, nullptr);
 }
 

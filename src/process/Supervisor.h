@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jobs/Jobserver.h"
+#include "steps/Jobserver.h"
 #include "support/Journal.h"
 
 #include <variant>

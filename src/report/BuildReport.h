@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/Timeline.h"
+#include "steps/Timeline.h"
 
 namespace kerf {
 

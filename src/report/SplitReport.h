@@ -17,7 +17,8 @@ struct Presence {
 /// The result is indexed by symbol.
 std::vector<Presence> findPresence(const Index &index, const Split &split);
 
-/// Returns the report's "split", as docs/formats.md describes it. `requestedParts` is 0 for images.
+/// Returns the report's "split", as docs/reference.md describes it. `requestedParts` is 0 for
+/// images.
 llvm::json::Object describeSplit(const Input &input, const Split &split, llvm::StringRef mode,
                                  unsigned requestedParts);
 

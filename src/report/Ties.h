@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "compile/Timeline.h"
 #include "index/Program.h"
+#include "steps/Timeline.h"
 #include "target/Target.h"
 
 namespace kerf {

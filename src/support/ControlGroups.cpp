@@ -1,6 +1,6 @@
 #include "support/ControlGroups.h"
 
-#include "support/Scratch.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -8,10 +8,6 @@
 using namespace llvm;
 
 namespace kerf {
-
-static std::string contentsOf(const Twine &path) {
-  return expectedToOptional(readFile(path.str())).value_or("");
-}
 
 /// The table of mounts writes a space or a backslash in a path as \040 or \134.
 static std::string unescape(StringRef path) {

@@ -4,10 +4,9 @@
 #include "support/Headroom.h"
 
 #include "support/ControlGroups.h"
-#include "support/Scratch.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <sys/resource.h>
@@ -25,10 +24,6 @@ uint64_t limitOn(int resource) {
 
 uint64_t roomUnder(uint64_t limit, uint64_t used) { return limit - std::min(limit, used); }
 
-std::string contentsOf(const Twine &path) {
-  return expectedToOptional(readFile(path.str())).value_or("");
-}
-
 /// The number that follows the first `label` in `text`.
 std::optional<uint64_t> numberAfter(StringRef text, StringRef label) {
   StringRef rest = text.substr(text.find(label)).substr(label.size()).ltrim();
@@ -36,18 +31,8 @@ std::optional<uint64_t> numberAfter(StringRef text, StringRef label) {
   return rest.consumeInteger(10, number) ? std::nullopt : std::optional(number);
 }
 
-void forEachNumbered(StringRef folder, function_ref<void(const std::string &)> visit) {
-  std::error_code code;
-  for (sys::fs::directory_iterator entry(folder, code, /*follow_symlinks=*/false), end;
-       entry != end && !code; entry.increment(code))
-    if (isDigit(sys::path::filename(entry->path()).front()))
-      visit(entry->path());
-}
-
 uint64_t freeDescriptors() {
-  uint64_t open = 0;
-  forEachNumbered("/proc/self/fd", [&](const std::string &) { ++open; });
-  return roomUnder(limitOn(RLIMIT_NOFILE), open);
+  return roomUnder(limitOn(RLIMIT_NOFILE), listFolder("/proc/self/fd").size());
 }
 
 /// `ulimit -u` limits all of the user's threads together. Counting them is slow, so it is skipped
@@ -60,11 +45,12 @@ uint64_t freeTasksOfUser(uint64_t enough) {
   if (onMachine > 0 && roomUnder(limit, onMachine) >= enough)
     return enough;
   uint64_t used = 0;
-  forEachNumbered("/proc", [&](const std::string &process) {
-    std::string status = contentsOf(process + "/status");
+  for (const std::string &process : listFolder("/proc")) {
+    std::string status =
+        isDigit(sys::path::filename(process).front()) ? contentsOf(process + "/status") : "";
     if (numberAfter(status, "\nUid:") == ::getuid())
       used += numberAfter(status, "\nThreads:").value_or(1);
-  });
+  }
   return roomUnder(limit, used);
 }
 

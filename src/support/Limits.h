@@ -1,4 +1,4 @@
-// kerf refuses to go past these limits. docs/limits.md states each of them.
+// kerf refuses to go past these limits. docs/reference.md states each of them.
 
 #pragma once
 

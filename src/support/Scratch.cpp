@@ -5,7 +5,8 @@
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
+
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -28,21 +29,6 @@ Expected<std::string> Scratch::write(const Twine &name, StringRef contents) cons
   if (Error error = file.commit())
     return error;
   return path(name);
-}
-
-Expected<std::string> Scratch::read(const Twine &name) const {
-  auto buffer =
-      MemoryBuffer::getFile(path(name), /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!buffer)
-    return fileError(path(name), "cannot read: " + buffer.getError().message());
-  return (*buffer)->getBuffer().str();
-}
-
-Expected<std::string> readFile(StringRef path) {
-  auto buffer = MemoryBuffer::getFileAsStream(path);
-  if (!buffer)
-    return fileError(path, "cannot read: " + buffer.getError().message());
-  return (*buffer)->getBuffer().str();
 }
 
 } // namespace kerf

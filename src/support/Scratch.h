@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/Error.h"
+#include "support/Files.h"
 
 #include <memory>
 #include <string>
@@ -19,14 +20,12 @@ public:
   std::string path(const llvm::Twine &name) const { return (location + "/" + name).str(); }
   /// Writes a file in the folder, and returns its path.
   Expected<std::string> write(const llvm::Twine &name, llvm::StringRef contents) const;
-  Expected<std::string> read(const llvm::Twine &name) const;
+  Expected<std::string> read(const llvm::Twine &name) const { return readFile(path(name)); }
 
 private:
   explicit Scratch(llvm::StringRef location) : location(location) {}
 
   std::string location;
 };
-
-Expected<std::string> readFile(llvm::StringRef path);
 
 } // namespace kerf

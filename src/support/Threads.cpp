@@ -19,35 +19,36 @@ unsigned threadCount(unsigned requested, StringRef root) {
   return std::min<uint64_t>(visibleCores(), coresInQuota(root).value_or(UINT64_MAX));
 }
 
-Error runThreads(unsigned count, function_ref<Error(unsigned)> work) {
+Thread::Thread(std::function<void()> given) : work(std::move(given)) {
   // LLVM's verifier and writer recurse, so every thread gets a stack as large as a main thread's.
   constexpr size_t stackSize = 8U << 20;
   pthread_attr_t attributes;
   ::pthread_attr_init(&attributes);
   ::pthread_attr_setstacksize(&attributes, stackSize);
-  auto call = [](void *task) -> void * {
-    (*static_cast<std::function<void()> *>(task))();
+  auto call = [](void *self) -> void * {
+    static_cast<Thread *>(self)->work();
     return nullptr;
   };
-
-  std::vector<std::optional<Error>> results(count);
-  std::vector<std::function<void()>> tasks(count);
-  std::vector<pthread_t> threads;
-  std::vector<unsigned> withoutThread;
-  for (unsigned thread = 1; thread < count; ++thread) {
-    tasks[thread] = [&, thread] { results[thread].emplace(work(thread)); };
-    // llvm::thread is avoided because it ends the process if the system cannot start a thread.
-    if (pthread_t handle{}; ::pthread_create(&handle, &attributes, call, &tasks[thread]) == 0)
-      threads.push_back(handle);
-    else
-      withoutThread.push_back(thread);
-  }
+  if (pthread_t started{}; ::pthread_create(&started, &attributes, call, this) == 0)
+    handle = started;
   ::pthread_attr_destroy(&attributes);
+}
+
+Thread::~Thread() {
+  if (handle)
+    ::pthread_join(*handle, nullptr);
+}
+
+Error runThreads(unsigned count, function_ref<Error(unsigned)> work) {
+  std::vector<std::optional<Error>> results(count);
+  std::deque<Thread> threads;
+  for (unsigned thread = 1; thread < count; ++thread)
+    threads.emplace_back([&, thread] { results[thread].emplace(work(thread)); });
   Error first = work(0);
-  for (unsigned thread : withoutThread)
-    tasks[thread]();
-  for (pthread_t thread : threads)
-    ::pthread_join(thread, nullptr);
+  for (unsigned thread = 1; thread < count; ++thread)
+    if (!threads[thread - 1].hasStarted())
+      results[thread].emplace(work(thread));
+  threads.clear();
 
   for (std::optional<Error> &result : results) {
     if (!result)

@@ -4,10 +4,10 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-#include <atomic>
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <pthread.h>
 #include <vector>
 
 namespace kerf {
@@ -18,6 +18,22 @@ unsigned visibleCores();
 /// Returns `requested`, unless it is 0. Then returns as many of the visible cores as the CPU quota
 /// of this process's control groups can keep busy. `root` is the folder that has proc/ and sys/.
 unsigned threadCount(unsigned requested, llvm::StringRef root = "");
+
+/// The destructor waits for the thread to end.
+class Thread {
+public:
+  explicit Thread(std::function<void()> given);
+  Thread(const Thread &) = delete;
+  Thread &operator=(const Thread &) = delete;
+  ~Thread();
+
+  /// The system may have refused the thread, where `llvm::thread` would end the process.
+  bool hasStarted() const { return handle.has_value(); }
+
+private:
+  std::function<void()> work;
+  std::optional<pthread_t> handle;
+};
 
 /// Runs `work(0)` to `work(count - 1)`, each on a thread of its own, and waits for them all. The
 /// calling thread runs `work(0)`, and then any call for which the system refused a thread. Returns

@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include "support/Masks.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -11,13 +13,9 @@
 
 namespace kerf::sycl {
 
-/// Overwrites each id with a placeholder of the same length, and returns the ids by the numbers of
-/// those. It numbers the `known` ids first.
-std::vector<std::string> hideCompileIds(std::string &bytes, std::vector<std::string> known = {});
-/// Counts the placeholders.
-size_t countHiddenIds(llvm::StringRef bytes);
-/// Does the same as the first for these ids alone.
-void hideKnownIds(std::string &bytes, llvm::ArrayRef<std::string> ids);
-void restoreCompileIds(std::string &bytes, llvm::ArrayRef<std::string> ids);
+/// Adds to `ids` those in `bytes` that it lacks.
+void findCompileIds(llvm::StringRef bytes, std::vector<std::string> &ids);
+/// Gives each id a placeholder of the same length, which starts with `start`.
+Masks maskCompileIds(llvm::ArrayRef<std::string> ids, llvm::StringRef start);
 
 } // namespace kerf::sycl

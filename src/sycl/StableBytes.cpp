@@ -151,9 +151,9 @@ static UniqueIds forgetCompileIds(Module &image) {
   std::vector<std::string> known;
   auto hidden = [&](StringRef name) {
     std::string result = name.str();
-    known = hideCompileIds(result, std::move(known));
+    findCompileIds(name, known);
     // The cache must not take this placeholder for one of its own.
-    std::ranges::replace(result, '#', '_');
+    maskCompileIds(known, "uid_").hide(result);
     return result;
   };
   LLVMContext &context = image.getContext();

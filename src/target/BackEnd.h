@@ -4,7 +4,8 @@
 
 #include "index/Program.h"
 #include "target/CodegenOptions.h"
-#include "target/Task.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace llvm {
 class Module;
@@ -50,9 +51,9 @@ public:
   virtual std::vector<std::string> undefinedSymbols(llvm::StringRef /*object*/) const { return {}; }
   /// Returns why the objects cannot be joined, or nothing.
   virtual llvm::StringRef findConflict(llvm::ArrayRef<PieceObject>) const { return ""; }
-  /// Returns the objects that the linker is given.
-  virtual Expected<std::vector<std::string>> join(llvm::ArrayRef<PieceObject> objects,
-                                                  const JoinOptions &options) const = 0;
+  /// Returns the object that the linker is given.
+  virtual Expected<std::string> join(llvm::ArrayRef<PieceObject> objects,
+                                     const JoinOptions &options) const = 0;
 
   /// Returns the arguments with which the linker takes the joined object from the folder that it
   /// runs in, and writes `linked` there. The last is the name of the object's file.

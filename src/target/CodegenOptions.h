@@ -24,6 +24,11 @@ struct CodegenOptions {
   static std::optional<CodegenOptions> fromRecord(llvm::ArrayRef<std::string> record);
 };
 
+/// Returns whether assembly may read a file, whose contents no key has.
+inline bool includesFile(llvm::StringRef assembly) {
+  return assembly.contains_insensitive(".incbin") || assembly.contains_insensitive(".include");
+}
+
 /// Returns whether an option of LLVM's prints about a compilation or cuts it short, which separate
 /// pieces cannot imitate.
 bool reportsOnCompilation(llvm::StringRef option);

@@ -55,13 +55,15 @@ std::optional<Maxima> unpackMaxima(StringRef text) {
 
 } // namespace
 
-Record TaskRequest::toRecord() const {
-  return {module,
-          utostr(to_underlying(work)),
-          packSummaries(callees),
-          packSharedCallees(sharedCallees),
-          maxima ? packMaxima(*maxima) : "",
-          pack(indirectTargets)};
+Record TaskRequest::toRecord() && {
+  Record record = {"",
+                   utostr(to_underlying(work)),
+                   packSummaries(callees),
+                   packSharedCallees(sharedCallees),
+                   maxima ? packMaxima(*maxima) : "",
+                   pack(indirectTargets)};
+  record.front() = std::move(module);
+  return record;
 }
 
 std::optional<TaskRequest> TaskRequest::fromRecord(Record record) {

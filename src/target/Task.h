@@ -80,7 +80,8 @@ struct TaskRequest {
 
   bool hasBorder() const { return !callees.empty() || !sharedCallees.empty() || maxima; }
 
-  Record toRecord() const;
+  /// The module may be large, and is moved.
+  Record toRecord() &&;
   static std::optional<TaskRequest> fromRecord(Record record);
 };
 

@@ -3,6 +3,8 @@
 #include "support/Threads.h"
 #include "text/CallArguments.h"
 
+#include <atomic>
+
 using namespace llvm;
 
 namespace kerf {

@@ -33,7 +33,7 @@ Expected<ProcessResult> runJob(const Toolchain &toolchain, const Scratch &scratc
   append_range(words, toolchain.job->flags);
   append_range(words, options);
   words.insert(words.end(), {"-fno-caret-diagnostics", inputName.str(), "-o", outputName.str()});
-  return runProgram(words, RunOptions{.folder = scratch.folder(), .listsLibraries = false});
+  return runProgram(words, RunOptions{.folder = scratch.folder()});
 }
 
 Expected<ProcessResult> runUnderLanguage(const Toolchain &toolchain, const Scratch &scratch,
@@ -119,7 +119,7 @@ Expected<std::string> convert(const Toolchain &toolchain, const Scratch &scratch
   if (!run)
     return run.takeError();
   if (run->status != 0 || !run->err.empty())
-    return makeError("clang cannot join the pieces: " + StringRef(run->err).split('\n').first);
+    return makeError("clang cannot join the buckets: " + StringRef(run->err).split('\n').first);
   return readFile(scratch.path(outputName));
 }
 
@@ -164,7 +164,7 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
   std::string &code = result.code;
   if (Error error = readFile(scratch->path(outputName)).moveInto(code))
     return error;
-  std::string record = expectedToOptional(readFile(scratch->path(recordName))).value_or("");
+  std::string record = contentsOf(scratch->path(recordName));
   result.warnings = readMessages(run->err, record, code);
   if (Error error = endsInText
                         ? withoutScaffolding(withoutEmptyUnit(std::move(code))).moveInto(code)

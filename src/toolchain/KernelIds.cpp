@@ -28,7 +28,7 @@ static std::vector<bool> findNeedingId(const TextModule &module, const Index &in
                                         any_of(symbol.addresses, isDynamicLds));
     for (SymbolId callee : symbol.calls)
       calls[id].needs.push_back(index.resolve(callee));
-    if (symbol.callsUnknown || !symbol.hintedCalls.empty())
+    if (symbol.hasIndirectCall())
       calls[id].needs.push_back(targets);
     if (symbol.isCallable() && symbol.addressTaken)
       calls[targets].needs.push_back(id);

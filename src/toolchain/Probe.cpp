@@ -171,19 +171,19 @@ unsigned Banner::major() const {
 }
 
 Expected<Banner> askVersion(std::vector<std::string> words, Cache &cache) {
-  Key key = Key("version").addTool(words.front()).addEnvironment({"LLD_"});
-  if (std::optional<ToolResult> known = loadResult(cache, key))
+  Key key = Key("banner").addTool(words.front()).addEnvironment({"LLD_"});
+  if (std::optional<Entry> known = cache.load(key))
     return Banner{known->out, known->dependencies};
 
   words.emplace_back("--version");
-  Expected<ProcessResult> run = runProgram(words);
+  Expected<ProcessResult> run = runProgram(words, {.listsLibraries = true});
   if (!run)
     return run.takeError();
   if (run->out.empty())
     return makeError(words.front() + " --version gave no answer; the temporary folder may be full");
   Banner banner{StringRef(run->out).split('\n').first.str(), run->libraries};
   if (run->status == 0)
-    storeResult(cache, key, {.out = banner.line, .dependencies = banner.libraries});
+    cache.store(key, {.out = banner.line, .dependencies = banner.libraries});
   return banner;
 }
 
@@ -210,7 +210,7 @@ Error identifyToolchain(Toolchain &toolchain, Cache &cache) {
 
 Error probeToolchain(Toolchain &toolchain, const CodegenOptions &codegen, Cache &cache) {
   Key key = toolchain.key().add("probe").add(buildIdentity()).addList(codegen.toRecord());
-  if (std::optional<Toolchain> known = Toolchain::fromRecord(cache.load(key).value_or(Record()))) {
+  if (std::optional<Toolchain> known = Toolchain::fromRecord(cache.loadNote(key))) {
     toolchain.emitsOptimizedModule = known->emitsOptimizedModule;
     toolchain.figures = std::move(known->figures);
     toolchain.obstacleToStandIns = std::move(known->obstacleToStandIns);
@@ -219,7 +219,7 @@ Error probeToolchain(Toolchain &toolchain, const CodegenOptions &codegen, Cache 
   if (Error error = Prober(toolchain, codegen).probe())
     return error;
   if (toolchain.obstacleToStandIns != failedTrial)
-    cache.store(key, toolchain.toRecord());
+    cache.storeNote(key, toolchain.toRecord());
   return Error::success();
 }
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "cache/Cache.h"
+#include "store/Cache.h"
 #include "toolchain/Toolchain.h"
 
 namespace kerf {

@@ -1,5 +1,3 @@
-// This does for text what `worker/Aspects.cpp` does for IR.
-
 #include "toolchain/TextAspects.h"
 
 #include "llvm/ADT/DenseSet.h"

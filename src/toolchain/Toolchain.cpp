@@ -1,15 +1,17 @@
 #include "toolchain/Toolchain.h"
 
 #include "process/Process.h"
+#include "process/RealTool.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace kerf {
+
+Toolchain Toolchain::own() { return {.lld = {ownPath(), "worker"}}; }
 
 Key Toolchain::key() const {
   Key key("toolchain");
@@ -80,8 +82,7 @@ static Expected<std::string> convert(const std::string &clang, StringRef module,
   words.insert(words.begin(), {clang, "-cc1", "-triple", triple});
   words.insert(words.end(), {"-disable-llvm-passes", "-disable-free", "-Wno-override-module",
                              "-fno-caret-diagnostics", "-x", "ir", "module", "-o", "converted"});
-  Expected<ProcessResult> run =
-      runProgram(words, RunOptions{.folder = scratch->folder(), .listsLibraries = false});
+  Expected<ProcessResult> run = runProgram(words, RunOptions{.folder = scratch->folder()});
   if (!run)
     return run.takeError();
   if (run->status != 0 || !run->err.empty())
@@ -109,11 +110,7 @@ std::vector<std::string> optionsToDump(const Scratch &scratch) {
 }
 
 Expected<std::string> readDump(const Scratch &scratch) {
-  std::vector<std::string> files;
-  std::error_code code;
-  for (sys::fs::directory_iterator entry(scratch.path(dumpFolder), code), end;
-       entry != end && !code; entry.increment(code))
-    files.push_back(entry->path());
+  std::vector<std::string> files = listFolder(scratch.path(dumpFolder));
   if (files.empty())
     return "";
   if (files.size() > 1)
@@ -149,7 +146,7 @@ static std::tuple<std::vector<std::string>, StringRef, StringRef> askLld(const B
 /// The program runs in this process's folder, since assembly may include a file from there.
 static Expected<BackEndRun> collect(ArrayRef<std::string> words, const Scratch &scratch,
                                     StringRef codeName, StringRef textName) {
-  Expected<ProcessResult> run = runProgram(words, RunOptions{.listsLibraries = false});
+  Expected<ProcessResult> run = runProgram(words);
   if (!run)
     return run.takeError();
   BackEndRun result{.hasFailed = run->status != 0, .messages = run->err + run->out};
@@ -186,7 +183,7 @@ Expected<BackEndRun> runBackEnd(const Toolchain &toolchain, const CodegenOptions
                                       ? module.str()
                                       : assembleModule(toolchain.clang, module);
   if (!bitcode)
-    return makeError("kerf has made a piece, and " + toString(bitcode.takeError()));
+    return makeError("kerf has made a bucket, and " + toString(bitcode.takeError()));
   Expected<std::string> piece = scratch->write("piece.bc", *bitcode);
   if (!piece)
     return piece.takeError();
@@ -216,7 +213,7 @@ Expected<BackEndRun> runBackEnd(const Toolchain &toolchain, const CodegenOptions
   Expected<std::string> text =
       dumps ? readDump(*scratch) : printModule(toolchain.clang, run->text, /*isVerified=*/true);
   if (!text || text->empty())
-    return text ? makeError("lld has not written the text of a piece") : text.takeError();
+    return text ? makeError("lld has not written the text of a bucket") : text.takeError();
   run->text = std::move(*text);
   return run;
 }

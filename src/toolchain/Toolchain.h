@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "cache/Key.h"
+#include "store/Key.h"
 #include "support/Scratch.h"
 #include "target/CodegenOptions.h"
 
@@ -53,6 +53,7 @@ struct Toolchain {
   /// This says why callers cannot be compiled against stand-ins, or is empty if they can.
   std::string obstacleToStandIns;
 
+  static Toolchain own();
   bool isOwn() const { return clang.empty(); }
   /// Returns a key that changes with any of the above but the job, and with the contents of the
   /// files.

@@ -1,6 +1,7 @@
 // `kerf cache` shows the cache's size, or empties it.
 
-#include "tools/Settings.h"
+#include "settings/Settings.h"
+#include "store/Cache.h"
 #include "tools/Tool.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -12,22 +13,22 @@ namespace kerf {
 Error runCache(Tool &tool) {
   cl::opt<std::string> action(cl::Positional, cl::Required, cl::desc("stats|clear"));
   tool.parseFlags("Shows the cache's size, or empties it.\n");
-  Expected<Settings> settings = Settings::fromEnvironment();
-  if (!settings)
-    return settings.takeError();
+  const Settings &settings = tool.settings;
+  if (Error error = settings.check())
+    return error;
   if (action != "stats" && action != "clear")
     return makeError("the action is stats or clear, not '" + action + "'");
-  Cache cache(settings->cache);
+  Cache cache(settings, {});
   if (!cache.isEnabled())
     return makeError("the cache is off: KERF_NO_CACHE is set, or there is no home folder");
   if (action == "clear")
     return cache.clear();
 
   auto mebibytes = [](uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); };
-  Usage usage = cache.usage();
+  Usage usage = measure(cache.folder());
   outs() << formatv("folder:  {0}\nentries: {1}\nsize:    {2:F1} MiB\nlimit:   {3:F1} MiB\n",
-                    settings->cache.folder, usage.entries, mebibytes(usage.bytes),
-                    mebibytes(settings->cache.sizeLimit));
+                    settings.cacheFolder, usage.entries, mebibytes(usage.bytes),
+                    mebibytes(settings.cacheSize));
   return Error::success();
 }
 

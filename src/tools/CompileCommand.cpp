@@ -1,10 +1,13 @@
 // kerf compile
 
 #include "ir/Source.h"
-#include "link/CodeObject.h"
 #include "process/ProcessTable.h"
 #include "process/RealTool.h"
-#include "tools/Settings.h"
+#include "rewrite/OwnCompile.h"
+#include "settings/Settings.h"
+#include "support/Limits.h"
+#include "target/BackEnd.h"
+#include "tools/Run.h"
 #include "tools/Tool.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,6 +18,8 @@ using namespace llvm;
 
 namespace kerf {
 namespace {
+
+enum class Optimization : uint8_t { None, Whole, Groups };
 
 struct Flags {
   cl::opt<std::string> input{cl::Positional, cl::desc("<input: bitcode, text, or - for stdin>"),
@@ -32,7 +37,7 @@ struct Flags {
       cl::values(clEnumValN(Optimization::None, "none", "The input is optimized already (default)"),
                  clEnumValN(Optimization::Whole, "whole", "On the whole module"),
                  clEnumValN(Optimization::Groups, "groups",
-                            "On independent groups of kernels, in parallel and cached"))};
+                            "On buckets of kernels, in parallel and cached"))};
   cl::list<std::string> llvmOptions{"mllvm", cl::value_desc("option"),
                                     cl::desc("An option for LLVM's code generator")};
   cl::opt<unsigned> threads{"j", cl::Prefix, cl::value_desc("N"),
@@ -48,40 +53,39 @@ struct Flags {
       "work-dir", cl::value_desc("folder"),
       cl::desc("A folder that the launcher's machines share (default: beside the output)")};
   cl::opt<bool> noCache{"no-cache", cl::desc("Neither read nor write the cache")};
-  cl::opt<bool> explain{"explain", cl::desc("Say why each unit missed the cache")};
+  cl::opt<bool> explain{"explain", cl::desc("Say why each bucket missed the cache")};
   cl::opt<std::string> stats{"stats", cl::value_desc("file"),
-                             cl::desc("Write each unit's time, hit or miss, as JSON")};
+                             cl::desc("Write each bucket's time, hit or miss, as JSON")};
   cl::opt<std::string> trace{"time-trace", cl::value_desc("file"),
                              cl::desc("Write the same as a Chrome trace")};
 };
 
-Expected<Settings> settingsOf(const Flags &flags) {
+Error applyFlags(const Flags &flags, Settings &settings) {
   if (flags.level > 3)
     return makeError("-O takes 0 to 3");
   if (flags.threads > maxThreads)
     return makeError("-j takes at most " + Twine(maxThreads) + " workers");
   if (flags.output.empty() || flags.cpu.empty())
     return makeError("-o and --mcpu cannot be empty");
-  Expected<Settings> settings = Settings::fromEnvironment();
-  if (!settings)
-    return settings;
+  if (Error error = settings.check())
+    return error;
   if (flags.threads)
-    settings->threads = flags.threads;
+    settings.threads = flags.threads;
   if (flags.memory.getNumOccurrences())
-    if (Error error = parseSize(flags.memory, "--memory").moveInto(settings->memory))
+    if (Error error = parseSize(flags.memory, "--memory").moveInto(settings.memory))
       return error;
   if (flags.launcher.getNumOccurrences())
-    settings->launcher = flags.launcher;
+    settings.launcher = flags.launcher;
   if (flags.workFolder.getNumOccurrences())
-    settings->workFolder = flags.workFolder;
-  settings->explains |= flags.explain;
+    settings.workFolder = flags.workFolder;
+  settings.explains |= flags.explain;
   if (flags.noCache)
-    settings->cache.folder.clear();
+    settings.cacheFolder.clear();
   if (!flags.stats.empty())
-    settings->statsFile = flags.stats;
+    settings.statsFile = flags.stats;
   if (!flags.trace.empty())
-    settings->traceFile = flags.trace;
-  return settings;
+    settings.traceFile = flags.trace;
+  return Error::success();
 }
 
 Expected<CodegenOptions> codegenOptionsOf(const Flags &flags) {
@@ -106,10 +110,10 @@ Expected<CodegenOptions> codegenOptionsOf(const Flags &flags) {
                         .llvmOptions = {flags.llvmOptions.begin(), flags.llvmOptions.end()}};
 }
 
-Expected<std::string> findTool(StringRef name) {
+Expected<std::string> findLinker(StringRef name, const Settings &settings) {
   if (name == "ld.lld")
-    return findRealTool({"ld.lld", "lld"}, "KERF_LLD", KERF_LLVM_TOOLS);
-  return findRealTool(name, "KERF_" + name.upper());
+    return findRealTool({"ld.lld", "lld"}, settings.tool("KERF_LLD"), KERF_LLVM_TOOLS);
+  return findRealTool(name, settings.tool("KERF_PTXAS"));
 }
 
 } // namespace
@@ -122,31 +126,32 @@ Error runCompile(Tool &tool) {
   tool.noteUnreachableJobserver();
   // A file that passes `ulimit -f` is then an error to report, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
-  Expected<Settings> settings = settingsOf(flags);
-  if (!settings)
-    return settings.takeError();
-  CompileOptions options = settings->compileOptions();
-  options.optimization = flags.optimization;
-  if (Error error = codegenOptionsOf(flags).moveInto(options.codegen))
+  if (Error error = applyFlags(flags, tool.settings))
     return error;
-  Expected<std::unique_ptr<MemoryBuffer>> input = readInput(flags.input);
-  if (!input)
-    return input.takeError();
+  OwnCompileRequest request{.options = CompileOptions::from(tool.settings),
+                            .optimizes = flags.optimization != Optimization::None};
+  request.options.optimizesWhole = flags.optimization == Optimization::Whole;
+  if (Error error = codegenOptionsOf(flags).moveInto(request.options.codegen))
+    return error;
+  if (Error error = readInput(flags.input).moveInto(request.input))
+    return error;
+  if (Error error = findLinker(BackEnd::linkerName(request.options.codegen.cpu), tool.settings)
+                        .moveInto(request.linker))
+    return error;
 
-  Cache cache(settings->cacheOptions(tool));
-  Services services = settings->services(tool, flags.output, cache, timeline);
-  Expected<ToolResult> result = compileAndLink(**input, options, findTool, services);
-  cache.trim();
+  Run run(tool, timeline, flags.output);
+  run.showProgress();
+  StepGraph graph;
+  graph.add(compileWithOwnLlvm(std::move(request), run.surroundings())).architecture = flags.cpu;
+  // The code object waits for the reports, since the command fails if those cannot be written.
+  Expected<Result> result = execute(std::move(graph), run.options);
   if (!result)
     return result.takeError();
   errs() << result->out << result->err;
-  if (Error error = tool.output().write(flags.output, result->output))
+  if (Error error = tool.output().write(flags.output, result->values.front()))
     return error;
-  timeline.command = {identifyCommand(), "compile", flags.output};
-  timeline.setArchitecture(flags.cpu);
-  if (Error error = settings->writeReports(timeline, tool))
-    return error;
-  return tool.output().commit();
+  timeline.command = {identifyCommand(tool.settings.commandId), "compile", flags.output};
+  return writeReports(tool, timeline);
 }
 
 } // namespace kerf

@@ -1,65 +1,102 @@
 // kerf COMPILER ARGUMENT...
 
-#include "compile/StatsFile.h"
+#include "driver/ClangPlan.h"
 #include "driver/Glance.h"
-#include "driver/JobRunner.h"
-#include "driver/SyclLink.h"
 #include "process/ProcessTable.h"
-#include "tools/Settings.h"
+#include "process/Start.h"
+#include "rewrite/DeviceBuckets.h"
+#include "rewrite/DropInLinker.h"
+#include "rewrite/SyclImages.h"
+#include "steps/StatsFile.h"
+#include "support/Environment.h"
+#include "tools/Run.h"
 
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
-
-#include <csignal>
-#include <sys/wait.h>
-#include <unistd.h>
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
 
-/// A fallback's reason starts with this if kerf is not at fault.
-constexpr StringLiteral declinedMark = "declined: ";
-
 class CompilerCommand {
 public:
-  CompilerCommand(Tool &tool, const Settings &settings, Glance glance)
-      : tool(tool), settings(settings), glance(std::move(glance)) {}
+  explicit CompilerCommand(Tool &tool)
+      : tool(tool), settings(tool.settings), glance(glanceAt(tool.rawArguments(), settings)) {}
 
   Error run();
 
 private:
   Error becomeCompiler() const;
-  Error leaveUnchanged(StringRef reason, bool isFault);
-  Expected<ProcessResult> serve();
+  Error leaveUnchanged(const Refusal &refusal);
+  Expected<Result> serve();
+  Expected<Result> serveHip(const DriverCommand &command, Run &run);
+  Expected<Result> serveSycl(const DriverCommand &command, Run &run);
   bool isServed() const { return glance.mayCompile || glance.runsSyclJobs; }
-  void writeReports();
 
   Tool &tool;
-  Settings settings;
+  Settings &settings;
   Glance glance;
   Timeline timeline;
 };
 
+Expected<Result> CompilerCommand::serveHip(const DriverCommand &command, Run &run) {
+  Expected<StepGraph> graph = planClang(command);
+  if (!graph)
+    return graph.takeError();
+  timeline.endPhase("driver");
+
+  StagedOutputs outputs(tool.journal());
+  if (Error error = outputs.redirect(*graph, command.scratch))
+    return error;
+  useDropInLinker(*graph);
+  if (Error error = compileInBuckets(*graph, run.surroundings()))
+    return error;
+  return execute(std::move(*graph), run.options, &outputs);
+}
+
+Expected<Result> CompilerCommand::serveSycl(const DriverCommand &command, Run &run) {
+  Expected<IcpxPlan> plan = planIcpx(command);
+  if (!plan)
+    return plan.takeError();
+  timeline.endPhase("driver");
+
+  StagedOutputs outputs(tool.journal());
+  if (Error error = outputs.redirect(plan->graph, command.scratch))
+    return error;
+  Expected<unsigned> jobs = compileImagesTogether(*plan, command.scratch, run.surroundings());
+  if (!jobs)
+    return jobs.takeError();
+  if (*jobs)
+    run.options.threads = *jobs;
+  return execute(std::move(plan->graph), run.options, &outputs);
+}
+
+/// No job runs quite as the driver has it. So after any failure, the command has to run as it is.
+Expected<Result> CompilerCommand::serve() {
+  Expected<std::unique_ptr<Scratch>> scratch = Scratch::create();
+  if (!scratch)
+    return scratch.takeError();
+  DriverCommand command{{tool.rawArguments().begin(), tool.rawArguments().end()},
+                        **scratch,
+                        sys::Process::StandardErrIsDisplayed(),
+                        settings.wrappers};
+  command.words.front() = *sys::findProgramByName(command.words.front());
+  Run run(tool, timeline, glance.subject);
+  return glance.runsSyclJobs ? serveSycl(command, run) : serveHip(command, run);
+}
+
 Error CompilerCommand::becomeCompiler() const {
   tool.restoreSurroundings();
   return fileError(tool.rawArguments().front(),
-                   "cannot run: " + runUnchanged(tool.rawArguments(), glance).message());
-}
-
-/// The command is done by now, and a report about it is no reason to fail.
-void CompilerCommand::writeReports() {
-  Error error = settings.writeReports(timeline, tool);
-  if (!error)
-    error = tool.output().commit();
-  if (error)
-    warn(tool.warnings(), toString(std::move(error)));
+                   "cannot run: " + runUnchanged(tool.rawArguments(), glance, settings).message());
 }
 
 /// After a fault of kerf's, the user is told only if the command works. Otherwise the compiler's
 /// own errors are all that there is to say.
-Error CompilerCommand::leaveUnchanged(StringRef reason, bool isFault) {
+Error CompilerCommand::leaveUnchanged(const Refusal &refusal) {
+  StringRef reason = refusal.reason;
+  bool isFault = refusal.counter == Counter::Failed;
   if (settings.explains && !isFault)
     errs() << "kerf: explain: running the command unchanged: " << reason << '\n';
   // One file is for one command with device code, and a folder is for all.
@@ -82,84 +119,41 @@ Error CompilerCommand::leaveUnchanged(StringRef reason, bool isFault) {
     errs() << "kerf: note: left this command to the compiler: " << reason.split('\n').first << '\n';
   timeline.endPhase("unchanged");
   timeline.command.reason = reason;
+  tally(timeline.counters, refusal.counter);
   settings.explains = false;
   if (isRecorded)
-    writeReports();
+    tryToWriteReports(tool, timeline);
   tool.exit(status < 0 ? 128 - status : status);
 }
 
-Expected<ProcessResult> CompilerCommand::serve() {
-  std::vector<std::string> words(tool.rawArguments().begin(), tool.rawArguments().end());
-  words.front() = *sys::findProgramByName(words.front());
-  std::unique_ptr<Scratch> scratch;
-  if (Error error = Scratch::create().moveInto(scratch))
-    return error;
-  if (glance.runsSyclJobs) {
-    Cache cache(settings.cacheOptions(tool));
-    return runSyclLink(words, {.scratch = *scratch,
-                               .journal = tool.journal(),
-                               .cache = cache,
-                               .threads = settings.threads,
-                               .isOnTerminal = sys::Process::StandardErrIsDisplayed(),
-                               .slots = [&] { return tool.slots(settings.threads == 0); },
-                               .timeline = timeline});
-  }
-  JobSlots *slots = tool.slots(settings.threads == 0);
-  Expected<DriverPlan> plan = askDriver(words, *scratch, sys::Process::StandardErrIsDisplayed());
-  if (!plan)
-    return plan.takeError();
-  timeline.endPhase("driver");
-
-  JobRunnerOptions options{.compile = settings.compileOptions(),
-                           .cache = settings.cacheOptions(tool),
-                           .slots = slots,
-                           .scratch = *scratch,
-                           .journal = tool.journal(),
-                           .makeServices = [&](Cache &cache, Timeline &own) {
-                             Services services =
-                                 settings.services(tool, glance.subject, cache, own);
-                             services.progress = nullptr;
-                             return services;
-                           }};
-  options.compile.bucketSize = settings.bucketSize.value_or(sourceBucketSize);
-  options.compile.bucketsMayGrow = !settings.bucketSize;
-  return runJobs(std::move(*plan), options, timeline);
-}
-
 Error CompilerCommand::run() {
-  timeline.command = {identifyCommand(), glance.onlyLinks ? "link" : "compile", glance.subject};
-  ::setenv(commandVariable, timeline.command.id.c_str(), /*overwrite=*/1);
+  timeline.command = {identifyCommand(settings.commandId), glance.onlyLinks ? "link" : "compile",
+                      glance.subject};
+  setVariable(commandVariable, settings.commandId = timeline.command.id);
   if (!isServed())
-    return leaveUnchanged(glance.reason, /*isFault=*/false);
+    return leaveUnchanged(glance.refusal);
 
-  tool.beginWork(glance.subject, [&](StringRef reason) {
-    bool isFault = !reason.consume_front(declinedMark);
-    tool.finish(leaveUnchanged(reason, isFault));
-  });
-  Expected<ProcessResult> result = serve();
-  if (!result) {
-    std::string mark = result.errorIsA<Declined>() ? declinedMark.str() : "";
-    tool.fallBack(mark + toString(result.takeError()));
-  }
-  outs() << result->out;
-  outs().flush();
-  errs() << result->err;
+  tool.beginWork(glance.subject,
+                 [&](const Refusal &refusal) { tool.finish(leaveUnchanged(refusal)); });
+  Expected<Result> result = serve();
+  if (!result)
+    tool.fallBack(Refusal::of(result.takeError()));
+  print(result->out, result->err);
   // The compiler's messages are its own, so what kerf has done less well is told only on request.
   if (settings.explains) {
     tool.noteUnreachableJobserver();
     errs() << timeline.note();
   }
-  writeReports();
+  tryToWriteReports(tool, timeline);
   return Error::success();
 }
 
 } // namespace
 
 Error runCompiler(Tool &tool) {
-  Expected<Settings> settings = Settings::fromEnvironment();
-  if (!settings)
-    return settings.takeError();
-  return CompilerCommand(tool, *settings, glanceAt(tool.rawArguments())).run();
+  if (Error error = tool.settings.check())
+    return error;
+  return CompilerCommand(tool).run();
 }
 
 } // namespace kerf

@@ -4,18 +4,18 @@
 #include "link/RealLld.h"
 #include "process/Process.h"
 #include "process/RealTool.h"
+#include "settings/Settings.h"
+#include "support/Environment.h"
 #include "support/Path.h"
 #include "sycl/Toolchain.h"
 #include "toolchain/Probe.h"
-#include "tools/Settings.h"
+#include "tools/Tool.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -25,8 +25,7 @@ namespace {
 
 /// Runs `program` with `flag`, and returns what `pattern` captures in its answer, or "".
 std::string ask(const std::string &program, const std::string &flag, StringRef pattern) {
-  std::optional<ProcessResult> run =
-      expectedToOptional(runProgram({program, flag}, RunOptions{.listsLibraries = false}));
+  std::optional<ProcessResult> run = expectedToOptional(runProgram({program, flag}, {}));
   std::string text = run ? run->out + run->err : "";
   SmallVector<StringRef> captures;
   return Regex(pattern, Regex::Newline).match(text, &captures) ? captures[1].trim().str() : "";
@@ -34,31 +33,24 @@ std::string ask(const std::string &program, const std::string &flag, StringRef p
 
 /// Searches PATH and the vendors' usual folders. A program with several names is listed once.
 std::vector<std::string> findPrograms(StringRef namePattern) {
-  auto variable = [](StringRef name, StringRef fallback) {
-    return sys::Process::GetEnv(name).value_or(fallback.str());
+  auto home = [](StringRef name, StringRef usual) {
+    return variable(name).empty() ? usual : variable(name);
   };
-  std::string folders = variable("PATH", "") + ":" + variable("ROCM_PATH", "/opt/rocm") +
-                        "/llvm/bin:" + variable("ONEAPI_ROOT", "/opt/intel/oneapi") +
-                        "/compiler/latest/bin";
+  std::string folders = (variable("PATH") + ":" + home("ROCM_PATH", "/opt/rocm") + "/llvm/bin:" +
+                         home("ONEAPI_ROOT", "/opt/intel/oneapi") + "/compiler/latest/bin")
+                            .str();
   Regex wanted(namePattern);
   StringSet<> seen;
   std::vector<std::string> programs;
-  for (StringRef folder : split(folders, ':')) {
-    std::vector<std::string> here;
-    std::error_code code;
-    for (sys::fs::directory_iterator entry(folder, code), end; entry != end && !code;
-         entry.increment(code))
-      if (wanted.match(sys::path::filename(entry->path())) && sys::fs::can_execute(entry->path()))
-        here.push_back(entry->path());
-    llvm::sort(here);
-    for (const std::string &path : here)
-      if (SmallString<128> real; !sys::fs::real_path(path, real) && seen.insert(real).second)
+  for (StringRef folder : split(folders, ':'))
+    for (const std::string &path : listFolder(folder))
+      if (wanted.match(sys::path::filename(path)) && sys::fs::can_execute(path) &&
+          seen.insert(realPath(path)).second)
         programs.push_back(path);
-  }
   return programs;
 }
 
-void print(StringRef path, const Twine &version, Error obstacle, StringRef usage) {
+void printVerdict(StringRef path, const Twine &version, Error obstacle, StringRef usage) {
   outs() << "  " << path << "\n    " << version << "\n    ";
   if (obstacle)
     outs() << "not served: " << toString(std::move(obstacle)) << '\n';
@@ -67,15 +59,16 @@ void print(StringRef path, const Twine &version, Error obstacle, StringRef usage
 }
 
 /// Asks what the drop-in would ask if this compiler called it, for a common processor.
-Expected<Toolchain> findToolchainOf(const std::string &clang, unsigned major) {
+Expected<Toolchain> findToolchainOf(const std::string &clang, unsigned major,
+                                    const Settings &settings) {
   // Nothing is remembered, so that the answers are those of the programs as they are now.
-  Cache noCache({});
-  SmallString<128> real;
-  std::ignore = sys::fs::real_path(clang, real);
+  Cache noCache;
+  std::string real = realPath(clang);
   StringRef folder = sys::path::parent_path(real);
   std::string own = pathIn(folder, "ld.lld");
-  bool isBeside = !sys::Process::GetEnv("KERF_LLD") && sys::fs::can_execute(own);
-  Expected<std::string> lld = isBeside ? own : locateRealTool({"ld.lld", "lld"}, "KERF_LLD");
+  NamedTool named = settings.tool("KERF_LLD");
+  bool isBeside = named.program.empty() && sys::fs::can_execute(own);
+  Expected<std::string> lld = isBeside ? own : locateRealTool({"ld.lld", "lld"}, named);
   Expected<Banner> banner = lld ? askVersion(asElfLinker(*lld), noCache) : lld.takeError();
   if (!banner || banner->major() != major) {
     std::string found = banner ? "the nearest lld is '" + banner->title().str() + "'"
@@ -85,7 +78,7 @@ Expected<Toolchain> findToolchainOf(const std::string &clang, unsigned major) {
   // A launcher such as amdclang++ is not clang itself.
   std::string beside = pathIn(folder, "clang");
   Expected<Toolchain> toolchain = findLinkToolchain(
-      {sys::fs::can_execute(beside) ? beside : clang, asElfLinker(*lld)}, noCache);
+      {sys::fs::can_execute(beside) ? beside : clang, asElfLinker(*lld)}, settings, noCache);
   if (toolchain)
     if (Error error =
             probeToolchain(*toolchain, {.triple = "amdgcn-amd-amdhsa", .cpu = "gfx90a"}, noCache))
@@ -93,21 +86,21 @@ Expected<Toolchain> findToolchainOf(const std::string &clang, unsigned major) {
   return toolchain;
 }
 
-bool listHipCompilers() {
+bool listHipCompilers(const Settings &settings) {
   std::vector<std::string> compilers = findPrograms("^(amd)?clang\\+\\+(-[0-9]+)?$");
   for (const std::string &clang : compilers) {
     std::string version = ask(clang, "--version", "clang version ([^ ]+)");
     unsigned major = Banner{"clang version " + version}.major();
     Expected<Toolchain> toolchain =
         major < oldestLlvm ? makeError("kerf needs clang " + Twine(oldestLlvm) + " or later")
-                           : findToolchainOf(clang, major);
+                           : findToolchainOf(clang, major, settings);
     std::string title = version.empty() ? "its LLVM version is not known" : "LLVM " + version;
     if (!toolchain) {
-      print(clang, title, toolchain.takeError(), "");
+      printVerdict(clang, title, toolchain.takeError(), "");
       continue;
     }
-    print(clang, title, Error::success(),
-          "put kerf before it, or for links alone set COMPILER_PATH=\"$(kerf tools)\"");
+    printVerdict(clang, title, Error::success(),
+                 "put kerf before it, or for links alone set COMPILER_PATH=\"$(kerf tools)\"");
     if (!toolchain->obstacleToStandIns.empty())
       outs() << "    shared callees are copied, because " << toolchain->obstacleToStandIns << '\n';
   }
@@ -118,8 +111,9 @@ bool listSyclCompilers() {
   std::vector<std::string> compilers = findPrograms("^icpx$");
   for (const std::string &icpx : compilers) {
     std::string release = ask(icpx, "--version", "Compiler ([0-9.]+)");
-    print(icpx, release.empty() ? "its release is not known" : "DPC++ " + release, Error::success(),
-          "put kerf before it, to compile its images in parallel and cache them");
+    printVerdict(icpx, release.empty() ? "its release is not known" : "DPC++ " + release,
+                 Error::success(),
+                 "put kerf before it, to compile its images in parallel and cache them");
     std::string reason =
         sycl::reasonToLeave(sycl::intelProducer.str() + release, LLVM_VERSION_MAJOR);
     outs() << "    post-link: "
@@ -130,11 +124,12 @@ bool listSyclCompilers() {
   return !compilers.empty();
 }
 
-bool listCudaToolkit() {
-  std::optional<std::string> ptxas = expectedToOptional(locateRealTool({"ptxas"}, "KERF_PTXAS"));
+bool listCudaToolkit(const Settings &settings) {
+  std::optional<std::string> ptxas =
+      expectedToOptional(locateRealTool({"ptxas"}, settings.tool("KERF_PTXAS")));
   if (ptxas)
-    print(*ptxas, "CUDA " + ask(*ptxas, "--version", "release ([0-9.]+)"), Error::success(),
-          "give clang's NVPTX module to kerf compile; nvcc has none to give");
+    printVerdict(*ptxas, "CUDA " + ask(*ptxas, "--version", "release ([0-9.]+)"), Error::success(),
+                 "give clang's NVPTX module to kerf compile; nvcc has none to give");
   return ptxas.has_value();
 }
 
@@ -148,19 +143,18 @@ void printSection(StringRef title, function_ref<bool()> list) {
 
 Error runDoctor(Tool &tool) {
   tool.parseFlags("Shows the toolchains that kerf finds, and whether it can serve each.\n");
-  Expected<Settings> settings = Settings::fromEnvironment();
-  if (!settings)
-    return settings.takeError();
+  const Settings &settings = tool.settings;
+  if (Error error = settings.check())
+    return error;
   tool.beginWork("");
 
   printVersion(outs());
   Expected<std::string> folder = findToolsFolder();
   outs() << "drop-ins: " << (folder ? *folder : toString(folder.takeError())) << '\n';
-  outs() << "cache:    " << (settings->cache.folder.empty() ? "off" : settings->cache.folder)
-         << '\n';
-  printSection("HIP", listHipCompilers);
+  outs() << "cache:    " << (settings.cacheFolder.empty() ? "off" : settings.cacheFolder) << '\n';
+  printSection("HIP", [&] { return listHipCompilers(settings); });
   printSection("SYCL", listSyclCompilers);
-  printSection("CUDA", listCudaToolkit);
+  printSection("CUDA", [&] { return listCudaToolkit(settings); });
   return Error::success();
 }
 

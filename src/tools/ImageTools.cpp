@@ -1,61 +1,48 @@
 // The drop-ins for llvm-spirv, opencl-aot and ocloc: the real tools, behind the per-image cache.
 // They run before static constructors do, and rely on none.
 
-#include "driver/SyclLink.h"
 #include "process/RealTool.h"
-#include "sycl/cache/ImageBatch.h"
-#include "tools/Settings.h"
+#include "process/Start.h"
+#include "steps/CachedSteps.h"
+#include "sycl/cache/ImageSteps.h"
+#include "sycl/cache/ImageTool.h"
+#include "tools/Run.h"
 #include "tools/Tool.h"
 
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
 
-void print(StringRef out, StringRef err) {
-  outs() << out;
-  outs().flush();
-  errs() << err;
-}
-
-Error replay(Tool &tool, const sycl::CacheableCall &call, const ToolResult &result) {
-  print(result.out, result.err);
-  if (Error error = tool.output().write(call.image.output, result.output))
-    return error;
-  return tool.output().commit();
-}
-
-Error runCached(Tool &tool, const sycl::ImageTool &real, const sycl::CacheableCall &call,
-                const Settings &settings) {
+Error runCached(Tool &tool, const sycl::ImageTool &real, Step step) {
+  std::vector<std::string> command = step.job.words;
+  std::string folder = tool.settings.syclLinkFolder.value_or("");
   // A hit is over before a supervisor would have started.
-  std::string folder = sys::Process::GetEnv(syclLinkVariable).value_or("");
-  if (folder.empty())
-    if (std::optional<ToolResult> result = sycl::loadEarlierRun(Cache(settings.cache), call))
-      return replay(tool, call, *result);
-
-  tool.beginWork(call.image.input);
-  Cache cache(settings.cacheOptions(tool));
-  if (!folder.empty()) {
-    consumeError(sycl::workAhead(real, call, folder,
-                                 {cache, settings.threads, tool.slots(settings.threads == 0)}));
-    if (std::optional<ToolResult> result = sycl::loadEarlierRun(cache, call))
-      return replay(tool, call, *result);
+  if (Cache cache(tool.settings, {}); folder.empty()) {
+    Expected<std::vector<bool>> hits = replayFromCache({&step}, cache);
+    if (!hits || hits->front()) {
+      print(step.result.out, step.result.err);
+      return hits.takeError();
+    }
   }
-
-  Expected<ProcessResult> run = sycl::runAndStore(cache, call);
-  cache.trim();
-  if (!run) {
+  tool.beginWork(real.name);
+  Timeline timeline;
+  Run run(tool, timeline, "");
+  if (!folder.empty())
+    consumeError(execute(sycl::workAhead(real, command, folder), run.options).takeError());
+  Expected<Result> result = execute({std::move(step)}, run.options);
+  if (!result) {
+    consumeError(handleErrors(result.takeError(), [&](const StepFailed &failed) {
+      print(failed.result.out, failed.result.err);
+      tool.exit(failed.result.status);
+    }));
     // kerf may only lack a temporary folder, which the real tool does not need.
-    consumeError(run.takeError());
     tool.restoreSurroundings();
-    return replaceProcess(call.command);
+    return replaceProcess(command);
   }
-  print(run->out, run->err);
-  if (run->status != 0)
-    tool.exit(run->status);
+  print(result->out, result->err);
   return Error::success();
 }
 
@@ -63,18 +50,16 @@ Error runCached(Tool &tool, const sycl::ImageTool &real, const sycl::CacheableCa
 
 Error runImageTool(Tool &tool) {
   const sycl::ImageTool &real = *sycl::imageToolNamed(sys::path::filename(tool.invokedAs()));
-  Expected<std::string> program = findRealTool({real.name}, real.variable);
+  Expected<std::string> program = findRealTool({real.name}, tool.settings.tool(real.variable));
   if (!program)
     return program.takeError();
   std::vector<std::string> command = {*program};
   append_range(command, tool.rawArguments());
 
-  Expected<Settings> settings = Settings::fromEnvironment();
-  if (!settings)
-    return settings.takeError();
-  if (!settings->cache.folder.empty())
-    if (std::optional<sycl::CacheableCall> call = sycl::asCacheableCall(real, command))
-      return runCached(tool, real, *call, *settings);
+  if (Error error = tool.settings.check())
+    return error;
+  if (Step step = sycl::stepForImage(real, command, !tool.settings.cacheFolder.empty()); step.cache)
+    return runCached(tool, real, std::move(step));
   return replaceProcess(command);
 }
 

@@ -35,7 +35,7 @@ constexpr Command commands[] = {
     {"split", runSplit, "Split a module into linkable parts or self-contained images"},
     {"compile", runCompile, "Turn an optimized module into a code object, in parallel and cached"},
     {"report", runReport, "Show how a module splits, and where a build's time went"},
-    {"why", runWhy, "Print the references or the ties that put a symbol in each piece"},
+    {"why", runWhy, "Print the references or the ties that put a symbol where it is"},
     {"verify", runVerify, "Check that parts add up to their input"},
     {"doctor", runDoctor, "Show the toolchains here, and whether kerf can serve each"},
     {"cache", runCache, "Show the cache's size, or empty it"},
@@ -87,11 +87,13 @@ bool namesCompiler(ArrayRef<const char *> arguments) {
     Tool tool(dropIn->name.str(), argv[0], arguments);
     tool.finish(runImageTool(tool));
   }
-  if (findDropIn(argv[0]) || !namesCompiler(arguments) || ::getenv("KERF_EXPLAIN") ||
-      ::getenv("KERF_STATS"))
+  if (findDropIn(argv[0]) || !namesCompiler(arguments))
     return;
-  if (Glance glance = glanceAt(arguments); !glance.mayCompile && !glance.runsSyclJobs)
-    std::ignore = runUnchanged(arguments, glance);
+  Settings settings = Settings::read();
+  if (settings.explains || !settings.statsFile.empty())
+    return;
+  if (Glance glance = glanceAt(arguments, settings); !glance.mayCompile && !glance.runsSyclJobs)
+    std::ignore = runUnchanged(arguments, glance, settings);
 #endif
 }
 

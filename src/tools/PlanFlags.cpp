@@ -1,7 +1,8 @@
 #include "tools/PlanFlags.h"
 
+#include "settings/Settings.h"
+#include "support/Limits.h"
 #include "toolchain/Probe.h"
-#include "tools/Settings.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -34,13 +35,13 @@ std::optional<Policy> PlanFlags::linkPolicy() const {
   return std::nullopt;
 }
 
-Error PlanFlags::check() const {
+Error PlanFlags::check(const Settings &settings) const {
   bool hasParts = givenParts.getNumOccurrences(), hasBy = by.getNumOccurrences();
   if (hasParts ? hasBy : !hasBy && !defaultParts)
     return makeError("give either --parts N or --by kernel|source|attribute=NAME");
   if (threads > maxThreads)
     return makeError("-j takes at most " + Twine(maxThreads) + " threads");
-  if (Error error = threadsFromEnvironment().takeError())
+  if (Error error = settings.check())
     return error;
   if (hasBy)
     return linkPolicy() ? Error::success() : parseCategory(by).takeError();
@@ -50,7 +51,7 @@ Error PlanFlags::check() const {
 }
 
 SplitOptions PlanFlags::options(Tool &tool) const {
-  return {.threads = tool.claimThreads(threads ? threads : cantFail(threadsFromEnvironment())),
+  return {.threads = tool.claimThreads(threads ? threads : tool.settings.threads),
           .strategy = strategy,
           .search = search.searchOptions(),
           .warn = tool.warnings()};
@@ -82,7 +83,7 @@ Expected<Input &> PlanFlags::load(const Tool &tool, StringRef path,
       toolchain.empty() ? std::string() : sys::findProgramByName(toolchain);
   if (!clang || !sys::fs::can_execute(*clang))
     return makeError("--toolchain is '" + toolchain + "', which is not a program");
-  Cache noCache({});
+  Cache noCache;
   Expected<Banner> banner = askVersion({*clang}, noCache);
   if (!banner)
     return banner.takeError();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "settings/Settings.h"
 #include "split/Splitter.h"
 #include "tools/SearchFlags.h"
 #include "tools/Tool.h"
@@ -15,7 +16,7 @@ public:
   /// With `defaultParts`, it is no error to give neither `--parts` nor `--by`.
   explicit PlanFlags(unsigned defaultParts = 0) : defaultParts(defaultParts) {}
 
-  Error check() const;
+  Error check(const Settings &settings) const;
   /// Is set if `report` or `why` is asked about the pieces of a link, with `--by unit|group`.
   std::optional<Policy> linkPolicy() const;
   /// Returns 0 unless the pieces are linkable parts.
@@ -32,11 +33,11 @@ private:
   llvm::cl::opt<unsigned> givenParts{
       "parts", llvm::cl::value_desc("N"),
       llvm::cl::desc("Make at most N parts that link back together")};
-  llvm::cl::opt<std::string> by{"by", llvm::cl::value_desc("kernel|source|attribute=NAME"),
-                                llvm::cl::desc(defaultParts
-                                                   ? "Explain self-contained images; or, given "
-                                                     "unit or group, what ties the pieces of a link"
-                                                   : "Make self-contained images")};
+  llvm::cl::opt<std::string> by{
+      "by", llvm::cl::value_desc("kernel|source|attribute=NAME"),
+      llvm::cl::desc(defaultParts ? "Explain self-contained images; or, given "
+                                    "unit or group, what ties the buckets of a link"
+                                  : "Make self-contained images")};
   llvm::cl::opt<Strategy> strategy{
       "strategy", llvm::cl::desc("How --parts places functions"), llvm::cl::init(Strategy::Best),
       llvm::cl::values(

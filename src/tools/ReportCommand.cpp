@@ -5,8 +5,10 @@
 #include "report/LinkReport.h"
 #include "report/SplitReport.h"
 #include "report/Ties.h"
+#include "settings/Settings.h"
+#include "steps/StatsFile.h"
+#include "support/Files.h"
 #include "tools/PlanFlags.h"
-#include "tools/Settings.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -37,7 +39,7 @@ struct Flags {
   bool wantsDot() const { return is_contained({".dot", ".gv"}, extension()); }
 };
 
-Error checkFlags(const Flags &flags) {
+Error checkFlags(const Flags &flags, const Settings &settings) {
   bool isOfBuild = !flags.buildFolder().empty();
   if (isOfBuild && ((!flags.input.empty() && !flags.stats.empty()) || flags.wantsDot()))
     return fileError(flags.buildFolder(),
@@ -52,7 +54,7 @@ Error checkFlags(const Flags &flags) {
     return fileError(flags.output, "a DOT file shows only parts and images; use .html or .json");
   if (flags.input.empty() && flags.stats.empty())
     return makeError("give a module, or a link's --stats file, or both");
-  return flags.plan.check();
+  return flags.plan.check(settings);
 }
 
 Error addLink(const std::string &path, json::Object &report) {
@@ -65,16 +67,10 @@ Error addLink(const std::string &path, json::Object &report) {
 }
 
 Expected<std::vector<Timeline>> loadBuild(const std::string &folder) {
-  std::vector<std::string> files;
-  std::error_code code;
-  for (sys::fs::directory_iterator entry(folder, code), end; entry != end && !code;
-       entry.increment(code))
-    if (sys::path::extension(entry->path()) == ".json")
-      files.push_back(entry->path());
-  if (code || files.empty())
-    return fileError(folder, code ? "cannot read: " + code.message()
-                                  : "it has no stats; build with KERF_STATS set to this folder");
-  llvm::sort(files);
+  std::vector<std::string> files = listFolder(folder);
+  erase_if(files, [](StringRef file) { return sys::path::extension(file) != ".json"; });
+  if (files.empty())
+    return fileError(folder, "it has no stats; build with KERF_STATS set to this folder");
   std::vector<Timeline> commands(files.size());
   for (auto [file, command] : zip_equal(files, commands))
     if (Error error = loadStats(file).moveInto(command))
@@ -134,7 +130,7 @@ Error writeReport(Tool &tool, const Flags &flags) {
 Error runReport(Tool &tool) {
   Flags flags;
   tool.parseFlags("Shows how a module splits, and where a build's or a link's time went.\n");
-  if (Error error = checkFlags(flags))
+  if (Error error = checkFlags(flags, tool.settings))
     return error;
   tool.beginWork(flags.input.empty() ? flags.stats : flags.input);
   if (Error error = (flags.buildFolder().empty() ? writeReport : writeBuildReport)(tool, flags))

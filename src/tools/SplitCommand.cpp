@@ -54,7 +54,7 @@ Error runSplit(Tool &tool) {
   Flags flags;
   tool.parseFlags("Splits an LLVM module into linkable parts or self-contained images.\n");
   StringRef name = flags.input == "-" ? StringRef("<stdin>") : flags.input;
-  if (Error error = flags.plan.check())
+  if (Error error = flags.plan.check(tool.settings))
     return fileError(name, toString(std::move(error)));
   if (flags.folder.empty())
     return fileError(name, "-o needs the name of a folder");

@@ -1,20 +1,19 @@
 // This is the drop-in for sycl-post-link. Its messages are worded as that tool's are, for the sake
 // of scripts that read them. In a build, whatever kerf cannot do goes to the toolchain's own tool.
 
-#include "driver/SyclLink.h"
-#include "process/ProcessTable.h"
 #include "process/RealTool.h"
 #include "process/Start.h"
+#include "settings/Settings.h"
 #include "support/Descriptors.h"
+#include "support/ResponseFiles.h"
 #include "sycl/PostLink.h"
 #include "sycl/Toolchain.h"
-#include "tools/Settings.h"
 #include "tools/SyclFlags.h"
+#include "tools/Tool.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -48,12 +47,9 @@ static std::string producerOf(StringRef path) {
 
 /// Returns the producer of the input, which is found without knowing any release's flags.
 static std::string findProducer(ArrayRef<const char *> arguments) {
-  BumpPtrAllocator memory;
-  SmallVector<const char *> words(arguments);
-  auto isPipe = [](StringRef word) { return word.consume_front("@") && !canBeReadTwice(word); };
-  if (any_of(words, isPipe) ||
-      errorToBool(
-          cl::ExpansionContext(memory, cl::TokenizeGNUCommandLine).expandResponseFiles(words)))
+  auto [words, problem] =
+      expandResponseFiles(std::vector<std::string>(arguments.begin(), arguments.end()));
+  if (!problem.empty())
     return "";
   StringRef previous;
   for (StringRef word : words)
@@ -66,38 +62,37 @@ static std::string findProducer(ArrayRef<const char *> arguments) {
 /// Returns what runs the toolchain's own tool in kerf's place. It is null for `kerf sycl`, for an
 /// input that no toolchain is seen to have written, and if there is no such tool.
 static Fallback findFallback(Tool &tool, StringRef producer) {
-  constexpr StringLiteral name = "sycl-post-link", variable = "KERF_SYCL_POST_LINK";
+  constexpr StringLiteral name = "sycl-post-link";
+  const Settings &settings = tool.settings;
+  NamedTool named = settings.tool("KERF_SYCL_POST_LINK");
   if (!sys::path::filename(tool.invokedAs()).starts_with(name) || producer.empty() ||
       !(producer.starts_with(sycl::intelProducer) || isCalledByCompiler() ||
-        sys::Process::GetEnv(variable) || sys::Process::GetEnv(syclLinkVariable)))
+        !named.program.empty() || settings.syclLinkFolder))
     return nullptr;
-  std::optional<std::string> real = expectedToOptional(findRealTool({name}, variable));
+  std::optional<std::string> real = expectedToOptional(findRealTool({name}, named));
   if (!real)
     return nullptr;
   std::vector<std::string> command = {*real};
   append_range(command, tool.rawArguments());
   // A command that kerf has passed on prints only what the compiler does.
-  bool isQuiet = sys::Process::GetEnv(commandVariable) && !sys::Process::GetEnv(syclLinkVariable) &&
-                 !expectedToOptional(Settings::fromEnvironment()).value_or(Settings()).explains;
-  return [&tool, command, isQuiet](StringRef reason) {
+  bool isQuiet = !settings.commandId.empty() && !settings.syclLinkFolder && !settings.explains;
+  return [&tool, command, isQuiet](const Refusal &refusal) {
     if (!isQuiet)
       errs() << "kerf: note: running the toolchain's own sycl-post-link: "
-             << reason.split('\n').first << '\n';
+             << StringRef(refusal.reason).split('\n').first << '\n';
     tool.restoreSurroundings();
     tool.finish(replaceProcess(command));
   };
 }
 
-static Error applySettings(sycl::Options &options) {
-  Expected<Settings> settings = Settings::fromEnvironment();
-  if (!settings)
-    return settings.takeError();
-  if (settings->balancesImages)
-    options.balancing =
-        *settings->balancesImages ? sycl::Balancing::Always : sycl::Balancing::Never;
-  else if (sys::Process::GetEnv(syclLinkVariable))
+static Error applySettings(sycl::Options &options, const Settings &settings) {
+  if (Error error = settings.check())
+    return error;
+  if (settings.balancesImages)
+    options.balancing = *settings.balancesImages ? sycl::Balancing::Always : sycl::Balancing::Never;
+  else if (settings.syclLinkFolder)
     options.balancing = sycl::Balancing::AheadOfTime;
-  options.bucketSize = settings->bucketSize;
+  options.bucketSize = settings.bucketSize;
   return Error::success();
 }
 
@@ -106,7 +101,7 @@ Error runSyclPostLink(Tool &tool) {
   Fallback fallback = findFallback(tool, producer);
   if (std::string reason = sycl::reasonToLeave(producer, LLVM_VERSION_MAJOR); !reason.empty()) {
     if (fallback)
-      fallback(reason);
+      fallback({Counter::OldToolchain, reason});
     if (StringRef(producer).starts_with(sycl::intelProducer) &&
         sycl::llvmOfIntelRelease(producer).value_or(LLVM_VERSION_MAJOR) >= LLVM_VERSION_MAJOR)
       errs() << "warning: the images may not work: " << reason << '\n';
@@ -116,7 +111,7 @@ Error runSyclPostLink(Tool &tool) {
   if (Error error = tool.tryParseFlags("Turns linked SYCL device code into images, by kerf\n")) {
     std::string problem = toString(std::move(error));
     if (fallback)
-      fallback("kerf does not take one of its flags");
+      fallback({Counter::LinkOption, "kerf does not take one of its flags"});
     if (!problem.empty())
       tool.fail(problem);
     tool.exit(1);
@@ -124,14 +119,14 @@ Error runSyclPostLink(Tool &tool) {
   tool.beginWork(flags.input(), fallback);
   auto fail = [&](const Twine &message) {
     if (fallback)
-      tool.fallBack(message.str());
+      tool.fallBack({.reason = message.str()});
     tool.fail(message);
   };
   Expected<sycl::Options> options =
       flags.options([](std::string_view message) { errs() << "warning: " << message << '\n'; });
   if (!options)
     fail(toString(options.takeError()));
-  if (Error error = applySettings(*options))
+  if (Error error = applySettings(*options, tool.settings))
     return error;
   options->threads = tool.claimThreads(options->threads);
   options->note = [](std::string_view message) {

@@ -1,6 +1,7 @@
 #include "tools/Tool.h"
 
-#include "jobs/MachineSlots.h"
+#include "steps/MachineSlots.h"
+#include "support/Environment.h"
 #include "support/Threads.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -54,13 +55,11 @@ bool Tool::parseFlags(StringRef overview, raw_ostream *errors) {
 void Tool::beginWork(StringRef file, Fallback otherwise) {
   fallback = std::move(otherwise);
   input = file == "-" ? "<stdin>" : file;
-  for (char **variable = environ; *variable; ++variable)
-    variables.emplace_back(*variable);
+  variables = allVariables();
   ::getrlimit(RLIMIT_CORE, &coreLimit.emplace());
-  if (Error error =
-          Jobserver::connect(sys::Process::GetEnv("MAKEFLAGS").value_or("")).moveInto(server))
+  if (Error error = Jobserver::connect(variable("MAKEFLAGS")).moveInto(server))
     serverProblem = toString(std::move(error));
-  if (sys::Process::GetEnv("KERF_SUPERVISE") == "0")
+  if (!settings.isSupervised)
     sys::PrintStackTraceOnErrorSignal(path);
   else
     continueSupervised();
@@ -73,9 +72,9 @@ void Tool::restoreSurroundings() const {
     return;
   ::setrlimit(RLIMIT_CORE, &*coreLimit);
   ::unsetenv("TMPDIR");
-  for (StringRef variable : variables)
-    if (variable.consume_front("TMPDIR="))
-      ::setenv("TMPDIR", variable.data(), /*overwrite=*/1);
+  for (StringRef entry : variables)
+    if (entry.consume_front("TMPDIR="))
+      setVariable("TMPDIR", entry);
 }
 
 void Tool::continueSupervised() {
@@ -84,7 +83,7 @@ void Tool::continueSupervised() {
   if (const auto *end = std::get_if<ChildEnded>(&result))
     endLike(*end);
   if (const auto *second = std::get_if<RunFallback>(&result)) {
-    fallback(second->failure);
+    fallback(Refusal::fromText(second->failure));
     llvm_unreachable("a fallback does not return");
   }
   log = std::get<DoWork>(result).journal;
@@ -105,14 +104,13 @@ void Tool::endLike(const ChildEnded &end) const {
   ::_exit(end.status);
 }
 
-JobSlots *Tool::slots(bool sharesMachine) {
-  if (server || !sharesMachine)
+JobSlots *Tool::slots() {
+  if (server || settings.threads)
     return server.get();
-  if (!machine) {
-    bool hasSlot = sys::Process::GetEnv(slotVariable).has_value();
-    if (Error error = MachineSlots::join(threadCount(0), hasSlot).moveInto(machine.emplace()))
+  if (!machine)
+    if (Error error =
+            MachineSlots::join(threadCount(0), settings.hasSlot).moveInto(machine.emplace()))
       machineProblem = toString(std::move(error));
-  }
   return machine->get();
 }
 
@@ -122,14 +120,14 @@ void Tool::noteUnreachableJobserver() {
            << '\n';
 }
 
-void Tool::fallBack(StringRef reason) {
+void Tool::fallBack(const Refusal &refusal) {
   // A supervisor runs the fallback if there is one, since it can first end this process's threads
   // and children.
-  if (!log.reportFailure(reason)) {
+  if (!log.reportFailure(refusal.toText())) {
     files.discard();
     if (server)
       server->giveAllBack();
-    fallback(reason);
+    fallback(refusal);
   }
   exit(1);
 }
@@ -149,7 +147,7 @@ WarningHandler Tool::warnings() const {
 void Tool::giveUp(void *tool, const char *reason, bool) {
   Tool &self = *static_cast<Tool *>(tool);
   if (self.fallback)
-    self.fallBack(self.input + ": " + StringRef(reason).rtrim().str());
+    self.fallBack({.reason = self.input + ": " + StringRef(reason).rtrim().str()});
   self.finish(fileError(self.input, StringRef(reason).rtrim()));
 }
 

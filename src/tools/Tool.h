@@ -2,8 +2,10 @@
 
 #pragma once
 
-#include "jobs/Jobserver.h"
 #include "process/Supervisor.h"
+#include "settings/Counters.h"
+#include "settings/Settings.h"
+#include "steps/Jobserver.h"
 #include "support/Error.h"
 #include "support/OutputFiles.h"
 
@@ -11,11 +13,12 @@
 #include "llvm/Support/CommandLine.h"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 namespace kerf {
 
 /// Has another program do a command's work, by replacing this process. It must not return.
-using Fallback = std::function<void(llvm::StringRef reason)>;
+using Fallback = std::function<void(const Refusal &)>;
 
 /// A tool is one run of a command. It holds the name and arguments, and reports errors.
 ///
@@ -25,6 +28,8 @@ class Tool {
 public:
   /// `path` is how the program was invoked.
   Tool(std::string name, llvm::StringRef path, llvm::ArrayRef<const char *> arguments);
+
+  Settings settings = Settings::read();
 
   llvm::StringRef invokedAs() const { return path; }
   /// Returns the unparsed arguments, for a command that does not call `parseFlags`.
@@ -44,15 +49,15 @@ public:
   /// command dies or LLVM gives up, `otherwise` does the work; without it, an error blames `file`.
   void beginWork(llvm::StringRef file, Fallback otherwise = nullptr);
   /// Leaves the work to the fallback that `beginWork` was given.
-  [[noreturn]] void fallBack(llvm::StringRef reason);
+  [[noreturn]] void fallBack(const Refusal &refusal);
   /// Gives back the user's temporary folder and limit on core files, for a program that is to take
   /// this process's place. What it leaves after a crash is for the user to keep.
   void restoreSurroundings() const;
   const Journal &journal() const { return log; }
-  /// Returns the build's jobserver. Without one, a command that `sharesMachine` gets the slots
-  /// that this user's kerfs share, and any other gets null. The first call must come after
-  /// `beginWork`, and before any thread starts.
-  JobSlots *slots(bool sharesMachine);
+  /// Returns the build's jobserver. Without one, a command that has no number of jobs of its own
+  /// gets the slots that this user's kerfs share, and any other gets null. The first call must come
+  /// after `beginWork`, and before any thread starts.
+  JobSlots *slots();
   /// Prints a note, once, if the build has a jobserver that cannot be reached. Only a command that
   /// would have taken tokens calls it.
   void noteUnreachableJobserver();

@@ -2,8 +2,8 @@
 
 #include "report/Ties.h"
 #include "report/Why.h"
+#include "steps/StatsFile.h"
 #include "tools/PlanFlags.h"
-#include "tools/Settings.h"
 
 using namespace llvm;
 
@@ -36,7 +36,7 @@ static Error explainLink(StringRef stats, StringRef name) {
   if (!timeline)
     return timeline.takeError();
   if (timeline->hit)
-    return fileError(stats, "the whole result came from the cache, so this lists no pieces");
+    return fileError(stats, "the whole result came from the cache, so this lists no buckets");
   if (Error error = explainTies(timeline->tasks, name, outs()))
     return fileError(stats, toString(std::move(error)));
   return Error::success();
@@ -47,12 +47,12 @@ Error runWhy(Tool &tool) {
       cl::Positional, cl::OneOrMore,
       cl::desc("<input, unless --stats is given> <symbol, mangled or not>"));
   cl::opt<std::string> stats("stats", cl::value_desc("file"),
-                             cl::desc("Explain the pieces of the link that wrote this"));
+                             cl::desc("Explain the buckets of the link that wrote this"));
   PlanFlags flags(partsToExplain);
-  tool.parseFlags("Prints the references or the ties that put a symbol in each piece.\n");
+  tool.parseFlags("Prints the references or the ties that put a symbol where it is.\n");
   if (words.size() != (stats.empty() ? 2 : 1))
     return makeError("give a module and a symbol, or --stats FILE and a symbol");
-  if (Error error = flags.check())
+  if (Error error = flags.check(tool.settings))
     return error;
   tool.beginWork(stats.empty() ? words[0] : stats);
   return stats.empty() ? explainModule(tool, flags, words[0], words[1])

@@ -1,8 +1,8 @@
 // kerf worker, which only kerf itself and its launchers run.
 
-#include "process/RealTool.h"
+#include "compile/TaskSteps.h"
+#include "steps/Batch.h"
 #include "tools/Tool.h"
-#include "worker/Batch.h"
 #include "worker/CodeGenerator.h"
 
 #include "llvm/Support/PrettyStackTrace.h"
@@ -27,7 +27,7 @@ void runWorker(StringRef folder) {
 
 Error runBatch(Tool &tool) {
   tool.beginWork(tool.rawArguments().front());
-  return serveBatch(tool.rawArguments().front(), {ownPath(), "worker"});
+  return serveBatch(tool.rawArguments().front(), prepareForErrands);
 }
 
 } // namespace kerf

@@ -2,6 +2,7 @@
 
 #include "support/OutputFiles.h"
 #include "support/Path.h"
+#include "target/Target.h"
 #include "target/amdgpu/ModulePasses.h"
 #include "target/nvptx/LocalCallees.h"
 #include "toolchain/PieceCompiler.h"
@@ -182,8 +183,7 @@ Error serve(Module &module, const CodegenOptions &options, const BackEndJob &job
 } // namespace
 
 Expected<std::string> serveOwnToolchain(StringRef folder) {
-  Record fields =
-      unpack(expectedToOptional(readFile(pathIn(folder, jobFile))).value_or("")).value_or(Record());
+  Record fields = unpack(contentsOf(pathIn(folder, jobFile))).value_or(Record());
   fields.resize(4);
   auto options = CodegenOptions::fromRecord(unpack(fields[0]).value_or(Record()));
   uint8_t code = 0;
@@ -200,7 +200,7 @@ Expected<std::string> serveOwnToolchain(StringRef folder) {
   SMDiagnostic problem;
   std::unique_ptr<Module> module = parseAssemblyFile(pathIn(folder, moduleFile), problem, context);
   if (!module)
-    return makeError("kerf has made a piece, and cannot read it: " + problem.getMessage());
+    return makeError("kerf has made a bucket, and cannot read it: " + problem.getMessage());
   if (Error error =
           serve(*module, *options,
                 {static_cast<BackEndJob::Code>(code), !fields[3].empty(), fields[1]}, folder))

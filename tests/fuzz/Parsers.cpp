@@ -2,14 +2,15 @@
 // It must run in a folder of its own: some of them read files, and it writes a few for them.
 
 #include "driver/DeviceFlags.h"
-#include "driver/Locator.h"
+#include "driver/Listing.h"
 #include "index/LayoutBuilder.h"
 #include "ir/NativeProgram.h"
-#include "jobs/Jobserver.h"
 #include "link/LinkInputs.h"
+#include "messages/Locator.h"
 #include "report/Formats.h"
 #include "report/LinkReport.h"
 #include "report/PlanJson.h"
+#include "steps/Jobserver.h"
 #include "support/Words.h"
 #include "sycl/cache/ImageCall.h"
 #include "sycl/esimd/TemplateArguments.h"
@@ -66,7 +67,7 @@ void readMessages(StringRef text) {
 
 void readLinkCommand(StringRef text) {
   std::vector<std::string> words = splitWords(text);
-  LinkInputs::survey(LinkCommand::parse(map_to_vector(words, std::mem_fn(&std::string::c_str))));
+  LinkInputs::survey(LinkCommand::parse(words));
 }
 
 void readLinkInput(StringRef contents) {
@@ -136,11 +137,11 @@ void readDriver(StringRef text) {
   Locator locator(map, text);
   for (const BackEndMessage &message : readBackEndMessages(text, text))
     locator.locate(message);
-  Expected<DriverPlan> plan = readDriverPlan(text, "scratch");
+  Expected<Listing> plan = readListing(text);
   if (!plan)
     return consumeError(plan.takeError());
   for (const Job &job : plan->jobs) {
-    if (!job.isForDevice() || !findObstacle(job).empty())
+    if (!job.isForDevice() || findObstacle(job))
       continue;
     afterFrontEnd(withAction(job, {"-emit-llvm"}, "out"));
   }

@@ -4,6 +4,7 @@ add_executable(kerf-unit-tests
   BucketsTest.cpp
   CacheTest.cpp
   ControlGroupsTest.cpp
+  ExecutorTest.cpp
   LibraryTest.cpp
   PlanTest.cpp
   SlotsTest.cpp SyclTest.cpp

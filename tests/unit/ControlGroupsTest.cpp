@@ -1,5 +1,5 @@
 #include "support/ControlGroups.h"
-#include "jobs/Memory.h"
+#include "steps/Memory.h"
 #include "support/Scratch.h"
 #include "support/Threads.h"
 

@@ -1,5 +1,4 @@
-#include "jobs/CommandSlots.h"
-#include "jobs/MachineSlots.h"
+#include "steps/MachineSlots.h"
 
 #include <gtest/gtest.h>
 #include <sched.h>
@@ -47,20 +46,6 @@ TEST(MachineSlots, ACommandThatKerfStartedIsCountedOnce) {
     EXPECT_TRUE(link->tryTake() && link->tryTake());
     EXPECT_FALSE(link->tryTake());
   });
-}
-
-TEST(CommandSlots, AJobComesBeforeAWorker) {
-  CommandSlots slots(2, nullptr);
-  slots.startJob(0);
-  ASSERT_TRUE(slots.tryTake());
-  EXPECT_FALSE(slots.tryTake());
-  std::thread job([&] { slots.startJob(1); });
-  while (!slots.areWanted())
-    std::this_thread::yield();
-  slots.giveBack();
-  EXPECT_FALSE(slots.tryTake());
-  job.join();
-  EXPECT_EQ(slots.sharers(), 2U);
 }
 
 } // namespace

@@ -1,13 +1,13 @@
 #include "sycl/cache/ImageTool.h"
 
+#include "support/Environment.h"
+#include "support/Files.h"
 #include "support/Path.h"
-#include "support/Scratch.h"
 #include "sycl/CompileIds.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/TargetParser/Host.h"
 
 #include <unistd.h>
@@ -17,28 +17,21 @@ using namespace llvm;
 namespace kerf::sycl {
 namespace {
 
-std::string variable(StringRef name) { return sys::Process::GetEnv(name).value_or(""); }
-
 /// Returns `path` and, if it is a folder, the paths of its entries.
 std::vector<std::string> withContents(StringRef path) {
-  std::vector<std::string> paths = {path.str()};
-  std::error_code code;
-  for (sys::fs::directory_iterator entry(path, code), end; entry != end && !code;
-       entry.increment(code))
-    paths.push_back(entry->path());
-  llvm::sort(paths);
+  std::vector<std::string> paths = listFolder(path);
+  paths.insert(paths.begin(), path.str());
   return paths;
 }
 
 /// Adds the folders through which the OpenCL loader finds its compiler, and this machine's CPU,
 /// which that compiler targets.
 bool addOpenClSetup(Key &key, StringRef program, const ImageCall &) {
-  SmallString<128> real;
-  std::ignore = sys::fs::real_path(program, real);
-  std::string prefix = sys::path::parent_path(sys::path::parent_path(real)).str();
+  std::string prefix = sys::path::parent_path(sys::path::parent_path(realPath(program))).str();
   for (const std::string &folder :
-       {variable("OCL_ICD_VENDORS"), variable("OPENCL_VENDOR_PATH"), prefix + "/etc/OpenCL/vendors",
-        std::string("/etc/OpenCL/vendors"), std::string("/etc/OpenCL/layers")})
+       {variable("OCL_ICD_VENDORS").str(), variable("OPENCL_VENDOR_PATH").str(),
+        prefix + "/etc/OpenCL/vendors", std::string("/etc/OpenCL/vendors"),
+        std::string("/etc/OpenCL/layers")})
     for (const std::string &path : withContents(folder))
       key.add(path).addInstalled(path);
 
@@ -75,24 +68,16 @@ constinit const ImageTool imageTools[] = {
 };
 
 bool environmentAsksForMore(ArrayRef<StringRef> prefixes) {
-  for (char **entry = environ; *entry; ++entry) {
-    StringRef name = StringRef(*entry).split('=').first;
-    if (any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); }) &&
-        asksForMore(name))
-      return true;
-  }
-  return false;
+  return any_of(variablesStartingWith(prefixes),
+                [](StringRef entry) { return asksForMore(entry.split('=').first); });
 }
 
 /// Such a variable means something else in another working folder.
 bool namesRelativePath(ArrayRef<StringRef> prefixes) {
   auto isRelative = [](StringRef path) { return !path.starts_with("/") && sys::fs::exists(path); };
-  for (char **entry = environ; *entry; ++entry)
-    if (StringRef text = *entry;
-        any_of(prefixes, [&](StringRef prefix) { return text.starts_with(prefix); }) &&
-        any_of(split(text.split('=').second, ':'), isRelative))
-      return true;
-  return false;
+  return any_of(variablesStartingWith(prefixes), [&](StringRef entry) {
+    return any_of(split(entry.split('=').second, ':'), isRelative);
+  });
 }
 
 } // namespace
@@ -116,7 +101,9 @@ std::optional<Key> keyOf(const ImageTool &tool, StringRef program, const ImageCa
   key.add(sys::path::extension(call.input)).add(sys::path::extension(call.output));
   auto hideIds = [&](std::string &image) {
     if (tool.translates)
-      hidden = {hideCompileIds(image), countHiddenIds(image)};
+      findCompileIds(image, hidden.ids);
+    maskCompileIds(hidden.ids, hiddenIdStart).hide(image);
+    hidden.count = hidden.ids.empty() ? 0 : StringRef(image).count(hiddenIdStart);
   };
   if (errorToBool(key.addFile(call.input, hideIds)) ||
       (tool.addSetup && !tool.addSetup(key, program, call)))
@@ -131,7 +118,7 @@ std::optional<std::vector<std::string>> dependenciesOf(ArrayRef<std::string> lib
     if (!sys::path::filename(library).starts_with("libintelocl"))
       continue;
     StringRef folder = sys::path::parent_path(library);
-    std::string settings = expectedToOptional(readFile((folder + "/cl.cfg").str())).value_or("");
+    std::string settings = contentsOf((folder + "/cl.cfg").str());
     for (StringRef line : split(settings, '\n')) {
       auto [name, value] = line.trim().split('=');
       bool isOff = value.trim().empty() || value.trim().equals_insensitive("false");

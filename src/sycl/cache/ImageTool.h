@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "cache/Key.h"
+#include "store/Key.h"
 #include "sycl/cache/ImageCall.h"
 
 namespace kerf::sycl {
@@ -22,6 +22,8 @@ struct ImageTool {
 
 /// Returns the tool whose name starts `fileName`, as in llvm-spirv-21, or null.
 const ImageTool *imageToolNamed(llvm::StringRef fileName);
+
+constexpr llvm::StringLiteral hiddenIdStart = "uid#";
 
 /// The compiles' ids that a key lacks, and how often they stand in the image.
 struct HiddenIds {

@@ -49,12 +49,9 @@ public:
     return all_equal(flags) ? "" : "its functions disagree on xnack or sramecc";
   }
 
-  Expected<std::vector<std::string>> join(ArrayRef<PieceObject> objects,
-                                          const JoinOptions &options) const override {
-    std::vector<std::string> merged(1);
-    if (Error error = mergeObjects(objects, options).moveInto(merged.front()))
-      return error;
-    return merged;
+  Expected<std::string> join(ArrayRef<PieceObject> objects,
+                             const JoinOptions &options) const override {
+    return mergeObjects(objects, options);
   }
 
   std::vector<std::string> linkArguments(const CodegenOptions &, StringRef) const override {

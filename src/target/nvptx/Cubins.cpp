@@ -74,14 +74,10 @@ public:
     return "";
   }
 
-  Expected<std::vector<std::string>> join(ArrayRef<PieceObject> objects,
-                                          const JoinOptions &options) const override {
-    std::vector<std::string> joined(1);
-    if (Error error = joinPtx(to_vector(map_range(objects, std::mem_fn(&PieceObject::bytes))),
-                              {options.localNames, places})
-                          .moveInto(joined.front()))
-      return error;
-    return joined;
+  Expected<std::string> join(ArrayRef<PieceObject> objects,
+                             const JoinOptions &options) const override {
+    return joinPtx(to_vector(map_range(objects, std::mem_fn(&PieceObject::bytes))),
+                   {options.localNames, places});
   }
 
   std::vector<std::string> linkArguments(const CodegenOptions &options,

@@ -1,0 +1,117 @@
+#include "compile/TaskSteps.h"
+
+#include "support/Demangle.h"
+#include "toolchain/PieceCompiler.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+/// The estimate is meant to be high. The request's size stands for debug info and data.
+uint64_t estimateMemory(uint64_t instructions, uint64_t requestBytes) {
+  return (uint64_t{64} << 20) + instructions * (8 << 10) + requestBytes * 32;
+}
+
+Expected<Record> runTask(const CompileOptions &options, const Record &record) {
+  std::optional<TaskRequest> request = TaskRequest::fromRecord(record);
+  if (!request)
+    return makeError("the request is damaged");
+  Expected<TaskResult> result = compilePiece(options.toolchain, options.codegen, *request);
+  if (!result)
+    return result.takeError();
+  if (!result->error.empty())
+    return makeError(options.quotesErrors ? result->error : "the code generator reports an error");
+  return std::move(*result).toRecord();
+}
+
+Error blame(const Timeline::Task &record, const std::string &problem) {
+  if (!record.functions)
+    return makeError("in the variables or the module's assembly: " + problem);
+  std::string readable = readableName(record.name);
+  return makeError("in function '" + record.name + "'" +
+                   (readable == record.name ? "" : " (" + readable + ")") +
+                   (record.functions > 1 ? " or one compiled with it: " : ": ") + problem);
+}
+
+Expected<TaskResult> toResult(Record record) {
+  if (std::optional<TaskResult> result = TaskResult::fromRecord(std::move(record)))
+    return std::move(*result);
+  return makeError("the result of a bucket is damaged");
+}
+
+} // namespace
+
+TaskSteps::TaskSteps(const CompileOptions &options, Cache &cache, bool areRepeatable)
+    : options(options), isCached(areRepeatable && cache.isEnabled()),
+      toolsKey(options.toolchain.key()),
+      toolsIdentity(isCached || options.mayTravel ? cache.digestOf(toolsKey) : ""),
+      explainer(cache, options, toolsIdentity),
+      setup(std::make_shared<std::string>(pack(
+          {pack(options.codegen.toRecord()), pack(options.toolchain.toRecord()), toolsIdentity}))) {
+  commonKey.add(buildIdentity()).addList(options.steering()).add(toolsIdentity);
+}
+
+StepGraph TaskSteps::answer(TaskRequest request, Timeline::Task record, const Renaming &renaming,
+                            Accept accept) const {
+  record.optimizes = optimizes(request.work);
+  StepGraph graph;
+  Step &step = graph.add({.task = std::move(record)});
+  step.instructions = step.task->instructions;
+  step.memory = estimateMemory(step.instructions, request.module.size());
+  step.action = [this](StepContext &context) -> Error {
+    const Step &own = context.step;
+    if (Error error = runTask(options, own.errand->request).moveInto(context.step.result.values))
+      return blame(*own.task, toString(std::move(error)));
+    return Error::success();
+  };
+  step.errand = {setup, std::move(request).toRecord()};
+  step.explainMiss = [this, &renaming](const Step &own) -> std::string {
+    if (!isCached)
+      return "the cache is off";
+    return explainer.explain(
+        own.task->name, *TaskRequest::fromRecord(own.errand->request), renaming,
+        TaskResult::fromRecord(own.result.values).value_or(TaskResult()).aspects);
+  };
+  if (isCached)
+    step.cache = {.hit = Counter::BucketHit,
+                  .keys = {Key(commonKey).addList(step.errand->request)},
+                  .choose = [this, instructions = step.instructions](Entry &entry) {
+                    return firstKeyIf(isWorthStoring(entry.values.front().size(), instructions) &&
+                                      toolsKey.isCurrent());
+                  }};
+
+  graph.then([accept = std::move(accept)](StepContext &context) {
+    Expected<TaskResult> result = toResult(std::move(context.previous.values));
+    return result ? accept(std::move(*result)) : result.takeError();
+  });
+  return graph;
+}
+
+Expected<TaskResult> TaskSteps::answerNow(TaskRequest request) const {
+  Expected<Record> record = runTask(options, std::move(request).toRecord());
+  return record ? toResult(std::move(*record)) : record.takeError();
+}
+
+Expected<ErrandRunner> prepareForErrands(StringRef setup) {
+  Record fields = unpack(setup).value_or(Record());
+  fields.resize(3);
+  auto codegen = CodegenOptions::fromRecord(unpack(fields[0]).value_or(Record()));
+  auto toolchain = Toolchain::fromRecord(unpack(fields[1]).value_or(Record()));
+  if (!codegen || !toolchain)
+    return makeError("the batch is damaged");
+  if (toolchain->isOwn())
+    toolchain = Toolchain::own();
+  Key tools = toolchain->key();
+  if (tools.digest() != fields[2])
+    return fileError(toolchain->job ? toolchain->clang : toolchain->lld.front(),
+                     "this machine lacks it, or has another one or other variables for it");
+  return [tools, options = CompileOptions{*codegen, *toolchain}](const Record &request) {
+    Expected<Record> result = runTask(options, request);
+    if (result && !tools.isCurrent())
+      result = makeError("a tool was replaced during the batch");
+    return result;
+  };
+}
+
+} // namespace kerf

@@ -1,0 +1,52 @@
+// The driver would run its jobs one after another. But each names its temporary files, and so they
+// make a graph:
+//
+//   clang for gfx90a -> lld --+
+//   clang for gfx942 -> lld --+-> bundler -> clang for the host
+
+#include "driver/ClangPlan.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+/// The first job that names a temporary file writes it, and the others read it.
+static Error findArtifacts(Step &step, StringRef folder, StringSet<> &written) {
+  StringRef previous;
+  for (StringRef word : step.job.words) {
+    bool isOutput = std::exchange(previous, word) == "-o" || word.starts_with("-output");
+    for (StringRef file : drop_begin(split(word, folder))) {
+      std::string path = (folder + file.split(",triple=").first.rtrim(',')).str();
+      bool isNew = written.insert(path).second;
+      // The old driver writes the source of a relocatable link's wrapper so.
+      if (isNew && !isOutput)
+        return decline(Counter::DriverFiles, "its driver writes a file that no job does");
+      if (!is_contained(step.out, path) && !is_contained(step.in, path))
+        (isNew ? step.out : step.in).push_back(path);
+    }
+  }
+  return Error::success();
+}
+
+Expected<StepGraph> planClang(const DriverCommand &command) {
+  Job given{command.words};
+  Expected<Listing> listing = given.isClang() ? Listing{{given}} : listJobs(command);
+  if (!listing)
+    return listing.takeError();
+  StepGraph graph;
+  graph.add({.result = {{.out = listing->out, .err = listing->err}}});
+  StringSet<> written;
+  for (Job &job : listing->jobs) {
+    Step &step = graph.add({.name = job.isClang() ? "host" : job.name().str()});
+    step.job = std::move(job);
+    if (Error error = findArtifacts(step, command.scratch.folder(), written))
+      return error;
+  }
+  if (none_of(graph, [](const Step &step) { return step.job.isForDevice(); }))
+    return decline(Counter::NoDeviceCode, "its driver has no job for an AMD GPU");
+  return graph;
+}
+
+} // namespace kerf

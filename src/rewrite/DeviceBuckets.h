@@ -1,0 +1,13 @@
+#pragma once
+
+#include "rewrite/Surroundings.h"
+#include "steps/Step.h"
+#include "support/Error.h"
+
+namespace kerf {
+
+/// Replaces each device job by steps that give the same output and messages. The front end runs
+/// once, and the optimizer and the back end in cached buckets.
+Error compileInBuckets(StepGraph &graph, const Surroundings &surroundings);
+
+} // namespace kerf

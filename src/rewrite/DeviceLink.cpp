@@ -1,0 +1,186 @@
+// One run of lld becomes these steps. Those in brackets are one entry of the cache.
+//
+//   identify the toolchain -> [ lld resolves, beside a probe -> buckets -> lld links ] -> output
+
+#include "rewrite/DeviceLink.h"
+
+#include "compile/Compilation.h"
+#include "link/LinkToolchain.h"
+#include "link/LldRuns.h"
+#include "link/MostlyData.h"
+#include "target/amdgpu/CodeObjects.h"
+#include "toolchain/Probe.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+using ArgumentKind = LinkCommand::Argument::Kind;
+
+/// Returns a hash of the arguments, and of the bytes that the survey read.
+std::string digestOf(const LinkCommand &command, const LinkInputs &inputs) {
+  Key key("inputs");
+  for (auto [argument, source] : zip_equal(command.arguments, inputs.sources)) {
+    // Compilers give their inputs random names.
+    bool isLocation =
+        argument.kind == ArgumentKind::Input || argument.kind == ArgumentKind::SearchPath;
+    if (argument.kind != ArgumentKind::Neutral && (!isLocation || inputs.namesMatter))
+      key.addList(argument.words);
+    for (const LinkInputs::File &file : source.files)
+      key.add(file.contents);
+  }
+  return key.digest();
+}
+
+class DeviceLink {
+public:
+  DeviceLink(const LinkCommand &command, const LinkInputs &inputs, std::vector<std::string> lld,
+             const Surroundings &surroundings)
+      : command(command), inputs(inputs), lld(std::move(lld)), surroundings(surroundings),
+        compilation(CompileOptions::from(surroundings.settings), createAMDGPUBackEnd(),
+                    createLinkBucketing(), surroundings.cache),
+        options(compilation.options), name(inputs.nameOfModule(command)) {}
+
+  StepGraph plan();
+
+private:
+  Error prepare();
+  StepGraph linkOrReplay();
+  Expected<StepGraph> linkAnew();
+  Error resolve(Result &own);
+  Error read();
+  Error link(Result &own);
+  Error deliver(StepContext &context) const;
+
+  const LinkCommand &command;
+  const LinkInputs &inputs;
+  std::vector<std::string> lld;
+  Surroundings surroundings;
+  Compilation compilation;
+  CompileOptions &options;
+  std::string name, digest;
+  /// This says why the whole module is optimized, if that is against the user's wish.
+  std::string note;
+  std::unique_ptr<Scratch> scratch;
+  std::optional<LldRuns> runs;
+};
+
+StepGraph DeviceLink::plan() {
+  StepGraph graph;
+  graph.then("probe", [this](StepContext &) { return prepare(); });
+  graph.then([this](StepContext &) { return linkOrReplay(); });
+  graph.then([this](StepContext &context) { return deliver(context); });
+  return graph;
+}
+
+Error DeviceLink::prepare() {
+  Refusal refusal{Counter::LinkOption, command.obstacle};
+  refusal.add(Counter::LinkInput, inputs.obstacle);
+  if (!inputs.hasDeviceBitcode)
+    refusal.add(Counter::NoDeviceCode, "it has no bitcode to compile");
+  if (inputs.triple.empty())
+    refusal.add(Counter::LinkInput,
+                "its bitcode is damaged, or for a target that kerf does not know: " + name);
+  if (refusal)
+    return decline(refusal);
+
+  const Settings &settings = surroundings.settings;
+  options.codegen = command.codegen;
+  options.codegen.triple = inputs.triple;
+  // After an error lld does the link and says it in its own words, which is enough for most users.
+  options.quotesErrors = settings.explains;
+  options.optimizesWhole = settings.optimizesWhole || command.codegen.optimizerLevel == 0;
+  if (!command.optionForOptimizer.empty() && !std::exchange(options.optimizesWhole, true))
+    note = "kerf: note: optimizing the whole module, as '" + command.optionForOptimizer +
+           "' needs lld's own optimizer\n";
+  return findLinkToolchain({.lld = lld, .optimizerOptions = command.optimizerOptions}, settings,
+                           surroundings.cache)
+      .moveInto(options.toolchain);
+}
+
+StepGraph DeviceLink::linkOrReplay() {
+  digest = digestOf(command, inputs);
+  Step step{.action = [this](StepContext &) { return linkAnew(); }};
+  Key key = options.toolchain.key();
+  key.add("link").add(buildIdentity()).add(options.optimizesWhole ? "whole" : "");
+  key.add(utostr(options.bucketSize)).add(digest).add(note);
+  auto choose = [this](Entry &entry) {
+    return firstKeyIf(inputs.areUntouched() &&
+                      options.toolchain.obstacleToStandIns != failedTrial &&
+                      isWorthStoring(entry.values.front().size(), compilation.instructions));
+  };
+  if (!command.hasSideOutputs)
+    step.cache = {.hit = Counter::CommandHit, .keys = {key}, .choose = choose};
+  return {step};
+}
+
+Expected<StepGraph> DeviceLink::linkAnew() {
+  if (Error error = Scratch::create().moveInto(scratch))
+    return error;
+  runs.emplace(command, inputs, lld, *scratch);
+  StepGraph graph;
+  graph.add({.name = "resolve",
+             .action = [this](StepContext &context) { return resolve(context.step.result); }});
+  // The first link with a toolchain waits about as long for its probe as for the inputs.
+  graph.add({.action = [this](StepContext &) {
+    return probeToolchain(options.toolchain, options.codegen, surroundings.cache);
+  }});
+  graph.then("read", [this](StepContext &) { return read(); });
+  compilation.addSteps(graph, name);
+  graph.then("link", [this](StepContext &context) { return link(context.step.result); });
+  return graph;
+}
+
+Error DeviceLink::resolve(Result &own) {
+  if (Error error = refuseMostlyData(inputs, surroundings.journal))
+    return error;
+  Error error = runs->resolve(options.toolchain.dumpsText, compilation.visibilities);
+  if (runs->result.status != 0)
+    own = runs->result;
+  return error;
+}
+
+Error DeviceLink::read() {
+  if (Error error =
+          compilation.read({runs->module, name}, std::exchange(runs->text, ""), {.isLinked = true}))
+    return error;
+  return refuseMostlyData(compilation.index());
+}
+
+Error DeviceLink::link(Result &own) {
+  for (const std::string &warning : compilation.result.warnings)
+    runs->warn(warning);
+  if (Error error = runs->link(std::move(compilation.result.object)))
+    return error;
+  own = std::move(runs->result);
+  own.err.insert(0, note + compilation.note());
+  // lld opened the files later than the survey did. A second survey shows that it found the same
+  // bytes, and the files' identities show that they were not changed and changed back.
+  if (own.status == 0 && digestOf(command, LinkInputs::survey(command)) != digest)
+    return decline(Counter::LinkInput, "an input changed during the link");
+  return Error::success();
+}
+
+/// lld opens and overwrites its side files, but renames its output into place.
+Error DeviceLink::deliver(StepContext &context) const {
+  if (runs)
+    for (const auto &[path, contents] : runs->sideFiles)
+      if (Error error = context.outputs.write(path, contents, OutputFiles::Existing::Overwrite))
+        return error;
+  return context.outputs.write(command.output, context.previous.values.front(),
+                               OutputFiles::Existing::ReplaceLink);
+}
+
+} // namespace
+
+Step linkInBuckets(const LinkCommand &command, const LinkInputs &inputs,
+                   std::vector<std::string> lld, const Surroundings &surroundings) {
+  auto link = std::make_shared<DeviceLink>(command, inputs, std::move(lld), surroundings);
+  return {.action = [link](StepContext &) { return link->plan(); },
+          .architecture = command.codegen.cpu};
+}
+
+} // namespace kerf

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "support/Error.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace kerf {
+
+// A kerf sets these variables for the kerfs that its programs may start.
+
+/// This is the id that all processes of one command share.
+constexpr char commandVariable[] = "KERF_COMMAND";
+/// The program runs in a slot that is counted already.
+constexpr char slotVariable[] = "KERF_HAS_SLOT";
+/// A SYCL link runs the program. If the drop-ins are to work ahead, this is a folder for that.
+constexpr char syclLinkVariable[] = "KERF_SYCL_LINK";
+
+/// A real tool, which the user may have named.
+struct NamedTool {
+  llvm::StringRef variable;
+  /// This is empty if the user has not.
+  std::string program;
+};
+
+/// All that the user, or a calling kerf, has set. A command's flags may then change it.
+struct Settings {
+  /// The cache is off if this is empty.
+  std::string cacheFolder;
+  uint64_t cacheSize = uint64_t{5} << 30;
+  /// If this is 0, there is a thread for each core that this process may use.
+  unsigned threads = 0;
+  /// If this is 0, the steps may use the memory that is available.
+  uint64_t memory = 0;
+  std::string launcher, workFolder;
+  std::string statsFile, traceFile;
+  /// The command is to say why each bucket missed the cache.
+  bool explains = false;
+  bool optimizesWhole = false;
+  bool isSupervised = true;
+  std::optional<uint64_t> bucketSize;
+  /// This says whether the user wants balanced SYCL images.
+  std::optional<bool> balancesImages;
+  /// These programs, with colons between, only add flags to a compiler.
+  std::string wrappers;
+  /// This maps a variable such as KERF_LLD to its value.
+  llvm::StringMap<std::string> tools;
+
+  std::string commandId;
+  bool hasSlot = false;
+  std::optional<std::string> syclLinkFolder;
+
+  /// This says what is wrong with the first bad value, if there is one. A command that is only
+  /// passed on does not mind.
+  std::string problem;
+
+  /// This works before static constructors have run.
+  static Settings read();
+  Error check() const { return problem.empty() ? Error::success() : makeError(problem); }
+  NamedTool tool(llvm::StringRef name) const { return {name, tools.lookup(name)}; }
+};
+
+/// Takes bytes, or a number with K, M, G or T. An error speaks of `name`.
+Expected<uint64_t> parseSize(llvm::StringRef text, llvm::StringRef name);
+
+} // namespace kerf

@@ -1,0 +1,57 @@
+#include "steps/CachedSteps.h"
+
+#include "support/Files.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static void forEachText(Entry &entry, function_ref<void(std::string &)> visit) {
+  visit(entry.out);
+  visit(entry.err);
+  for_each(entry.values, visit);
+}
+
+Expected<std::vector<bool>> replayFromCache(ArrayRef<Step *> steps, const Cache &cache) {
+  std::vector<Key> keys;
+  for (Step *step : steps)
+    append_range(keys, step->cache->keys);
+  std::vector<std::optional<Entry>> entries = cache.loadAll(keys);
+
+  std::vector<bool> hits;
+  auto first = entries.begin();
+  for (Step *step : steps) {
+    const CachePolicy &policy = *step->cache;
+    auto end = first + std::ssize(policy.keys);
+    auto found = std::find_if(std::exchange(first, end), end, [&](const auto &entry) {
+      return entry && (policy.files.empty() || entry->values.size() == policy.files.size());
+    });
+    hits.push_back(found != end);
+    if (found == end)
+      continue;
+    Entry &entry = **found;
+    forEachText(entry, [&](std::string &bytes) { policy.masks.restore(bytes); });
+    for (auto [path, contents] : zip(policy.files, entry.values))
+      if (Error error = writeFile(path, contents))
+        return error;
+    static_cast<Entry &>(step->result) = std::move(entry);
+  }
+  return hits;
+}
+
+void storeInCache(Step &step, Cache &cache) {
+  if (!step.cache || !step.result.isRepeatable || !cache.isEnabled())
+    return;
+  const CachePolicy &policy = *step.cache;
+  Entry entry = step.result;
+  if (!policy.files.empty())
+    entry.values.clear();
+  for (const std::string &path : policy.files)
+    if (errorToBool(readFile(path).moveInto(entry.values.emplace_back())))
+      return;
+  forEachText(entry, [&](std::string &bytes) { policy.masks.hide(bytes); });
+  if (std::optional<size_t> place = policy.choose ? policy.choose(entry) : 0)
+    cache.store(policy.keys[*place], entry);
+}
+
+} // namespace kerf

@@ -1,0 +1,102 @@
+// An entry's record has what it printed, its dependencies, their fingerprint, and then its values.
+
+#include "store/Cache.h"
+
+#include "store/Eviction.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+constexpr size_t fixedFields = 4;
+
+Cache::Cache(const Settings &settings, const Journal &journal) : sizeLimit(settings.cacheSize) {
+  if (settings.cacheFolder.empty())
+    return;
+  local.emplace(settings.cacheFolder + "/v1", journal);
+  fingerprints.emplace(local->folder + "/fingerprints", journal);
+}
+
+/// Each machine reads the files once, and remembers the result for as long as they stay the same.
+std::string Cache::fingerprintOf(ArrayRef<std::string> paths) const {
+  constexpr uint64_t mostRemembered = 4096;
+  if (!isEnabled() || paths.empty())
+    return fingerprint(paths);
+  std::string identity = localIdentity(paths);
+  if (std::optional<Record> known = fingerprints->get(identity).front();
+      known && known->size() == 1)
+    return known->front();
+  std::string contents = fingerprint(paths);
+  if (localIdentity(paths) == identity) {
+    fingerprints->put(identity, {contents});
+    keepFewerThan(fingerprints->folder, mostRemembered);
+  }
+  return contents;
+}
+
+std::string Cache::digestOf(const Key &key) const {
+  return key.digest([&](ArrayRef<std::string> paths) { return fingerprintOf(paths); });
+}
+
+/// Finds the entry whose dependencies match this machine's. One that was made with other libraries
+/// is left in place, since another machine may have those. The hash of this machine's versions is
+/// added to `key`, which then leads to this machine's own entry.
+std::optional<Entry> Cache::follow(Key &key, std::optional<Record> record) const {
+  for (; record && record->size() >= fixedFields; record = local->get(digestOf(key)).front()) {
+    Record &fields = *record;
+    Entry entry{
+        .out = fields[0], .err = fields[1], .dependencies = unpack(fields[2]).value_or(Record())};
+    std::string contents = fingerprintOf(entry.dependencies);
+    if (contents == fields[3]) {
+      std::move(fields.begin() + fixedFields, fields.end(), std::back_inserter(entry.values));
+      return entry;
+    }
+    key.addList(entry.dependencies).add(contents);
+  }
+  return std::nullopt;
+}
+
+std::vector<std::optional<Entry>> Cache::loadAll(ArrayRef<Key> keys) const {
+  std::vector<std::optional<Entry>> entries(keys.size());
+  if (!isEnabled())
+    return entries;
+  std::vector<std::string> digests;
+  for (const Key &key : keys)
+    digests.push_back(digestOf(key));
+  for (auto [first, record, entry] : zip_equal(keys, local->get(digests), entries)) {
+    Key key = first;
+    entry = follow(key, std::move(record));
+  }
+  return entries;
+}
+
+void Cache::store(Key key, const Entry &entry) {
+  if (!isEnabled() || follow(key, local->get(digestOf(key)).front()))
+    return;
+  Record record = {entry.out, entry.err, pack(entry.dependencies),
+                   fingerprintOf(entry.dependencies)};
+  append_range(record, entry.values);
+  // The fingerprint is taken after the run, and must be of the files that the run has used.
+  if (none_of(entry.dependencies, [&](StringRef path) { return key.isOlderThan(path); }))
+    storeNote(key, record);
+}
+
+Record Cache::loadNote(const Key &key) const {
+  return isEnabled() ? local->get(digestOf(key)).front().value_or(Record()) : Record();
+}
+
+void Cache::storeNote(const Key &key, const Record &record) {
+  if (!isEnabled())
+    return;
+  if (std::string digest = digestOf(key); key.isCurrent())
+    local->put(digest, record);
+}
+
+void Cache::trim() {
+  if (isEnabled())
+    local->trim(sizeLimit);
+}
+
+Error Cache::clear() { return joinErrors(local->clear(), fingerprints->clear()); }
+
+} // namespace kerf

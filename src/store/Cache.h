@@ -1,0 +1,64 @@
+#pragma once
+
+#include "settings/Settings.h"
+#include "store/FolderStore.h"
+#include "store/Key.h"
+#include "support/Journal.h"
+#include "support/Record.h"
+
+namespace kerf {
+
+/// What a step has made, as far as it can be kept.
+struct Entry {
+  /// These are the contents of the step's files, or values that stay in memory. An entry names no
+  /// path to write to.
+  Record values;
+  /// The step has printed these.
+  std::string out, err;
+  /// The step turned out to read these installed files, such as its program's libraries.
+  std::vector<std::string> dependencies;
+};
+
+/// Finds entries by their keys. Any thread may use it.
+class Cache {
+public:
+  /// Makes a cache that is off.
+  Cache() = default;
+  Cache(const Settings &settings, const Journal &journal);
+
+  bool isEnabled() const { return local.has_value(); }
+  /// The cache must be on.
+  const std::string &folder() const { return local->folder; }
+
+  std::string digestOf(const Key &key) const;
+  /// Gives an entry only if its dependencies still have the same contents on this machine.
+  std::vector<std::optional<Entry>> loadAll(llvm::ArrayRef<Key> keys) const;
+  std::optional<Entry> load(const Key &key) const { return std::move(loadAll(key).front()); }
+  /// Stores `entry`, unless one of its dependencies or a file in `key` has changed meanwhile.
+  void store(Key key, const Entry &entry);
+
+  /// A note is a record that kerf keeps for itself, and that may be replaced.
+  Record loadNote(const Key &key) const;
+  void storeNote(const Key &key, const Record &record);
+
+  /// If anything was stored, evicts the least recently used entries until the limit is met.
+  void trim();
+  Error clear();
+
+private:
+  std::string fingerprintOf(llvm::ArrayRef<std::string> paths) const;
+  std::optional<Entry> follow(Key &key, std::optional<Record> record) const;
+
+  std::optional<FolderStore> local;
+  /// This maps the identities of a tool's files on one machine to a hash of their contents.
+  mutable std::optional<FolderStore> fingerprints;
+  uint64_t sizeLimit = 0;
+};
+
+/// Returns false for a result that is nearly all data, which takes longer to hash and to store than
+/// to make again.
+inline bool isWorthStoring(uint64_t bytes, uint64_t instructions) {
+  return bytes <= (uint64_t{16} << 20) + 1000 * instructions;
+}
+
+} // namespace kerf
