@@ -100,8 +100,9 @@ Expected<ErrandRunner> prepareForErrands(StringRef setup) {
   auto toolchain = Toolchain::fromRecord(unpack(fields[1]).value_or(Record()));
   if (!codegen || !toolchain)
     return makeError("the batch is damaged");
+  // kerf may have another path here, and what the probe has found still holds.
   if (toolchain->isOwn())
-    toolchain = Toolchain::own();
+    toolchain->lld = Toolchain::own().lld;
   Key tools = toolchain->key();
   if (tools.digest() != fields[2])
     return fileError(toolchain->job ? toolchain->clang : toolchain->lld.front(),
