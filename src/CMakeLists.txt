@@ -30,7 +30,6 @@ add_library(kerf-library STATIC
   index/Assembly.cpp
   index/Completeness.cpp
   index/Constraints.cpp
-  index/CycleOrder.cpp
   index/EmissionOrder.cpp
   index/Graph.cpp
   index/Index.cpp
@@ -38,19 +37,13 @@ add_library(kerf-library STATIC
   index/LayoutBuilder.cpp
   index/Program.cpp
   index/Reason.cpp
-  index/ShownVariables.cpp
   ir/Body.cpp
-  ir/CodeSize.cpp
-  ir/Extract.cpp
   ir/Indexer.cpp
   ir/NativeProgram.cpp
-  ir/Nesting.cpp
   ir/Passes.cpp
   ir/PieceExtractor.cpp
   ir/PieceMetadata.cpp
-  ir/PrintfBuffer.cpp
   ir/Readers.cpp
-  ir/Reads.cpp
   ir/References.cpp
   ir/Source.cpp
   ir/SymbolMap.cpp
@@ -59,18 +52,14 @@ add_library(kerf-library STATIC
   link/LinkInputs.cpp
   link/LinkToolchain.cpp
   link/LldRuns.cpp
-  link/MostlyData.cpp
-  link/RealLld.cpp
   link/Visibility.cpp
   messages/Locator.cpp
   messages/Messages.cpp
   messages/SourceMap.cpp
   messages/Verdicts.cpp
-  plan/Balance.cpp
   plan/Buckets.cpp
   plan/CallGraph.cpp
   plan/Clusters.cpp
-  plan/Escapes.cpp
   plan/GroupLayout.cpp
   plan/Groups.cpp
   plan/Images.cpp
@@ -79,10 +68,8 @@ add_library(kerf-library STATIC
   plan/Parts.cpp
   plan/Placement.cpp
   plan/Plan.cpp
-  plan/Promotion.cpp
   plan/Search.cpp
   plan/SharedCallees.cpp
-  plan/SourceBuckets.cpp
   plan/Stages.cpp
   plan/UnitLayout.cpp
   plan/Units.cpp
@@ -93,7 +80,6 @@ add_library(kerf-library STATIC
   process/Supervisor.cpp
   report/BuildReport.cpp
   report/Formats.cpp
-  report/LinkReport.cpp
   report/LlvmReports.cpp
   report/PlanJson.cpp
   report/SplitReport.cpp
@@ -115,7 +101,6 @@ add_library(kerf-library STATIC
   steps/Jobserver.cpp
   steps/Launcher.cpp
   steps/MachineSlots.cpp
-  steps/Memory.cpp
   steps/StagedOutputs.cpp
   steps/StatsFile.cpp
   steps/Step.cpp
@@ -146,7 +131,6 @@ add_library(kerf-library STATIC
   sycl/Balance.cpp
   sycl/Categories.cpp
   sycl/CleanUp.cpp
-  sycl/CompileIds.cpp
   sycl/Contents.cpp
   sycl/DefaultValue.cpp
   sycl/DeviceLibraries.cpp
@@ -174,10 +158,7 @@ add_library(kerf-library STATIC
   sycl/esimd/Inlining.cpp
   sycl/esimd/Instructions.cpp
   sycl/esimd/InvokeSimd.cpp
-  sycl/esimd/Lower.cpp
   sycl/esimd/SharedMemory.cpp
-  sycl/esimd/Signatures.cpp
-  sycl/esimd/TemplateArguments.cpp
   sycl/esimd/VectorArguments.cpp
   target/BackEnd.cpp
   target/CodegenOptions.cpp
@@ -194,14 +175,11 @@ add_library(kerf-library STATIC
   target/nvptx/JoinPtx.cpp
   target/nvptx/LocalCallees.cpp
   target/nvptx/Ptx.cpp
-  target/nvptx/Rules.cpp
   text/CallArguments.cpp
-  text/CopiedLiterals.cpp
   text/DebugNodes.cpp
   text/PieceNames.cpp
   text/PieceText.cpp
   text/PieceWriter.cpp
-  text/SharedTypeNodes.cpp
   text/TextGlobal.cpp
   text/TextIndexer.cpp
   text/TextModule.cpp
@@ -217,7 +195,6 @@ add_library(kerf-library STATIC
   toolchain/CalleeFacts.cpp
   toolchain/ClangJob.cpp
   toolchain/Gauges.cpp
-  toolchain/KernelIds.cpp
   toolchain/PieceCompiler.cpp
   toolchain/Probe.cpp
   toolchain/ReadModule.cpp
@@ -255,7 +232,6 @@ add_executable(kerf
   tools/PlanFlags.cpp
   tools/ReportCommand.cpp
   tools/Run.cpp
-  tools/SearchFlags.cpp
   tools/SplitCommand.cpp
   tools/SyclFlags.cpp
   tools/SyclPostLink.cpp

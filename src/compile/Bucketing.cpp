@@ -1,7 +1,7 @@
 #include "compile/Bucketing.h"
 
+#include "plan/Buckets.h"
 #include "plan/LinkGroups.h"
-#include "plan/SourceBuckets.h"
 
 using namespace llvm;
 

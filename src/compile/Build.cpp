@@ -2,8 +2,6 @@
 
 #include "toolchain/ReadModule.h"
 
-#include <unistd.h>
-
 using namespace llvm;
 
 namespace kerf {

@@ -4,8 +4,6 @@
 #include "support/Descriptors.h"
 #include "toolchain/ReadModule.h"
 
-#include <unistd.h>
-
 using namespace llvm;
 
 namespace kerf {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "index/Index.h"
+#include "index/Layout.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -25,5 +26,9 @@ Visits walkCallGraph(const Index &index);
 /// The names that LLVM's `Mangler` gives to unnamed symbols, or none if all of those are local. It
 /// numbers them as it first meets them, so each piece of a split would start again from 1.
 llvm::DenseMap<SymbolId, std::string> nameUnnamedSymbols(const Index &index);
+
+/// Sets `PieceLayout::enteredFirst` where the back end would otherwise compile the functions of a
+/// call cycle in another order than it does in the whole module.
+void keepCycleOrder(Layout &layout, const Index &index);
 
 } // namespace kerf

@@ -1,7 +1,5 @@
 #include "index/Layout.h"
 
-#include "llvm/ADT/Twine.h"
-
 using namespace llvm;
 
 namespace kerf {

@@ -1,12 +1,16 @@
 #include "ir/NativeProgram.h"
 
-#include "ir/Extract.h"
-#include "ir/Nesting.h"
+#include "ir/PieceExtractor.h"
 #include "ir/Readers.h"
 #include "support/Limits.h"
 #include "support/Threads.h"
 
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 
 #include <set>
@@ -16,6 +20,88 @@
 using namespace llvm;
 
 namespace kerf {
+namespace {
+
+/// Checks that types and constants are nested no deeper than `maxNesting`. It measures each only
+/// once.
+class NestingCheck {
+public:
+  /// Checks everything in the module except the functions' bodies.
+  bool accepts(const Module &module);
+  bool accepts(const Function &function);
+
+private:
+  /// These return a nesting depth. They stop measuring, and return more than `room`, once it
+  /// exceeds `room`.
+  unsigned heightOf(const Type &type, unsigned room);
+  unsigned heightOf(const Constant &constant, unsigned room);
+  template <class Node, class Range> unsigned measure(const Node &node, Range inner, unsigned room);
+  bool accepts(const Type &type);
+  bool accepts(const Value &value);
+
+  DenseMap<const void *, unsigned> heights;
+};
+
+template <class Node, class Range>
+unsigned NestingCheck::measure(const Node &node, Range inner, unsigned room) {
+  if (auto known = heights.find(&node); known != heights.end())
+    return known->second;
+  if (room == 0)
+    return 1;
+  unsigned height = 1;
+  for (const auto *part : inner) {
+    height = std::max(height, 1 + heightOf(*part, room - 1));
+    if (height > room)
+      return height;
+  }
+  return heights[&node] = height;
+}
+
+unsigned NestingCheck::heightOf(const Type &type, unsigned room) {
+  return type.getNumContainedTypes() ? measure(type, type.subtypes(), room) : 0;
+}
+
+unsigned NestingCheck::heightOf(const Constant &constant, unsigned room) {
+  auto asConstant = [](const Use &operand) { return cast<Constant>(operand.get()); };
+  return isa<ConstantAggregate, ConstantExpr>(constant)
+             ? measure(constant, map_range(constant.operands(), asConstant), room)
+             : 0;
+}
+
+bool NestingCheck::accepts(const Type &type) { return heightOf(type, maxNesting) <= maxNesting; }
+
+bool NestingCheck::accepts(const Value &value) {
+  auto *constant = dyn_cast<Constant>(&value);
+  return accepts(*value.getType()) && (!constant || heightOf(*constant, maxNesting) <= maxNesting);
+}
+
+bool NestingCheck::accepts(const Module &module) {
+  return all_of(module.getIdentifiedStructTypes(),
+                [&](const Type *type) { return accepts(*type); }) &&
+         all_of(module.global_values(), [&](const GlobalValue &global) {
+           return accepts(*global.getValueType()) &&
+                  all_of(global.operand_values(),
+                         [&](const Value *operand) { return !operand || accepts(*operand); });
+         });
+}
+
+bool NestingCheck::accepts(const Function &function) {
+  for (const Instruction &instruction : instructions(function)) {
+    const Type *type = instruction.getType();
+    if (auto *allocation = dyn_cast<AllocaInst>(&instruction))
+      type = allocation->getAllocatedType();
+    else if (auto *address = dyn_cast<GetElementPtrInst>(&instruction))
+      type = address->getSourceElementType();
+    if (!accepts(*type))
+      return false;
+    for (const Value *operand : instruction.operand_values())
+      if (isa_and_nonnull<Constant>(operand) && !accepts(*operand))
+        return false;
+  }
+  return true;
+}
+
+} // namespace
 
 /// No two functions may have one subprogram, which a thread can verify only within its share. Those
 /// whose subprograms look alike, as clones' do, are read into one workspace and compared there.

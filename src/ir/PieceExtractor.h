@@ -1,6 +1,7 @@
 #pragma once
 
 #include "index/Program.h"
+#include "ir/NativeProgram.h"
 #include "ir/PieceMetadata.h"
 #include "ir/SymbolMap.h"
 
@@ -52,5 +53,14 @@ private:
   std::vector<Loan> loans;
   std::vector<std::pair<llvm::Use *, llvm::Value *>> originalOperands;
 };
+
+/// It is called from several threads at once. The piece's bodies and metadata are on loan from the
+/// input: they must not be changed, unless a member is `editable`, and the piece is gone when the
+/// call returns.
+using ModuleVisitor = llvm::function_ref<Error(size_t number, PieceExtractor &piece)>;
+
+/// Builds every piece of `layout`, in parallel, and stops at the first error.
+Error extractPieces(NativeProgram &program, const Layout &layout, DebugInfo debugInfo,
+                    ModuleVisitor visit);
 
 } // namespace kerf

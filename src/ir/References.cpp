@@ -1,18 +1,76 @@
 #include "ir/References.h"
 
-#include "ir/Reads.h"
-
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Intrinsics.h"
+
+#include <cstdint>
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
+
+// The way that code reads a global decides whether the back end can use the global's value.
+
+enum class Read : uint8_t {
+  /// The address is only written through, compared, or handed to another function.
+  None,
+  /// Memory is read at an offset that is computed as the code runs.
+  Indexed,
+  /// Memory may be read at an offset that is known when the code is compiled.
+  Fixed,
+};
+
+bool readsThrough(const Use &use) {
+  const User *user = use.getUser();
+  // An address that is stored to the stack counts as read, because value numbering can find it
+  // again.
+  if (auto *store = dyn_cast<StoreInst>(user))
+    return use == store->getValueOperand() &&
+           isa<AllocaInst>(store->getPointerOperand()->stripInBoundsOffsets());
+  // The back end expands intrinsics, memcmp and printf, but never looks into a callee that has a
+  // body.
+  if (auto *call = dyn_cast<CallBase>(user)) {
+    const Function *callee = call->getCalledFunction();
+    return callee && callee->isDeclaration();
+  }
+  return isa<LoadInst>(user);
+}
+
+/// Follows an address from `use` to the most revealing read that its function may make through it.
+Read findRead(const Use &use) {
+  Read found = Read::None;
+  SmallVector<std::pair<const Use *, Read>, 8> work = {{&use, Read::Fixed}};
+  SmallDenseSet<std::pair<const User *, Read>, 8> seen;
+  while (!work.empty() && found != Read::Fixed) {
+    auto [at, read] = work.pop_back_val();
+    const User *user = at->getUser();
+    if (readsThrough(*at))
+      found = read;
+    if (auto *address = dyn_cast<GetElementPtrInst>(user);
+        address && !address->hasAllConstantIndices())
+      read = Read::Indexed;
+    if (isa<GetElementPtrInst, CastInst, SelectInst, PHINode, FreezeInst>(user) &&
+        seen.insert({user, read}).second)
+      for (const Use &next : user->uses())
+        work.emplace_back(&next, read);
+  }
+  return found;
+}
+
+/// Returns whether the instruction compiles to the same code whatever sizes and values the module's
+/// variables have.
+bool isBlindToVariables(const Instruction &instruction) {
+  if (auto *store = dyn_cast<StoreInst>(&instruction))
+    return isa<Constant>(store->getPointerOperand());
+  return !isa<CallBase>(instruction) && !instruction.mayReadOrWriteMemory();
+}
 
 /// Fills in what one symbol refers to.
 class SymbolScanner {

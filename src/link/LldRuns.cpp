@@ -6,7 +6,7 @@
 
 #include "link/LldRuns.h"
 
-#include "link/RealLld.h"
+#include "link/LinkToolchain.h"
 #include "link/Visibility.h"
 #include "support/Descriptors.h"
 #include "support/Words.h"

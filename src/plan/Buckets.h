@@ -33,4 +33,9 @@ void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes);
 /// the callable functions before the units that need their maxima.
 std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketSizes sizes);
 
+/// Joins the groups of an unoptimized module into buckets of about `size` instructions, counted as
+/// they will be after inlining. With `mayGrow` the buckets are made larger, or one, as far as
+/// their copies would cost more than they gain.
+void packUnoptimized(const Index &index, Grouping &grouping, uint64_t size, bool mayGrow);
+
 } // namespace kerf

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "index/Graph.h"
+#include "index/Layout.h"
 #include "kerf/Options.h"
 #include "plan/PartTies.h"
+#include "target/Target.h"
 
 namespace kerf {
 
@@ -26,5 +28,9 @@ CallGraph buildCallGraph(const Index &index, llvm::ArrayRef<Weight> weights, con
 
 /// Whether LLVM's AMDGPU splitter makes this local symbol external.
 bool isExternalizedByLlvm(const Index &index, SymbolId id, const LinkOptions &options);
+
+/// Sets `Member::escapes` on the functions that are local to `part`, and that the back end would
+/// otherwise drop or compile differently there than in the whole module.
+void markEscapes(PieceLayout &part, const Layout &layout, const Index &index, const Target &target);
 
 } // namespace kerf

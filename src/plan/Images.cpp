@@ -2,10 +2,9 @@
 
 #include "plan/Images.h"
 
-#include "index/CycleOrder.h"
+#include "index/EmissionOrder.h"
 #include "index/LayoutBuilder.h"
 #include "plan/CallGraph.h"
-#include "plan/Escapes.h"
 
 using namespace llvm;
 

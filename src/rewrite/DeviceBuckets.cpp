@@ -16,8 +16,6 @@
 #include "toolchain/BitcodeBackEnd.h"
 #include "toolchain/Probe.h"
 
-#include <unistd.h>
-
 using namespace llvm;
 
 namespace kerf {

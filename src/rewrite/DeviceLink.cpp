@@ -5,9 +5,12 @@
 #include "rewrite/DeviceLink.h"
 
 #include "compile/Compilation.h"
+#include "index/Index.h"
+#include "ir/Readers.h"
 #include "link/LinkToolchain.h"
 #include "link/LldRuns.h"
-#include "link/MostlyData.h"
+#include "settings/Counters.h"
+#include "support/Journal.h"
 #include "target/amdgpu/CodeObjects.h"
 #include "toolchain/Probe.h"
 
@@ -17,6 +20,46 @@ using namespace llvm;
 
 namespace kerf {
 namespace {
+
+// kerf reads and copies data several times as often as lld. Past the limits here that costs more
+// than the code's pieces can save, so these functions return `Declined`.
+
+Error refuseOver(uint64_t limit, uint64_t bytes) {
+  if (bytes <= limit)
+    return Error::success();
+  return decline(Counter::MostlyData,
+                 "it has " + Twine(bytes >> 20) + " MiB of initialized data and little code");
+}
+
+/// Finds the data that takes room in the bitcode, before anything has read it.
+Error refuseMostlyData(const LinkInputs &inputs, const Journal &journal) {
+  constexpr uint64_t freeBytes = 2 << 20, bytesPerByteOfCode = 100;
+  uint64_t data = 0;
+  if (inputs.totalBytes() <= freeBytes)
+    return Error::success();
+  for (const auto &member : inputs.members) {
+    if (!member.second.isNamed || member.second.kind != LinkInputs::Kind::Bitcode)
+      continue;
+    for (StringRef bytes : member.second.contents) {
+      Journal::Reading reading(journal, {member.first().str(), bytes.size()});
+      data += initializerBytes(bytes);
+    }
+  }
+  uint64_t code = inputs.totalBytes() - std::min(inputs.totalBytes(), data);
+  return refuseOver(freeBytes + bytesPerByteOfCode * code, data);
+}
+
+/// Finds the data that takes room only in the output, such as a 1 and then millions of zeros.
+Error refuseMostlyData(const Index &index) {
+  constexpr uint64_t freeBytes = 8 << 20, bytesPerInstruction = 4000;
+  uint64_t data = 0, instructions = 0;
+  for (const Symbol &symbol : index.symbols) {
+    instructions += symbol.instructions;
+    if (symbol.isVariable() && symbol.isDefinition && !symbol.hasBlankValue)
+      data = SaturatingAdd(data, symbol.bytes);
+  }
+  return refuseOver(freeBytes + bytesPerInstruction * instructions, data);
+}
 
 using ArgumentKind = LinkCommand::Argument::Kind;
 

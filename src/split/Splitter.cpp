@@ -1,7 +1,7 @@
 #include "split/Splitter.h"
 
 #include "index/Completeness.h"
-#include "ir/CodeSize.h"
+#include "index/Graph.h"
 #include "plan/Images.h"
 #include "plan/Parts.h"
 #include "support/Limits.h"
@@ -10,6 +10,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Target/TargetMachine.h"
 
 #include <cmath>
@@ -17,6 +19,34 @@
 using namespace llvm;
 
 namespace kerf {
+
+static Cost codeSize(const Function &function, const TargetTransformInfo &costs) {
+  Cost sum = 0;
+  for (const Instruction &instruction : instructions(function)) {
+    InstructionCost cost =
+        costs.getInstructionCost(&instruction, TargetTransformInfo::TCK_CodeSize);
+    sum += cost.isValid() ? cost.getValue() : Cost{TargetTransformInfo::TCC_Expensive};
+  }
+  return sum;
+}
+
+/// Returns each symbol's weight. A cost is the sum of LLVM's code size estimates, as LLVM's AMDGPU
+/// splitter counts it. Each thread calls `createMachine` once; if that gives null, the estimates
+/// are the generic ones.
+static std::vector<Weight> weigh(NativeProgram &program,
+                                 function_ref<std::unique_ptr<TargetMachine>()> createMachine) {
+  std::vector<Weight> weights(program.index().symbols.size());
+  std::vector<std::optional<std::unique_ptr<TargetMachine>>> machines(program.threads());
+  program.forEachFunction([&](SymbolId id, Function &function, unsigned thread) {
+    std::optional<std::unique_ptr<TargetMachine>> &machine = machines[thread];
+    if (!machine)
+      machine = createMachine();
+    TargetTransformInfo costs = *machine ? (*machine)->getTargetTransformInfo(function)
+                                         : TargetTransformInfo(function.getDataLayout());
+    weights[id] = {codeSize(function, costs), program.index()[id].instructions};
+  });
+  return weights;
+}
 
 Expected<Input> loadInput(Expected<Source> source, const SplitOptions &options, StringRef triple,
                           StringRef cpu) {

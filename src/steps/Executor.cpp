@@ -9,9 +9,9 @@
 
 #include "steps/Batch.h"
 #include "steps/CachedSteps.h"
-#include "steps/Memory.h"
 #include "steps/StepTree.h"
 #include "store/Claims.h"
+#include "support/ControlGroups.h"
 #include "support/Headroom.h"
 #include "support/Path.h"
 #include "support/Threads.h"

@@ -28,4 +28,8 @@ std::optional<uint64_t> numberIn(const llvm::Twine &path, llvm::StringRef label 
 /// up. Returns nothing if none of them has a quota.
 std::optional<uint64_t> coresInQuota(llvm::StringRef root = "");
 
+/// The bytes that new processes can use before the machine swaps, or one of this process's control
+/// groups reaches its limit. `root` is the folder that has proc/ and sys/.
+uint64_t availableMemory(llvm::StringRef root = "");
+
 } // namespace kerf

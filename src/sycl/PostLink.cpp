@@ -7,8 +7,8 @@
 
 #include "sycl/PostLink.h"
 
-#include "ir/Extract.h"
 #include "ir/Indexer.h"
+#include "ir/PieceExtractor.h"
 #include "sycl/Annotations.h"
 #include "sycl/CleanUp.h"
 #include "sycl/Contents.h"

@@ -1,6 +1,5 @@
 #include "sycl/PropertySet.h"
 
-#include "llvm/ADT/Twine.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;

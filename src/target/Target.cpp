@@ -1,13 +1,19 @@
 #include "target/Target.h"
 
 #include "target/amdgpu/Rules.h"
-#include "target/nvptx/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace kerf {
+
+static std::unique_ptr<Target> createNVPTXTarget() {
+  auto target = std::make_unique<Target>();
+  target->copiesCallees = target->optimizesLocalCalls = true;
+  target->plainSeparator = '_';
+  return target;
+}
 
 std::unique_ptr<Target> Target::create(const Triple &triple) {
   if (triple.isAMDGPU())

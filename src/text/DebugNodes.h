@@ -6,6 +6,7 @@
 #include "text/TextModule.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace kerf {
 
@@ -41,5 +42,17 @@ std::optional<uint32_t> followField(const TextModule &module, std::optional<uint
 
 /// Returns the subprogram within which a `DIGlobalVariableExpression` is declared, if any.
 std::optional<uint32_t> findSubprogram(const TextModule &module, uint32_t variable);
+
+/// The types of the debug info that several functions use, and that a debugger can find by name.
+/// All nodes are places in `TextModule::nodes`.
+struct SharedTypeNodes {
+  explicit SharedTypeNodes(const TextModule &module);
+
+  /// These are in the order of their identifiers.
+  std::vector<uint32_t> types;
+  llvm::DenseSet<uint32_t> all;
+  /// This compile unit is to list them.
+  std::optional<uint32_t> unit;
+};
 
 } // namespace kerf

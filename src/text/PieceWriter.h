@@ -2,7 +2,6 @@
 
 #include "index/Program.h"
 #include "text/DebugNodes.h"
-#include "text/SharedTypeNodes.h"
 
 namespace kerf {
 

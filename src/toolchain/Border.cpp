@@ -238,8 +238,8 @@ std::string withBorder(const TextModule &piece, const TaskRequest &request) {
   return writer.finish();
 }
 
-Expected<BackEndJob> jobWithBorder(const TextModule &whole, const TaskRequest &request,
-                                   const CodegenOptions &codegen, const Scratch &scratch) {
+BackEndJob jobWithBorder(const TextModule &whole, const TaskRequest &request,
+                         const CodegenOptions &codegen) {
   // AMDGPU's own pass would make the stand-ins and the shared callees local too.
   BackEndJob job{.passes = "lto<O" + utostr(codegen.optimizerLevel) + ">",
                  .llvmOptions = {"-amdgpu-internalize-symbols=0"}};
@@ -256,13 +256,9 @@ Expected<BackEndJob> jobWithBorder(const TextModule &whole, const TaskRequest &r
   if (!request.callees.empty())
     job.passes += ",forceattrs,forceattrs,always-inline";
 
-  if (auto names = listPublicNames(whole, request, codegen.internalizesFunctions())) {
-    Expected<std::string> path = scratch.write("public", *names);
-    if (!path)
-      return path.takeError();
-    job.llvmOptions.push_back("-internalize-public-api-file=" + *path);
+  job.publicNames = listPublicNames(whole, request, codegen.internalizesFunctions());
+  if (job.publicNames)
     job.passes += ",internalize,globaldce";
-  }
   return job;
 }
 

@@ -10,10 +10,9 @@ namespace kerf {
 /// the whole module. Returns the piece's new text.
 std::string withBorder(const TextModule &piece, const TaskRequest &request);
 
-/// Returns the job that optimizes that text, whose scaffolding has made it `whole`. The job reads a
-/// file in `scratch`.
-Expected<BackEndJob> jobWithBorder(const TextModule &whole, const TaskRequest &request,
-                                   const CodegenOptions &codegen, const Scratch &scratch);
+/// Returns the job that optimizes that text, whose scaffolding has made it `whole`.
+BackEndJob jobWithBorder(const TextModule &whole, const TaskRequest &request,
+                         const CodegenOptions &codegen);
 
 /// Returns whether the job must print the optimized piece, for `readBorder`.
 bool needsOptimizedText(const TaskRequest &request);

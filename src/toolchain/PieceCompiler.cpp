@@ -5,19 +5,88 @@
 
 #include "toolchain/PieceCompiler.h"
 
+#include "index/Graph.h"
+#include "support/Error.h"
 #include "target/Remarks.h"
+#include "text/Edits.h"
 #include "text/TextIndexer.h"
 #include "toolchain/Border.h"
 #include "toolchain/ClangJob.h"
-#include "toolchain/KernelIds.h"
 #include "toolchain/StandIns.h"
 #include "toolchain/TextAspects.h"
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <string>
+
 using namespace llvm;
 
 namespace kerf {
+
+// A callee finds dynamic LDS in a table, by the id that its kernel passes to it. LLVM 19 decides
+// that no function needs that id before it has made the table, and corrects itself only for the
+// functions that some kernel with a table of static LDS reaches (llvm/llvm-project pull 107092).
+// So code that is right in the whole module can be wrong in a piece that lacks that kernel.
+
+/// Returns whether a callee in the object looks up dynamic LDS.
+static bool looksUpDynamicLds(StringRef object) {
+  return object.contains("llvm.amdgcn.dynlds.offset.table");
+}
+
+constexpr StringLiteral needsNoId = " \"amdgpu-no-lds-kernel-id\"",
+                        readsId = "@llvm.amdgcn.lds.kernel.id(";
+
+/// The back end may have laid out the module's LDS already, or may have that still to do.
+static std::vector<bool> findNeedingId(const TextModule &module, const Index &index) {
+  auto isDynamicLds = [&](SymbolId id) {
+    return index[id].isWorkGroupMemory() && !index[id].isDefinition;
+  };
+  // The last node stands for every target of an indirect call.
+  NodeId targets = index.symbols.size();
+  Graph calls(targets + 1);
+  std::vector<bool> reads(calls.size());
+  for (SymbolId id : index.ids()) {
+    const Symbol &symbol = index[id];
+    reads[id] = symbol.isCallable() && (module.globals[id].body.contains(readsId) ||
+                                        any_of(symbol.addresses, isDynamicLds));
+    for (SymbolId callee : symbol.calls)
+      calls[id].needs.push_back(index.resolve(callee));
+    if (symbol.hasIndirectCall())
+      calls[id].needs.push_back(targets);
+    if (symbol.isCallable() && symbol.addressTaken)
+      calls[targets].needs.push_back(id);
+  }
+  return findReaching(calls, reads);
+}
+
+/// Returns the text of an optimized module, in which no function that needs its kernel's id, or
+/// must hand it on, says that it does without.
+static Expected<std::string> withKernelIds(StringRef optimized) {
+  if (!optimized.contains(needsNoId) || !optimized.contains(" addrspace(3) global "))
+    return optimized.str();
+  Expected<TextModule> module = TextModule::parse(optimized);
+  Expected<Index> index = module ? indexText(*module) : module.takeError();
+  if (!index)
+    return index.takeError();
+
+  // Other functions may share a function's group of attributes, so each gets a new one.
+  std::vector<bool> needsId = findNeedingId(*module, *index);
+  std::vector<Edit> edits;
+  for (SymbolId id : index->ids()) {
+    for (const Reference &use : module->referencesIn(module->globals[id].attributes)) {
+      if (!needsId[id] || use.kind != Reference::Kind::Attributes)
+        continue;
+      auto [before, after] = module->attributeGroups[use.target].split(needsNoId);
+      if (after.empty())
+        continue;
+      std::string group = "#" + utostr(module->attributeGroups.size() + id);
+      edits.push_back({optimized.substr(use.offset, use.length), group});
+      edits.push_back(
+          {optimized.take_back(0), ("attributes " + group + " = " + before + after + "\n").str()});
+    }
+  }
+  return applyEdits(optimized, std::move(edits));
+}
 
 /// A warning starts with lld's name, and may go on for several lines. Only that of an unknown
 /// feature, which an older compiler's functions may have, does not. The remarks on one function are
@@ -74,22 +143,6 @@ static Expected<TaskResult> lower(const Toolchain &toolchain, const CodegenOptio
   return result;
 }
 
-/// Returns the job for `text`, which is the piece with all that kerf has added.
-static Expected<BackEndJob> chooseJob(StringRef text, const TaskRequest &request,
-                                      const CodegenOptions &codegen, const Scratch &scratch) {
-  Expected<BackEndJob> job = plainJob(request.work);
-  if (optimizes(request.work) && request.hasBorder()) {
-    Expected<TextModule> whole = TextModule::parse(text);
-    job = whole ? jobWithBorder(*whole, request, codegen, scratch) : whole.takeError();
-  }
-  if (job) {
-    bool onlyOptimizes = request.work == Work::Optimize;
-    job->code = onlyOptimizes ? BackEndJob::Code::None : BackEndJob::Code::Object;
-    job->printsModule = onlyOptimizes || (optimizes(request.work) && needsOptimizedText(request));
-  }
-  return job;
-}
-
 static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const CodegenOptions &codegen,
                                         const TaskRequest &request) {
   if (toolchain.job)
@@ -122,14 +175,19 @@ static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const Codege
   }
 
   std::string text = scaffolding.finish(/*isForLld=*/!toolchain.isOwn());
-  Expected<std::unique_ptr<Scratch>> scratch = Scratch::create();
-  Expected<BackEndJob> job =
-      scratch ? chooseJob(text, request, codegen, **scratch) : scratch.takeError();
-  if (!job)
-    return job.takeError();
+  BackEndJob job = plainJob(request.work);
+  if (hasBorder) {
+    Expected<TextModule> whole = TextModule::parse(text);
+    if (!whole)
+      return whole.takeError();
+    job = jobWithBorder(*whole, request, codegen);
+  }
+  bool onlyOptimizes = request.work == Work::Optimize;
+  job.code = onlyOptimizes ? BackEndJob::Code::None : BackEndJob::Code::Object;
+  job.printsModule = onlyOptimizes || (optimizes(request.work) && needsOptimizedText(request));
   if (standIns)
-    append_range(job->llvmOptions, standIns->llvmOptions());
-  Expected<BackEndRun> run = runBackEnd(toolchain, codegen, text, *job);
+    append_range(job.llvmOptions, standIns->llvmOptions());
+  Expected<BackEndRun> run = runBackEnd(toolchain, codegen, text, job);
   if (!run)
     return run.takeError();
   if (run->hasFailed)
@@ -141,10 +199,9 @@ static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const Codege
     return error;
   if (Error error = readWarnings(run->messages).moveInto(result.warnings))
     return error;
-  if (Error error = request.work == Work::Optimize
-                        ? withoutScaffolding(run->text).moveInto(result.code)
-                    : isAMDGPU ? scaffolding.remove(result.code)
-                               : Error::success())
+  if (Error error = onlyOptimizes ? withoutScaffolding(run->text).moveInto(result.code)
+                    : isAMDGPU    ? scaffolding.remove(result.code)
+                                  : Error::success())
     return error;
   if (Error error = hasBorder ? readBorder(run->text, request, result) : Error::success())
     return error;

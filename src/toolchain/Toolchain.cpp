@@ -172,10 +172,15 @@ static Expected<BackEndRun> runOwn(const Toolchain &toolchain, CodegenOptions co
 }
 
 Expected<BackEndRun> runBackEnd(const Toolchain &toolchain, const CodegenOptions &codegen,
-                                StringRef module, const BackEndJob &job) {
+                                StringRef module, BackEndJob job) {
   std::unique_ptr<Scratch> scratch;
   if (Error error = Scratch::create().moveInto(scratch))
     return error;
+  if (job.publicNames) {
+    if (Error error = scratch->write("public", *job.publicNames).takeError())
+      return error;
+    job.llvmOptions.push_back("-internalize-public-api-file=" + scratch->path("public"));
+  }
   if (toolchain.isOwn())
     return runOwn(toolchain, codegen, module, job, *scratch);
 

@@ -87,6 +87,8 @@ struct BackEndJob {
   std::string passes;
   /// These follow the link's own options for LLVM.
   std::vector<std::string> llvmOptions;
+  /// The pass `internalize` spares these names, each of which has a line.
+  std::optional<std::string> publicNames;
 };
 
 /// The back end's errors are not kerf's, so they are part of the result.
@@ -99,7 +101,7 @@ struct BackEndRun {
 
 /// `module` is text, or the toolchain's bitcode.
 Expected<BackEndRun> runBackEnd(const Toolchain &toolchain, const CodegenOptions &codegen,
-                                llvm::StringRef module, const BackEndJob &job);
+                                llvm::StringRef module, BackEndJob job);
 
 /// The own toolchain's program finds its job in these files of its folder, and leaves these.
 constexpr llvm::StringLiteral jobFile = "job", moduleFile = "module", codeFile = "code",

@@ -1,7 +1,6 @@
 // `kerf doctor` lists the toolchains on this machine, and says whether kerf can serve each.
 
 #include "link/LinkToolchain.h"
-#include "link/RealLld.h"
 #include "process/Process.h"
 #include "process/RealTool.h"
 #include "settings/Settings.h"

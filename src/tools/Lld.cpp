@@ -1,7 +1,7 @@
 // The drop-in for lld and ld.lld. It takes over AMDGPU links of bitcode, and becomes the real lld
 // for all else. A link that kerf takes over and cannot finish goes to the real lld too.
 
-#include "link/RealLld.h"
+#include "link/LinkToolchain.h"
 #include "process/ProcessTable.h"
 #include "process/RealTool.h"
 #include "process/Start.h"

@@ -1,7 +1,7 @@
 // This drop-in takes the command line of llvm-split, and writes the same file names.
 
 #include "report/LlvmReports.h"
-#include "tools/SearchFlags.h"
+#include "tools/PlanFlags.h"
 #include "tools/Tool.h"
 
 #include "llvm/Support/FormatVariadic.h"

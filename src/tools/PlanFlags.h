@@ -1,11 +1,34 @@
 #pragma once
 
+#include "kerf/Options.h"
+#include "plan/LinkOptions.h"
 #include "settings/Settings.h"
 #include "split/Splitter.h"
-#include "tools/SearchFlags.h"
 #include "tools/Tool.h"
 
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
+
 namespace kerf {
+
+/// Declares the flags of LLVM's AMDGPU splitter, each under a name that starts with `prefix`.
+class SearchFlags {
+public:
+  explicit SearchFlags(llvm::StringRef prefix);
+
+  SearchOptions searchOptions() const { return {maxDepth, largeThreshold, mergeThreshold}; }
+  LinkOptions linkOptions() const {
+    return {.externalizeVariables = !noExternalizeGlobals,
+            .externalizeAddressTaken = !noExternalizeAddressTaken};
+  }
+
+private:
+  llvm::BumpPtrAllocator storage;
+  llvm::StringSaver names{storage};
+  llvm::cl::opt<unsigned> maxDepth;
+  llvm::cl::opt<float> largeThreshold, mergeThreshold;
+  llvm::cl::opt<bool> noExternalizeGlobals, noExternalizeAddressTaken;
+};
 
 /// `report` and `why` split into this many parts unless they are told otherwise.
 constexpr unsigned partsToExplain = 16;

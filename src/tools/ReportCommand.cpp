@@ -2,7 +2,6 @@
 
 #include "report/BuildReport.h"
 #include "report/Formats.h"
-#include "report/LinkReport.h"
 #include "report/SplitReport.h"
 #include "report/Ties.h"
 #include "settings/Settings.h"

@@ -3,7 +3,7 @@
 #include "support/Files.h"
 #include "support/Path.h"
 #include "support/Words.h"
-#include "sycl/CompileIds.h"
+#include "sycl/StableBytes.h"
 
 #include "llvm/Support/xxhash.h"
 

@@ -3,7 +3,7 @@
 #include "support/Environment.h"
 #include "support/Files.h"
 #include "support/Path.h"
-#include "sycl/CompileIds.h"
+#include "sycl/StableBytes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -2,7 +2,7 @@
 // decorations.
 
 #include "sycl/esimd/Builtins.h"
-#include "sycl/esimd/Signatures.h"
+#include "sycl/esimd/Calls.h"
 #include "sycl/esimd/Stages.h"
 
 #include "ir/Indexer.h"

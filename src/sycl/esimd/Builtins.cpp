@@ -4,7 +4,7 @@
 #include "sycl/esimd/Builtins.h"
 
 #include "support/Words.h"
-#include "sycl/esimd/TemplateArguments.h"
+#include "sycl/esimd/BuiltinTable.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Intrinsics.h"

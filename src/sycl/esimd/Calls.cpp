@@ -79,4 +79,16 @@ FixedVectorType *wrappedVector(Type *type) {
   return dyn_cast<FixedVectorType>(type);
 }
 
+Function &moveToNewSignature(Function &old, FunctionType *type, AttributeList attributes) {
+  Function *function = Function::Create(type, old.getLinkage(), old.getAddressSpace());
+  old.getParent()->getFunctionList().insert(old.getIterator(), function);
+  function->copyAttributesFrom(&old);
+  function->setAttributes(attributes);
+  function->setComdat(old.getComdat());
+  function->copyMetadata(&old, 0);
+  function->takeName(&old);
+  function->splice(function->end(), &old);
+  return *function;
+}
+
 } // namespace kerf::sycl::esimd

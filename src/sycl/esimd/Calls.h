@@ -4,6 +4,7 @@
 
 #include "support/Error.h"
 
+#include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
@@ -36,5 +37,10 @@ Error errorIn(llvm::Function &function, const llvm::Twine &cause);
 /// Returns the vector that `type` is, or that it wraps in structs of one member. Otherwise returns
 /// null.
 llvm::FixedVectorType *wrappedVector(llvm::Type *type);
+
+/// Makes a function of another type in the place of `old`, with its name, attributes, metadata and
+/// body. The body still uses `old`'s arguments, so the caller must replace those and erase `old`.
+llvm::Function &moveToNewSignature(llvm::Function &old, llvm::FunctionType *type,
+                                   llvm::AttributeList attributes);
 
 } // namespace kerf::sycl::esimd

@@ -5,7 +5,7 @@
 //
 // The callee gets local variables in place of the pointers, and the clean-up then removes them.
 
-#include "sycl/esimd/Signatures.h"
+#include "sycl/esimd/Calls.h"
 #include "sycl/esimd/Stages.h"
 
 #include "ir/Indexer.h"
