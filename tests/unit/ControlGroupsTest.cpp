@@ -1,5 +1,4 @@
 #include "support/ControlGroups.h"
-#include "steps/Memory.h"
 #include "support/Scratch.h"
 #include "support/Threads.h"
 
