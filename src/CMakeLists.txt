@@ -57,6 +57,13 @@ add_library(kerf-library STATIC
   messages/Messages.cpp
   messages/SourceMap.cpp
   messages/Verdicts.cpp
+  pause/Directives.cpp
+  pause/FrontEnds.cpp
+  pause/LoggedRun.cpp
+  pause/Opening.cpp
+  pause/PausedRun.cpp
+  pause/Registry.cpp
+  pause/Sharing.cpp
   plan/Buckets.cpp
   plan/CallGraph.cpp
   plan/Clusters.cpp
@@ -88,8 +95,11 @@ add_library(kerf-library STATIC
   rewrite/DeviceBuckets.cpp
   rewrite/DeviceLink.cpp
   rewrite/DropInLinker.cpp
+  rewrite/HostBackEnd.cpp
   rewrite/OwnCompile.cpp
+  rewrite/SourceJobs.cpp
   rewrite/SyclImages.cpp
+  rewrite/UnchangedCommand.cpp
   settings/Counters.cpp
   settings/Settings.cpp
   split/Split.cpp
@@ -113,6 +123,7 @@ add_library(kerf-library STATIC
   store/Folder.cpp
   store/FolderStore.cpp
   store/Key.cpp
+  store/Lookups.cpp
   support/ControlGroups.cpp
   support/Demangle.cpp
   support/Descriptors.cpp
@@ -180,6 +191,7 @@ add_library(kerf-library STATIC
   text/PieceNames.cpp
   text/PieceText.cpp
   text/PieceWriter.cpp
+  text/SourceTraces.cpp
   text/TextGlobal.cpp
   text/TextIndexer.cpp
   text/TextModule.cpp
@@ -274,6 +286,20 @@ if(KERF_STATIC_LLVM)
 endif()
 
 set(drop_ins "${PROJECT_BINARY_DIR}/libexec/kerf")
+
+# The user's compiler loads this, so it needs no library's version and no sanitizer's runtime.
+add_library(kerf-pause MODULE
+  pause/preload/Interposers.cpp pause/preload/Server.cpp pause/preload/Text.cpp)
+target_include_directories(kerf-pause PRIVATE .)
+target_compile_features(kerf-pause PRIVATE cxx_std_20)
+target_compile_options(kerf-pause PRIVATE
+  -fno-exceptions -fno-threadsafe-statics -fno-sanitize=all -fno-stack-protector -U_FORTIFY_SOURCE
+  -Wall -Wextra -Wno-missing-field-initializers)
+target_link_options(kerf-pause PRIVATE -nostdlib -fno-sanitize=all)
+set_target_properties(kerf-pause PROPERTIES
+  PREFIX "" CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${drop_ins}")
+add_dependencies(kerf kerf-pause)
+
 add_executable(kerf::program ALIAS kerf)
 set_target_properties(kerf PROPERTIES KERF_TOOLS_FOLDER "${drop_ins}")
 foreach(name ld.lld lld llvm-spirv llvm-split ocloc opencl-aot sycl-post-link)

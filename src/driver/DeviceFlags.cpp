@@ -116,6 +116,13 @@ StringRef sourceOf(const Job &job) {
   return source ? source->spelling() : "";
 }
 
+StringRef embeddedFileOf(const Job &job) {
+  for (StringRef flag : {"-fcuda-include-gpubinary", "-foffload-include-binary"})
+    if (job.has(flag))
+      return job.valueOf(flag);
+  return job.suffixOf("-fembed-offload-object=");
+}
+
 std::string processorOf(const Job &job) {
   std::vector<Flag> flags = readFlags(job.words);
   StringRef named = lastValue(flags, "-target-cpu");

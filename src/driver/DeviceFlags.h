@@ -19,6 +19,8 @@ Job withAction(const Job &job, llvm::ArrayRef<std::string> action, llvm::StringR
 ClangJob afterFrontEnd(const Job &job);
 
 llvm::StringRef sourceOf(const Job &job);
+/// Returns the file of device code that a host job embeds, or an empty string.
+llvm::StringRef embeddedFileOf(const Job &job);
 std::string processorOf(const Job &job);
 /// Returns the processor with its modes, as `--offload-arch` has it.
 std::string architectureOf(const Job &job);

@@ -6,6 +6,9 @@
 
 #include "driver/FlagTable.h"
 
+#include "split/Splitter.h"
+#include "steps/Step.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -64,7 +67,8 @@ constexpr Row table[] = {
      "--vfsoverlay: --include: --include=* --imacros: --imacros=* -chain-include: -remap-file: "
      "-ast-merge: --embed-dir=* --system-header-prefix=* "
      "--no-system-header-prefix=* -pch-through-header=* -mlink-builtin-bitcode: "
-     "-mlink-bitcode-file: -fcuda-include-gpubinary: -foffload-include-binary: -fmodule* "
+     "-mlink-bitcode-file: -fcuda-include-gpubinary: -foffload-include-binary: "
+     "-fembed-offload-object=* -fmodule* "
      "-fmodule-feature: -fmodules-user-build-path: -module-dependency-dir: "
      "-fprebuilt-module-path=* "
      "-foverride-record-layout=* -frandomize-layout-seed* -fprofile-list=* -fsanitize-ignorelist=* "

@@ -81,6 +81,10 @@ std::string identifyCommand(const std::string &inherited) {
       xxh3_64bits(boot + utostr(process) + " " + utostr(statusOf(process)[Field::StartTime])));
 }
 
+std::string nameOfProcess(pid_t process) {
+  return StringRef(contentsOf("/proc/" + Twine(process) + "/comm")).rtrim().str();
+}
+
 bool isStopped(pid_t process) { return Status("/proc/" + itostr(process)).isStopped(); }
 
 uint64_t residentBytes(pid_t process) {

@@ -16,6 +16,8 @@ std::vector<pid_t> childProcesses();
 /// `inherited` is the id that a calling kerf has passed on, if any.
 std::string identifyCommand(const std::string &inherited);
 
+/// Returns the name that `ps` shows.
+std::string nameOfProcess(pid_t process);
 /// Returns whether a signal, such as that of Ctrl-Z, has stopped the process.
 bool isStopped(pid_t process);
 uint64_t residentBytes(pid_t process);

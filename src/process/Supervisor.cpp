@@ -17,6 +17,7 @@
 
 #include "process/Supervisor.h"
 
+#include "pause/Protocol.h"
 #include "process/ProcessTable.h"
 #include "process/Start.h"
 #include "support/Environment.h"
@@ -193,7 +194,8 @@ void Supervisor::endOrphans() const {
       continue;
     anyLeft = false;
     for (pid_t orphan : childProcesses()) {
-      if (is_contained(inherited, orphan))
+      // A paused front end is meant to outlive the command, and ends by itself if it is of no use.
+      if (is_contained(inherited, orphan) || nameOfProcess(orphan) == pause::processName)
         continue;
       anyLeft = true;
       if (Clock::now() > deadline)

@@ -10,32 +10,27 @@
 #include "driver/FlagTable.h"
 #include "messages/Messages.h"
 #include "support/Demangle.h"
-#include "support/Path.h"
 #include "target/amdgpu/CodeObjects.h"
 #include "text/Whereabouts.h"
 #include "toolchain/BitcodeBackEnd.h"
-#include "toolchain/Probe.h"
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
 
-constexpr StringLiteral moduleName = "unoptimized.ll";
-
 class DeviceJob {
 public:
-  DeviceJob(Job given, unsigned llvmVersion, CompileOptions options,
-            const Surroundings &surroundings)
-      : job(std::move(given)), flags(readFlags(job.words)), llvmVersion(llvmVersion),
+  DeviceJob(Job given, const CompileOptions &options, const SourceJobs &jobs)
+      : job(std::move(given)), flags(readFlags(job.words)), jobs(jobs),
         rest(*options.toolchain.job),
         compilation(options,
                     rest.endsInBitcode ? createBitcodeBackEnd(options.toolchain)
                                        : createAMDGPUBackEnd(),
-                    createSourceBucketing(rest, /*mayGrow=*/!surroundings.settings.bucketSize),
-                    surroundings.cache) {}
+                    createSourceBucketing(rest, /*mayGrow=*/!jobs.surroundings.settings.bucketSize),
+                    jobs.surroundings.cache) {}
 
-  Expected<StepGraph> plan();
+  StepGraph plan();
 
 private:
   StringRef name() const { return lastValue(flags, "-main-file-name"); }
@@ -45,21 +40,21 @@ private:
 
   Job job;
   std::vector<Flag> flags;
-  unsigned llvmVersion;
+  const SourceJobs &jobs;
   ClangJob rest;
   Compilation compilation;
-  std::unique_ptr<Scratch> scratch;
   std::string module, printed;
   HiddenWhereabouts hidden;
 };
 
-Expected<StepGraph> DeviceJob::plan() {
-  if (Error error = Scratch::create().moveInto(scratch))
-    return error;
+StepGraph DeviceJob::plan() {
   StepGraph graph;
-  graph.add(
-      {.name = "front end",
-       .job = withAction(job, {"-emit-llvm", "-disable-llvm-passes"}, scratch->path(moduleName))});
+  graph
+      .then("front end",
+            [this](StepContext &context) {
+              return jobs.frontEnds.printModule(job, jobs.identity, context).moveInto(module);
+            })
+      .job = job;
   graph.then("read", [this](StepContext &context) { return read(context.previous); });
   compilation.addSteps(graph, name());
   graph.then("link", [this](StepContext &context) { return finish(context); });
@@ -69,8 +64,6 @@ Expected<StepGraph> DeviceJob::plan() {
 Error DeviceJob::read(Result &frontEnd) {
   // The back end's messages come before the front end's last line.
   printed = std::exchange(frontEnd.err, "");
-  if (Error error = scratch->read(moduleName).moveInto(module))
-    return error;
   hidden = hideWhereabouts(module, {.unitId = lastValue(flags, "-cuid"),
                                     .folder = lastValue(flags, "-fdebug-compilation-dir"),
                                     .endsInText = rest.endsInBitcode});
@@ -93,11 +86,13 @@ Error DeviceJob::addMessages(const StepContext &context) {
   }
   if (messages.empty())
     return Error::success();
-  Expected<std::string> original = scratch->read(moduleName);
-  if (!original)
-    return original.takeError();
-  putInOrder(messages, *original, llvmVersion);
-  return addBackEndMessages(printed, std::move(messages), *original, job, context, *scratch);
+  Expected<std::unique_ptr<Scratch>> scratch = Scratch::create();
+  if (!scratch)
+    return scratch.takeError();
+  std::string original = module;
+  hidden.inText.restore(original);
+  putInOrder(messages, original, jobs.llvmVersion);
+  return addBackEndMessages(printed, std::move(messages), original, job, context, **scratch);
 }
 
 Error DeviceJob::finish(StepContext &context) {
@@ -113,40 +108,23 @@ Error DeviceJob::finish(StepContext &context) {
   return writeFile(job.output(), code);
 }
 
-Error replaceDeviceJob(Step &step, const Surroundings &surroundings) {
-  Job job = std::exchange(step.job, {});
-  if (Error error = decline(findObstacle(job)))
-    return error;
-  CompileOptions options = CompileOptions::from(surroundings.settings, sourceBucketSize);
-  options.codegen = {.cpu = processorOf(job), .optimizerLevel = optimizationLevelOf(job)};
-  Toolchain &toolchain = options.toolchain;
-  toolchain = {.clang = absolutePath(job.words.front()),
-               .job = afterFrontEnd(job),
-               .obstacleToStandIns = "only a link compiles against stand-ins"};
-  Expected<Banner> banner = askVersion({toolchain.clang}, surroundings.cache);
-  if (!banner)
-    return banner.takeError();
-  if (banner->major() < oldestLlvm)
-    return decline(Counter::OldToolchain, "its compiler is '" + banner->title() +
-                                              "', and kerf needs clang " + Twine(oldestLlvm) +
-                                              " or later");
-  toolchain.libraries = std::move(banner->libraries);
-
-  step.name.clear();
-  step.architecture = architectureOf(job);
-  auto own = std::make_shared<DeviceJob>(job, banner->major(), options, surroundings);
-  step.action = [own](StepContext &) { return own->plan(); };
-  return Error::success();
-}
-
 } // namespace
 
-Error compileInBuckets(StepGraph &graph, const Surroundings &surroundings) {
-  for (Step &step : graph)
-    if (Error error =
-            step.job.isForDevice() ? replaceDeviceJob(step, surroundings) : Error::success())
-      return error;
-  return Error::success();
+void compileInBuckets(StepGraph &graph, const SourceJobs &jobs) {
+  for (Step &step : graph) {
+    if (!step.job.isForDevice())
+      continue;
+    Job job = std::exchange(step.job, {});
+    CompileOptions options = CompileOptions::from(jobs.surroundings.settings, sourceBucketSize);
+    options.codegen = {.cpu = processorOf(job), .optimizerLevel = optimizationLevelOf(job)};
+    options.toolchain = jobs.toolchain;
+    options.toolchain.job = afterFrontEnd(job);
+    step.name.clear();
+    step.architecture = architectureOf(job);
+    step.action = [own = std::make_shared<DeviceJob>(job, options, jobs)](StepContext &) {
+      return own->plan();
+    };
+  }
 }
 
 } // namespace kerf

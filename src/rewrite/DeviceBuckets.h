@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rewrite/Surroundings.h"
+#include "rewrite/SourceJobs.h"
 #include "steps/Step.h"
 #include "support/Error.h"
 
@@ -8,6 +8,6 @@ namespace kerf {
 
 /// Replaces each device job by steps that give the same output and messages. The front end runs
 /// once, and the optimizer and the back end in cached buckets.
-Error compileInBuckets(StepGraph &graph, const Surroundings &surroundings);
+void compileInBuckets(StepGraph &graph, const SourceJobs &jobs);
 
 } // namespace kerf

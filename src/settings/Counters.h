@@ -16,10 +16,15 @@ enum class Counter : uint8_t {
   CommandMiss,
   BucketHit,
   BucketMiss,
+  HostHit,
+  HostMiss,
   ImageHit,
   ImageMiss,
   AssemblerHit,
   AssemblerMiss,
+  // A front end is a fork of a paused one, or starts anew.
+  FrontEndHit,
+  FrontEndMiss,
   // A command is left to the user's own program for one of these reasons.
   NoDeviceCode,
   NoObject,

@@ -64,6 +64,14 @@ constexpr Row table[] = {
      },
      "a number up to 1024"},
     {"KERF_MEMORY", setSize<&Settings::memory>, aSize},
+    {"KERF_PAUSE_MEMORY",
+     [](Settings &settings, StringRef text) {
+       return toBytes(text, settings.pauseMemory.emplace());
+     },
+     aSize},
+    {"KERF_PAUSE_SECONDS",
+     [](Settings &settings, StringRef text) { return to_integer(text, settings.pauseSeconds, 10); },
+     "a number"},
     {"KERF_LAUNCHER", setText<&Settings::launcher>},
     {"KERF_WORK_DIR", setText<&Settings::workFolder>},
     {"KERF_STATS", setText<&Settings::statsFile>},

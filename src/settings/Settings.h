@@ -31,6 +31,10 @@ struct Settings {
   unsigned threads = 0;
   /// If this is 0, the steps may use the memory that is available.
   uint64_t memory = 0;
+  /// The paused front ends may use this many bytes together. By default that depends on the
+  /// machine.
+  std::optional<uint64_t> pauseMemory;
+  uint64_t pauseSeconds = 900;
   std::string launcher, workFolder;
   std::string statsFile, traceFile;
   /// The command is to say why each bucket missed the cache.

@@ -44,6 +44,9 @@ void storeInCache(Step &step, Cache &cache) {
     return;
   const CachePolicy &policy = *step.cache;
   Entry entry = step.result;
+  // Two steps that have got different answers leave an entry that never fits.
+  std::ranges::sort(entry.lookups, {}, &Lookup::question);
+  entry.lookups.erase(llvm::unique(entry.lookups), entry.lookups.end());
   if (!policy.files.empty())
     entry.values.clear();
   for (const std::string &path : policy.files)

@@ -10,10 +10,8 @@
 #include "steps/Batch.h"
 #include "steps/CachedSteps.h"
 #include "steps/StepTree.h"
-#include "store/Claims.h"
 #include "support/ControlGroups.h"
 #include "support/Headroom.h"
-#include "support/Path.h"
 #include "support/Threads.h"
 
 #include <poll.h>
@@ -43,12 +41,12 @@ using LongestFirst = std::multiset<StepNode *, ByPath>;
 uint64_t weightOf(const StepNode &node) { return node.step.instructions + taskOverhead; }
 
 /// Runs a step's action or its job.
-Expected<StepGraph> perform(StepContext &context) {
+Expected<StepGraph> perform(StepContext &context, bool isWithinEntry) {
   Step &step = context.step;
   if (step.action)
     return step.action(context);
   if (!step.job.words.empty()) {
-    Expected<ProcessResult> run = context.run(step.job, step.cache.has_value());
+    Expected<ProcessResult> run = context.run(step.job, isWithinEntry);
     if (!run)
       return run.takeError();
     step.result.add(std::move(*run));
@@ -95,7 +93,6 @@ private:
 
   const ExecutorOptions &options;
   Launcher *launcher;
-  std::optional<Claims> claims;
   unsigned mostSlots;
   uint64_t budget;
   /// This descriptor is readable after any change. A condition variable could not wait for the
@@ -140,9 +137,7 @@ void Executor::enqueueToRun(StepNode &node) {
 
 /// The step is sought once more when it has the claim, since another may have stored it just now.
 void Executor::claim(StepNode &node) {
-  if (!claims)
-    claims.emplace(absolutePath(options.cache.folder()));
-  node.hasClaim = claims->take(node.digest);
+  node.hasClaim = options.cache.claims().take(node.digest);
   (node.hasClaim ? unsought : unclaimed).push_back(&node);
 }
 
@@ -228,7 +223,7 @@ void Executor::runHere(StepNode &node, Lock &lock, unsigned lane) {
                       isCancelled};
   node.lane = lane;
   node.start = options.timeline.now();
-  Expected<StepGraph> steps = perform(context);
+  Expected<StepGraph> steps = perform(context, node.isWithinEntry());
   node.seconds = options.timeline.now() - node.start;
   // Only now is it known that the step itself was not at fault.
   if (steps && !node.launcherProblem.empty())
@@ -292,11 +287,13 @@ void Executor::complete(StepNode &node, Lock &lock) {
     lock.lock();
   }
   if (node.hasClaim)
-    claims->release(node.digest);
+    options.cache.claims().release(node.digest);
   if (step.cache) {
     tally(options.timeline.counters, node.isHit ? step.cache->hit : missOf(step.cache->hit));
     options.timeline.hit |= node.isHit && step.cache->hit == Counter::CommandHit;
   }
+  for (Counter counter : step.result.counts)
+    tally(options.timeline.counters, counter);
   if (step.task && options.progress)
     options.progress(++tasksDone, tasks);
   step.errand.reset();

@@ -92,7 +92,7 @@ Error StagedOutputs::redirect(Job &job) {
   StringRef name = sys::path::filename(path);
   SmallString<32> mark;
   fs::createUniquePath(".kerf-%%%%%%%%%%%%/", mark, /*MakeAbsolute=*/false);
-  Output output{StringRef(path).drop_back(name.size()).str(), mark.str().str()};
+  Output output{StringRef(path).drop_back(name.size()).str(), mark.str().str(), name.str()};
   if (job.isLinker())
     output.reports = reportsOf(job);
   std::string folder = output.home + output.mark, staged = folder + name.str();
@@ -134,6 +134,21 @@ Error StagedOutputs::redirect(StepGraph &graph, const Scratch &scratch) {
       return error;
   }
   return Error::success();
+}
+
+std::vector<std::string> StagedOutputs::files() const {
+  std::vector<std::string> paths;
+  for (const Output &output : outputs)
+    paths.push_back(output.home + output.mark + output.name);
+  append_range(paths, make_second_range(dependencyFiles));
+  return paths;
+}
+
+Masks StagedOutputs::marks() const {
+  Masks masks;
+  for (auto [number, output] : enumerate(outputs))
+    masks.add(".kerf-output-" + utostr(number) + "/", output.mark);
+  return masks;
 }
 
 Error StagedOutputs::commit(Entry &printed, OutputFiles &files) {

@@ -23,6 +23,11 @@ public:
   /// Gives a new path to each job whose output is not in `scratch`. Declines if a rename would not
   /// leave what the job itself does.
   Error redirect(StepGraph &graph, const Scratch &scratch);
+  /// Returns where the jobs now write the command's outputs and dependency files.
+  std::vector<std::string> files() const;
+  /// These hide the part of those paths that is drawn at random.
+  Masks marks() const;
+
   /// Moves the outputs into place, and takes their other paths out of what the jobs have printed.
   /// The dependency files are left to `files`.
   Error commit(Entry &printed, OutputFiles &files);
@@ -30,7 +35,7 @@ public:
 private:
   struct Output {
     /// The job writes into the folder `home + mark`, and the file belongs in `home`.
-    std::string home, mark;
+    std::string home, mark, name;
     /// The job writes these reports in their own places, and they name its output.
     std::vector<std::string> reports;
   };

@@ -29,6 +29,8 @@ struct Result : Entry {
   bool isRepeatable = true;
   /// These go to the timeline's `fallback` and `choices`.
   std::vector<std::string> fallbacks, choices;
+  /// The executor counts these, besides the hits and misses of the cache.
+  std::vector<Counter> counts;
 
   /// Takes over what a program has said and loaded.
   void add(ProcessResult run);

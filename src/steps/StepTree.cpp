@@ -50,6 +50,7 @@ void StepNode::gather() {
     result.out += part.out;
     result.err += part.err;
     append_range(result.dependencies, part.dependencies);
+    std::ranges::move(part.lookups, std::back_inserter(result.lookups));
     append_range(result.fallbacks, part.fallbacks);
     append_range(result.choices, part.choices);
     result.isRepeatable &= part.isRepeatable;

@@ -28,6 +28,8 @@ struct StepNode {
   Error adopt(StepGraph steps);
   /// Adds the children's results to the step's own, in their order.
   void gather();
+  /// Returns whether the step, or one around it, is cached.
+  bool isWithinEntry() const { return step.cache || (parent && parent->isWithinEntry()); }
   /// Names the file that an error in this step is about.
   Error blame(Error error) const;
   /// Adds the step and all within it to `timeline`.

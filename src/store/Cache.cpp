@@ -1,14 +1,16 @@
-// An entry's record has what it printed, its dependencies, their fingerprint, and then its values.
+// An entry's record has what it printed, its dependencies, the questions of its lookups, a hash of
+// what those two were, and then its values.
 
 #include "store/Cache.h"
 
 #include "store/Eviction.h"
+#include "support/Path.h"
 
 using namespace llvm;
 
 namespace kerf {
 
-constexpr size_t fixedFields = 4;
+constexpr size_t fixedFields = 5;
 
 Cache::Cache(const Settings &settings, const Journal &journal) : sizeLimit(settings.cacheSize) {
   if (settings.cacheFolder.empty())
@@ -26,7 +28,12 @@ std::string Cache::fingerprintOf(ArrayRef<std::string> paths) const {
   if (std::optional<Record> known = fingerprints->get(identity).front();
       known && known->size() == 1)
     return known->front();
-  std::string contents = fingerprint(paths);
+  // Several lists have the same large libraries.
+  std::string contents = paths.size() == 1
+                             ? fingerprint(paths)
+                             : combineFingerprints(paths, [&](const std::string &path) {
+                                 return fingerprintOf(path);
+                               });
   if (localIdentity(paths) == identity) {
     fingerprints->put(identity, {contents});
     keepFewerThan(fingerprints->folder, mostRemembered);
@@ -46,12 +53,13 @@ std::optional<Entry> Cache::follow(Key &key, std::optional<Record> record) const
     Record &fields = *record;
     Entry entry{
         .out = fields[0], .err = fields[1], .dependencies = unpack(fields[2]).value_or(Record())};
-    std::string contents = fingerprintOf(entry.dependencies);
-    if (contents == fields[3]) {
+    std::string contents =
+        fingerprintOf(entry.dependencies) + files.digestOfNow(unpack(fields[3]).value_or(Record()));
+    if (contents == fields[4]) {
       std::move(fields.begin() + fixedFields, fields.end(), std::back_inserter(entry.values));
       return entry;
     }
-    key.addList(entry.dependencies).add(contents);
+    key.add(fields[2]).add(fields[3]).add(contents);
   }
   return std::nullopt;
 }
@@ -73,8 +81,11 @@ std::vector<std::optional<Entry>> Cache::loadAll(ArrayRef<Key> keys) const {
 void Cache::store(Key key, const Entry &entry) {
   if (!isEnabled() || follow(key, local->get(digestOf(key)).front()))
     return;
-  Record record = {entry.out, entry.err, pack(entry.dependencies),
-                   fingerprintOf(entry.dependencies)};
+  Record questions;
+  for (const Lookup &lookup : entry.lookups)
+    questions.push_back(lookup.question);
+  Record record = {entry.out, entry.err, pack(entry.dependencies), pack(questions),
+                   fingerprintOf(entry.dependencies) + kerf::digestOf(entry.lookups)};
   append_range(record, entry.values);
   // The fingerprint is taken after the run, and must be of the files that the run has used.
   if (none_of(entry.dependencies, [&](StringRef path) { return key.isOlderThan(path); }))
@@ -95,6 +106,11 @@ void Cache::storeNote(const Key &key, const Record &record) {
 void Cache::trim() {
   if (isEnabled())
     local->trim(sizeLimit);
+}
+
+Claims &Cache::claims() {
+  std::call_once(claimsOpened, [&] { openClaims.emplace(absolutePath(folder())); });
+  return *openClaims;
 }
 
 Error Cache::clear() { return joinErrors(local->clear(), fingerprints->clear()); }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "settings/Settings.h"
+#include "store/Claims.h"
 #include "store/FolderStore.h"
 #include "store/Key.h"
+#include "store/Lookups.h"
 #include "support/Journal.h"
 #include "support/Record.h"
 
@@ -17,6 +19,8 @@ struct Entry {
   std::string out, err;
   /// The step turned out to read these installed files, such as its program's libraries.
   std::vector<std::string> dependencies;
+  /// Its compilers turned out to look at these. A loaded entry no longer has them.
+  std::vector<Lookup> lookups;
 };
 
 /// Finds entries by their keys. Any thread may use it.
@@ -31,7 +35,7 @@ public:
   const std::string &folder() const { return local->folder; }
 
   std::string digestOf(const Key &key) const;
-  /// Gives an entry only if its dependencies still have the same contents on this machine.
+  /// Gives an entry only if its dependencies and lookups are still the same on this machine.
   std::vector<std::optional<Entry>> loadAll(llvm::ArrayRef<Key> keys) const;
   std::optional<Entry> load(const Key &key) const { return std::move(loadAll(key).front()); }
   /// Stores `entry`, unless one of its dependencies or a file in `key` has changed meanwhile.
@@ -45,6 +49,10 @@ public:
   void trim();
   Error clear();
 
+  /// The cache must be on.
+  Claims &claims();
+  Observer &observer() const { return files; }
+
 private:
   std::string fingerprintOf(llvm::ArrayRef<std::string> paths) const;
   std::optional<Entry> follow(Key &key, std::optional<Record> record) const;
@@ -53,6 +61,9 @@ private:
   /// This maps the identities of a tool's files on one machine to a hash of their contents.
   mutable std::optional<FolderStore> fingerprints;
   uint64_t sizeLimit = 0;
+  mutable Observer files;
+  std::once_flag claimsOpened;
+  std::optional<Claims> openClaims;
 };
 
 /// Returns false for a result that is nearly all data, which takes longer to hash and to store than

@@ -61,9 +61,15 @@ static std::string fingerprintOne(const std::string &path) {
 }
 
 std::string fingerprint(ArrayRef<std::string> paths) {
+  return paths.size() == 1 ? fingerprintOne(paths.front())
+                           : combineFingerprints(paths, fingerprintOne);
+}
+
+std::string combineFingerprints(ArrayRef<std::string> paths,
+                                function_ref<std::string(const std::string &)> ofOne) {
   Key key("contents");
   for (const std::string &path : paths)
-    key.add(fingerprintOne(path));
+    key.add(ofOne(path));
   return key.digest();
 }
 

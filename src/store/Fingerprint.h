@@ -18,5 +18,8 @@ std::string localIdentity(llvm::ArrayRef<std::string> paths);
 /// Hashes the contents of the files and the names in the folders among `paths`. Every copy of them
 /// has the same fingerprint, but computing it reads every file.
 std::string fingerprint(llvm::ArrayRef<std::string> paths);
+/// Makes the fingerprint of several paths from that of each.
+std::string combineFingerprints(llvm::ArrayRef<std::string> paths,
+                                llvm::function_ref<std::string(const std::string &)> ofOne);
 
 } // namespace kerf

@@ -95,11 +95,24 @@ std::optional<uint64_t> coresInQuota(StringRef root) {
   return cores;
 }
 
-/// Files that a control group has cached do not count as used: the kernel drops them first.
-static uint64_t roomInControlGroup(const std::string &folder) {
+static uint64_t limitOf(const std::string &folder) {
   uint64_t limit = UINT64_MAX;
   for (StringRef name : {"memory.max", "memory.high", "memory.limit_in_bytes"})
     limit = std::min(limit, numberIn(folder + "/" + name).value_or(UINT64_MAX));
+  return limit;
+}
+
+MemoryLimit findMemoryLimit() {
+  MemoryLimit tightest;
+  for (const std::string &folder : controlGroupFolders("memory", ""))
+    if (uint64_t limit = limitOf(folder); limit < tightest.bytes)
+      tightest = {limit, folder};
+  return tightest;
+}
+
+/// Files that a control group has cached do not count as used: the kernel drops them first.
+static uint64_t roomInControlGroup(const std::string &folder) {
+  uint64_t limit = limitOf(folder);
   if (limit == UINT64_MAX)
     return limit;
   uint64_t used = 0;

@@ -32,4 +32,13 @@ std::optional<uint64_t> coresInQuota(llvm::StringRef root = "");
 /// groups reaches its limit. `root` is the folder that has proc/ and sys/.
 uint64_t availableMemory(llvm::StringRef root = "");
 
+struct MemoryLimit {
+  uint64_t bytes = UINT64_MAX;
+  /// This is the folder of the control group that sets it, if any does.
+  std::string controlGroup;
+};
+
+/// Returns the tightest limit of this process's control groups.
+MemoryLimit findMemoryLimit();
+
 } // namespace kerf

@@ -37,6 +37,8 @@ void sortUsedByHost(std::string &text) {
 
 /// A placeholder depends on the file's name, since a line table tells files apart by both.
 void hideChecksums(std::string &text, Masks &inText, Masks &inObject) {
+  // Files with the same contents share a placeholder, so that a value tells its placeholder too.
+  StringMap<std::string> placeholders;
   for (size_t at = 0; (at = text.find(checksumField, at)) != std::string::npos;) {
     at += checksumField.size();
     StringRef node = StringRef(text).take_front(at).rsplit('\n').second.split(" = ").second;
@@ -46,7 +48,11 @@ void hideChecksums(std::string &text, Masks &inText, Masks &inObject) {
       continue;
     uint64_t hash = xxh3_64bits(node);
     std::string placeholder =
-        checksumStart.str() + std::string(reinterpret_cast<const char *>(&hash), sizeof hash);
+        placeholders
+            .try_emplace(digits,
+                         checksumStart.str() +
+                             std::string(reinterpret_cast<const char *>(&hash), sizeof hash))
+            .first->second;
     std::string spelled = toHex(placeholder, /*LowerCase=*/true);
     if (inText.add(spelled, digits)) {
       inObject.add(placeholder, checksum);
@@ -69,6 +75,8 @@ HiddenWhereabouts hideWhereabouts(std::string &text, const Whereabouts &whereabo
   // the names of the local kernels and variables that the host uses.
   std::string id = utohexstr(MD5Hash(whereabouts.unitId), /*LowerCase=*/true);
   for (StringRef stem : {"__hip_cuid_", ".static.", ".intern."}) {
+    if (whereabouts.unitId.empty())
+      break;
     inText.add((stem + anyUnit).str(), stem.str() + id);
     addToObject((stem + anyUnit).str(), stem.str() + id);
     if (!whereabouts.endsInText)

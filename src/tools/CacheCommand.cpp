@@ -1,14 +1,31 @@
-// `kerf cache` shows the cache's size, or empties it.
+// `kerf cache` shows the cache's size, or empties it. `kerf stop` ends its paused front ends.
 
+#include "pause/Registry.h"
 #include "settings/Settings.h"
 #include "store/Cache.h"
 #include "tools/Tool.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace kerf {
+
+/// Where nothing can be paused, there is nothing to end.
+static void stopFrontEnds(const Settings &settings) {
+  if (!settings.cacheFolder.empty() && sys::fs::exists(settings.cacheFolder))
+    if (std::optional<Registry> registry = expectedToOptional(Registry::open(settings)))
+      registry->removeAll();
+}
+
+Error runStop(Tool &tool) {
+  tool.parseFlags("Ends the paused front ends of this user and this cache.\n");
+  if (Error error = tool.settings.check())
+    return error;
+  stopFrontEnds(tool.settings);
+  return Error::success();
+}
 
 Error runCache(Tool &tool) {
   cl::opt<std::string> action(cl::Positional, cl::Required, cl::desc("stats|clear"));
@@ -21,8 +38,10 @@ Error runCache(Tool &tool) {
   Cache cache(settings, {});
   if (!cache.isEnabled())
     return makeError("the cache is off: KERF_NO_CACHE is set, or there is no home folder");
-  if (action == "clear")
+  if (action == "clear") {
+    stopFrontEnds(settings);
     return cache.clear();
+  }
 
   auto mebibytes = [](uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); };
   Usage usage = measure(cache.folder());

@@ -6,7 +6,9 @@
 #include "process/Start.h"
 #include "rewrite/DeviceBuckets.h"
 #include "rewrite/DropInLinker.h"
+#include "rewrite/HostBackEnd.h"
 #include "rewrite/SyclImages.h"
+#include "rewrite/UnchangedCommand.h"
 #include "steps/StatsFile.h"
 #include "support/Environment.h"
 #include "tools/Run.h"
@@ -46,12 +48,19 @@ Expected<Result> CompilerCommand::serveHip(const DriverCommand &command, Run &ru
     return graph.takeError();
   timeline.endPhase("driver");
 
+  auto jobs = SourceJobs::create(*graph, command.scratch, run.surroundings());
+  if (!jobs)
+    return jobs.takeError();
+  std::optional<Key> key = keyOfPlan(*graph, **jobs);
+
   StagedOutputs outputs(tool.journal());
   if (Error error = outputs.redirect(*graph, command.scratch))
     return error;
   useDropInLinker(*graph);
-  if (Error error = compileInBuckets(*graph, run.surroundings()))
-    return error;
+  compileHostApart(*graph, **jobs);
+  compileInBuckets(*graph, **jobs);
+  if (key)
+    answerFromCache(*graph, *key, outputs);
   return execute(std::move(*graph), run.options, &outputs);
 }
 

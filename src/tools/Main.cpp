@@ -39,6 +39,7 @@ constexpr Command commands[] = {
     {"verify", runVerify, "Check that parts add up to their input"},
     {"doctor", runDoctor, "Show the toolchains here, and whether kerf can serve each"},
     {"cache", runCache, "Show the cache's size, or empty it"},
+    {"stop", runStop, "End the paused front ends"},
     {"sycl", runSyclPostLink, "Turn linked SYCL device code into images, as sycl-post-link"},
     {"tools", printToolsFolder, "Print the folder of drop-in programs"},
 };

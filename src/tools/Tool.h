@@ -118,6 +118,7 @@ Error runWhy(Tool &tool);
 Error runVerify(Tool &tool);
 Error runDoctor(Tool &tool);
 Error runCache(Tool &tool);
+Error runStop(Tool &tool);
 Error runLld(Tool &tool);
 Error runLlvmSplit(Tool &tool);
 Error runSyclPostLink(Tool &tool);

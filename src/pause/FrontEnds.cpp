@@ -1,0 +1,161 @@
+// A run of a front end is tried in up to four ways, until one is known to be exact:
+//
+//   paused, and shared with other sources -> paused -> only logged -> as the driver has it
+
+#include "pause/FrontEnds.h"
+
+#include "driver/DeviceFlags.h"
+#include "pause/PausedRun.h"
+#include "process/RealTool.h"
+#include "support/Path.h"
+#include "text/SourceTraces.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+
+namespace kerf {
+namespace {
+
+/// These make clang read or write files in ways that the log does not follow.
+constexpr StringLiteral unloggedStarts =
+    "-fmodule -fprebuilt-module -include-pch -chain-include -ivfsoverlay "
+    "-vfsoverlay --vfsoverlay -remap-file -ast-merge -fcxx-modules";
+/// These show the source's bytes or inode, or have its lines counted before it is read.
+constexpr StringLiteral unpausedStarts =
+    "-gembed-source -debug-info-macro -H --show-includes -dependency-dot "
+    "-fopenmp-targets -fopenmp-is- --offload-targets -gsrc-hash -gcodeview";
+
+StringRef findFlag(const Job &job, StringRef starts) {
+  for (const Flag &flag : readFlags(job.words))
+    if (any_of(split(starts, ' '),
+               [&](StringRef start) { return flag.spelling().starts_with(start); }))
+      return flag.spelling();
+  return "";
+}
+
+Key unloggableKey(StringRef toolchain) {
+  return Key("unloggable").add(buildIdentity()).add(toolchain);
+}
+
+/// Adds a run to the step's result, and returns its output.
+std::string accept(LoggedRun run, Result &result) {
+  result.status = *run.status;
+  result.err += run.err;
+  result.isRepeatable &= run.isRepeatable();
+  if (!run.unknown.empty())
+    result.choices.push_back("not caching the whole command, because the compiler " + run.unknown);
+  append_range(result.lookups, run.lookups);
+  return std::move(run.out);
+}
+
+} // namespace
+
+FrontEnds::FrontEnds(const Surroundings &surroundings) : cache(surroundings.cache) {
+  if (!cache.isEnabled())
+    return;
+  std::string path = pathIn(expectedToOptional(findToolsFolder()).value_or(""), "kerf-pause.so");
+  if (!sys::path::is_absolute(path) || !fs::exists(path)) {
+    reasonNotToPause = "kerf-pause.so is not among the drop-ins";
+    return;
+  }
+  library = path;
+  if (surroundings.settings.pauseMemory == 0U)
+    return;
+  if (Error error = Registry::open(surroundings.settings).moveInto(registry))
+    reasonNotToPause = toString(std::move(error));
+  // The C library and the loader read these variables in ways that the log does not show.
+  surroundingsDigest =
+      Key(describeSurroundings())
+          .add(buildIdentity())
+          .add(fileIdentity(library))
+          .add(absolutePath("."))
+          .add(realPath("."))
+          .addEnvironment({"LD_", "LC_", "LANG", "GLIBC_", "MALLOC_", "TZ=", "GCONV_"})
+          .digest();
+}
+
+/// A script would load the library itself, and then keep it from the compiler.
+bool FrontEnds::canBeLogged(const Job &job, StringRef toolchain) const {
+  file_magic magic;
+  return !library.empty() && findFlag(job, unloggedStarts).empty() &&
+         !identify_magic(job.words.front(), magic) && magic != file_magic::unknown &&
+         cache.loadNote(unloggableKey(toolchain)).empty();
+}
+
+Expected<std::string> FrontEnds::runWhole(const Job &given, StringRef toolchain,
+                                          StepContext &context) const {
+  Result &result = context.step.result;
+  Job job = given;
+  job.setOutput("-");
+  bool hasFailedToLog = false;
+  if (canBeLogged(job, toolchain)) {
+    RunInputs inputs;
+    Job logged = withRunFiles(job, inputs.files);
+    Expected<RunFolder> folder = RunFolder::create(inputs);
+    Expected<LoggedRun> run =
+        folder ? folder->start(logged, library, context, cache.observer()) : folder.takeError();
+    if (!run)
+      return run.takeError();
+    // A program may also have loaded the library, and then have left the work to another.
+    bool hasSeenSource =
+        std::ranges::count(run->lookups, Lookup::ofFile(sourceOf(job)), &Lookup::question);
+    if (run->status == 0 && hasSeenSource)
+      return accept(std::move(*run), result);
+    if (run->status && hasSeenSource)
+      return decline(Counter::Message, "the compiler reports an error");
+    hasFailedToLog = !hasSeenSource && !context.isCancelled;
+  }
+
+  Expected<ProcessResult> run = context.run(job);
+  if (!run)
+    return run.takeError();
+  if (hasFailedToLog && run->status == 0)
+    cache.storeNote(unloggableKey(toolchain), {"unloggable"});
+  if (!library.empty())
+    result.choices.emplace_back("not pausing or caching the whole command, because kerf cannot see "
+                                "what this compiler reads");
+  std::string output = std::exchange(run->out, "");
+  result.add(std::move(*run));
+  result.isRepeatable = false;
+  return output;
+}
+
+Expected<std::string> FrontEnds::printModule(const Job &given, StringRef toolchain,
+                                             StepContext &context, bool keepsOrderOfUses) const {
+  std::vector<std::string> action = {"-emit-llvm", "-disable-llvm-passes"};
+  if (keepsOrderOfUses)
+    action.emplace_back("-emit-llvm-uselists");
+  Job job = withAction(given, action, "-");
+  Result &result = context.step.result;
+  std::string reason = reasonNotToPause;
+  if (StringRef flag = findFlag(job, unpausedStarts); !flag.empty())
+    reason = "of '" + flag.str() + "'";
+  else if (findFlag(job, "-cuid=").empty())
+    reason = "without a -cuid, names depend on the source's inode";
+
+  std::optional<LoggedRun> run;
+  bool isFork = false;
+  if (reason.empty() && registry && canBeLogged(job, toolchain)) {
+    PausedRun paused(job, Key(surroundingsDigest).add(toolchain),
+                     {*registry, cache, library, context});
+    if (Error error = paused.run().moveInto(run))
+      return error;
+    isFork = run && paused.isFork;
+  } else if (!reason.empty()) {
+    result.choices.push_back("not pausing the front end, because " + reason);
+  }
+  result.counts.push_back(isFork ? Counter::FrontEndHit : Counter::FrontEndMiss);
+  // The plain command will say what is wrong, and where.
+  if (run && run->status != 0)
+    return decline(Counter::Message, "the compiler reports an error");
+  Expected<std::string> module =
+      run ? accept(std::move(*run), result) : runWhole(job, toolchain, context);
+  if (module)
+    dropSourceOffsets(*module);
+  return module;
+}
+
+} // namespace kerf

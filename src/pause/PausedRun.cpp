@@ -1,0 +1,343 @@
+#include "pause/PausedRun.h"
+
+#include "driver/DeviceFlags.h"
+#include "pause/Sharing.h"
+#include "process/ProcessTable.h"
+#include "text/SourceTraces.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MD5.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+constexpr StringLiteral firstSharedLine = "// kerf\n";
+constexpr size_t mostNeighbours = 12;
+
+uint64_t pageSize() { return ::sysconf(_SC_PAGESIZE); }
+
+/// The padding has room for the source to grow, and for the pages that guard its end. LLVM maps no
+/// file whose size is a multiple of the page's.
+uint64_t leastPadding() { return 4 * pageSize(); }
+uint64_t paddedSize(uint64_t size, bool isShared) {
+  return alignTo(std::max<uint64_t>(2 * size, isShared ? 1 << 20 : 1 << 16) + leastPadding(),
+                 pageSize()) +
+         1;
+}
+
+/// Adds lines to the text, after as many spaces as make them end a whole number of pages later.
+void appendPages(std::string &text, StringRef lines) {
+  text.append(alignTo(lines.size(), pageSize()) - lines.size(), ' ') += lines;
+}
+
+std::string checksumOf(StringRef text) {
+  return toHex(MD5::hash(arrayRefFromStringRef(text)), /*LowerCase=*/true);
+}
+
+bool startsWith(ArrayRef<std::string> list, ArrayRef<std::string> start) {
+  return list.take_front(start.size()) == start;
+}
+
+/// Returns why padding could change what the source means, or nothing.
+StringRef findObstacleToPadding(StringRef text, size_t leading) {
+  if (leading == 0)
+    return "the source does not start with includes";
+  if (text.rtrim().ends_with("\\") || text.rtrim().ends_with("?\?/"))
+    return "the source's last line is continued";
+  for (size_t at = 0; (at = text.find("embed", at + 1)) != StringRef::npos;)
+    if (text.take_front(at).rtrim(" \t").ends_with("#"))
+      return "the source may embed itself";
+  return "";
+}
+
+} // namespace
+
+PausedRun::PausedRun(const Job &job, const Key &surroundings, const PausingServices &services)
+    : job(job), services(services), flags(readFlags(job.words)), source(sourceOf(job)),
+      searchPath(flags) {
+  jobs[0] = withRunFiles(job, files);
+  jobs[1] = asSharedJob(jobs[0]);
+  for (auto [own, family] : zip(jobs, families))
+    family = Key(surroundings).addList(own.words).digest();
+}
+
+void PausedRun::explain(const Twine &words) const {
+  services.context.step.result.choices.push_back(words.str());
+}
+
+bool PausedRun::takesChecksum() const {
+  unsigned version = 0;
+  return !lastValue(flags, "-debug-info-kind").empty() &&
+         to_integer(lastValue(flags, "-dwarf-version"), version) && version >= 5;
+}
+
+Key PausedRun::noteKey(const Record &includes) const {
+  return Key("not shared").add(families[1]).add(source).addList(includes);
+}
+
+/// Returns the most includes that the source starts with in common with one of the last that were
+/// compiled alike. A source with no such neighbour is not shared, since its own run is more exact.
+std::optional<Record> PausedRun::findSharedIncludes() {
+  std::string obstacle = findObstacleToSharing(flags);
+  if (contents.starts_with("\xEF\xBB\xBF"))
+    obstacle = "the source has a byte order mark";
+  if (!obstacle.empty()) {
+    explain("not sharing a front end with other sources, because " + obstacle);
+    return std::nullopt;
+  }
+  Key key = Key("neighbours").add(families[1]);
+  Claims &claims = services.cache.claims();
+  while (!claims.take(families[1]))
+    ::poll(nullptr, 0, /*timeout=*/1);
+  Record neighbours = services.cache.loadNote(key), latest = {source};
+  erase(neighbours, source);
+  append_range(latest, ArrayRef(neighbours).take_front(mostNeighbours - 1));
+  services.cache.storeNote(key, latest);
+  claims.release(families[1]);
+
+  std::optional<Record> best;
+  for (const std::string &other : neighbours)
+    if (Record common = Opening(source, contents, searchPath)
+                            .takeCommon({other, contentsOf(other), searchPath});
+        !best || common.size() > best->size())
+      best = std::move(common);
+  return best;
+}
+
+/// Returns nothing if the process has read another text. The run is shared if there are `includes`.
+std::optional<PausedRun::Attempt> PausedRun::layOut(std::optional<PausedState> base,
+                                                    std::optional<Record> includes) const {
+  Attempt attempt{.base = std::move(base), .includes = includes.value_or(Record())};
+  const std::optional<PausedState> &old = attempt.base;
+  std::string &text = attempt.text;
+  if (!includes) {
+    text = contents;
+    attempt.leadingEnd = leading;
+  } else {
+    if (!attempt.opening.emplace(source, contents, searchPath).take(*includes) ||
+        !services.cache.loadNote(noteKey(*includes)).empty())
+      return std::nullopt;
+    std::string rest = attempt.opening->remainder();
+    std::string start = writeHandOver(includes->size(), source) + rest.substr(0, leading);
+    text = old ? old->visible : firstSharedLine.str() + writeIncludes(*includes, 0);
+    if (!old || old->source.empty()) {
+      if (old)
+        appendPages(text, writeIncludes(*includes, old->includes->size()));
+      attempt.includesEnd = text.size();
+      appendPages(text, start);
+    }
+    if (!text.ends_with(start))
+      return std::nullopt;
+    attempt.leadingEnd = text.size();
+    text += StringRef(rest).substr(leading);
+  }
+
+  uint64_t size = old ? old->size : paddedSize(text.size(), includes.has_value());
+  if (old && (text.size() + leastPadding() > size || !text.starts_with(old->visible) ||
+              (!includes && old->visible.size() != leading)))
+    return std::nullopt;
+  // A source without a last line break stays without one, for the sake of the warning.
+  text.resize(size, ' ');
+  text.back() = contents.ends_with("\n") ? '\n' : ' ';
+  return attempt;
+}
+
+PausedRun::Attempt PausedRun::choose(const std::optional<Record> &wanted) {
+  for (PausedState &state :
+       services.registry.find(ArrayRef(families).take_front(1 + wanted.has_value()))) {
+    bool isOwn = !state.source.empty();
+    if (isOwn && state.source != source)
+      continue;
+    std::optional<Record> includes = state.includes;
+    if (!isOwn && startsWith(*wanted, *includes))
+      includes = wanted;
+    std::optional<Attempt> attempt = layOut(state, includes);
+    if (!attempt && !isOwn)
+      continue;
+    const Lookup *change = services.cache.observer().findChange(state.lookups);
+    if (change && change->isFile())
+      editedHeader = change->path();
+    if (attempt && !change)
+      return std::move(*attempt);
+    if (change)
+      explain("not using a paused front end, because " + change->path() + " has changed");
+    services.registry.remove(state.socket);
+  }
+  std::optional<Attempt> shared = wanted ? layOut(std::nullopt, wanted) : std::nullopt;
+  if (!shared)
+    shared = layOut(std::nullopt, std::nullopt);
+  return std::move(*shared);
+}
+
+Expected<LoggedRun> PausedRun::launch(const Attempt &attempt,
+                                      std::optional<RunFolder> &folder) const {
+  bool isShared = attempt.opening.has_value();
+  auto newSocket = [&] { return services.registry.newSocket(families[isShared]); };
+  RunInputs inputs{.text = attempt.text, .files = files};
+  pause::Request &request = inputs.request;
+  setText(request.workFolder, realPath("."));
+  setText(request.source, sourceOf(jobs[isShared]));
+  request.size = attempt.text.size();
+  request.takesChecksum = takesChecksum();
+  pause::Stop *stop = request.stops;
+  for (uint64_t offset : {attempt.includesEnd, attempt.leadingEnd}) {
+    if (offset > 0) {
+      stop->offset = offset;
+      setText(stop++->socket, newSocket());
+    }
+  }
+  setText(request.header, editedHeader);
+  setText(request.headerSocket, newSocket());
+  services.registry.setLimits(request);
+
+  if (Error error = RunFolder::create(inputs).moveInto(folder))
+    return error;
+  Observer &observer = services.cache.observer();
+  if (!attempt.base)
+    return folder->start(jobs[isShared], services.library, services.context, observer);
+
+  const PausedState &base = *attempt.base;
+  services.registry.noteUse(base);
+  LoggedRun run = folder->fork(base.socket, services.context, observer);
+  if (!run.status && !services.context.isCancelled)
+    services.registry.remove(base.socket);
+  run.err.insert(0, base.messages);
+  run.lookups.insert(run.lookups.begin(), base.lookups.begin(), base.lookups.end());
+  run.confirmed += base.lookups.size();
+  run.hasLog = run.hasMappedText = true;
+  for (LoggedRun::Pause &pause : run.pauses) {
+    pause.messages += base.messages.size();
+    pause.lookups += base.lookups.size();
+  }
+  return run;
+}
+
+/// Turns the results of the run into those of the job itself, or says why it cannot.
+Error PausedRun::makeExact(const Attempt &attempt, LoggedRun &run) const {
+  if (!run.status || !run.hasMappedText)
+    return makeError("it did not come to its end");
+  if (!run.unknown.empty())
+    return makeError("it " + run.unknown);
+  if (std::ranges::count(run.lookups, sourceInode, &Lookup::inode))
+    return makeError("it reads its source again");
+  if (*run.status != 0)
+    return attempt.opening ? makeError("it reports an error") : Error::success();
+  // A message may quote the last line, or point past it.
+  if ((!run.err.empty() && !contents.ends_with("\n")) ||
+      StringRef(run.err).contains(source + ":" + utostr(StringRef(contents).count('\n') + 1) + ":"))
+    return makeError("it has a message about the source's end");
+
+  if (attempt.opening) {
+    bool hasPassed = attempt.base && !attempt.base->source.empty();
+    if (std::string difference = findDifference(*attempt.opening, flags, run.lookups, hasPassed);
+        !difference.empty())
+      return makeError(difference);
+    return joinErrors(
+        joinErrors(renameModule(run.out, job), renameMessages(run.err, job, *attempt.opening)),
+        renameDependencies(job, *attempt.opening, run.lookups));
+  }
+  if (!takesChecksum())
+    return Error::success();
+  // The one pass over the text that the library allows must have been the checksum's.
+  std::string padded = checksumOf(attempt.text),
+              stale = attempt.base ? attempt.base->checksum : padded;
+  if (!StringRef(run.out).contains(stale))
+    return makeError("it has not taken the source's checksum");
+  return mendChecksum(run.out, stale, padded, checksumOf(contents));
+}
+
+/// `messages` are as the run has printed them. A process that has read a shared run's source is
+/// kept only if the run `isExact`, since later runs rely on that.
+void PausedRun::keepPauses(const Attempt &attempt, const LoggedRun &run, StringRef messages,
+                           bool isExact) const {
+  for (const LoggedRun::Pause &pause : run.pauses) {
+    bool isOwn = pause.visible == attempt.leadingEnd;
+    bool keepsBase = attempt.base && pause.visible == attempt.base->visible.size();
+    if (pause.lookups > run.confirmed || (isOwn && attempt.opening && !isExact)) {
+      services.registry.remove(pause.socket);
+      continue;
+    }
+    services.registry.add({.socket = pause.socket,
+                           .visible = attempt.text.substr(0, pause.visible),
+                           .size = attempt.text.size(),
+                           .includes = !attempt.opening ? std::nullopt
+                                       : keepsBase      ? attempt.base->includes
+                                                        : attempt.includes,
+                           .source = isOwn ? source : "",
+                           .checksum = attempt.base      ? attempt.base->checksum
+                                       : takesChecksum() ? checksumOf(attempt.text)
+                                                         : "",
+                           .messages = messages.take_front(pause.messages).str(),
+                           .lookups = ArrayRef(run.lookups).take_front(pause.lookups),
+                           .memory = residentBytes(pause.process)});
+  }
+}
+
+Expected<std::optional<LoggedRun>> PausedRun::attempt(const std::optional<Record> &wanted,
+                                                      bool &wasShared) {
+  // Of the runs that would leave the same shared process, one goes first, and the others fork that.
+  Attempt chosen = choose(wanted);
+  Claims &claims = services.cache.claims();
+  std::string claim;
+  if (chosen.opening && (!chosen.base || chosen.base->includes != chosen.includes)) {
+    claim = Key(families[1]).addList(chosen.includes).digest();
+    while (!claims.take(claim)) {
+      if (services.context.isCancelled)
+        return makeError("another step has failed");
+      ::poll(nullptr, 0, /*timeout=*/10);
+    }
+    chosen = choose(wanted);
+    if (chosen.base && chosen.base->includes == chosen.includes)
+      claims.release(std::exchange(claim, ""));
+  }
+  wasShared = chosen.opening.has_value();
+  isFork = chosen.base.has_value();
+  std::optional<RunFolder> folder;
+  Expected<LoggedRun> run = launch(chosen, folder);
+  std::string messages = run ? run->err : "",
+              difference = run ? toString(makeExact(chosen, *run)) : "";
+  if (run)
+    keepPauses(chosen, *run, messages, difference.empty());
+  claims.release(claim);
+  if (!run)
+    return run.takeError();
+  if (difference.empty())
+    return std::move(*run);
+  if (services.context.isCancelled)
+    return makeError("another step has failed");
+  explain("running a front end again without " + Twine(wasShared ? "sharing" : "pausing") +
+          " it, because " + difference);
+  if (wasShared && run->status == 0)
+    services.cache.storeNote(noteKey(chosen.includes), {difference});
+  return std::nullopt;
+}
+
+Expected<std::optional<LoggedRun>> PausedRun::run() {
+  Observer::Sight sight = services.cache.observer().look(Lookup::ofFile(source));
+  if (Error error = readFile(source).moveInto(contents))
+    return error;
+  sourceInode = sight.inode;
+  leading = lengthOfLeadingLines(contents);
+  if (StringRef obstacle = findObstacleToPadding(contents, leading); !obstacle.empty()) {
+    explain("not pausing the front end, because " + obstacle);
+    return std::nullopt;
+  }
+
+  bool wasShared = false;
+  Expected<std::optional<LoggedRun>> run = attempt(findSharedIncludes(), wasShared);
+  if (run && !*run && wasShared)
+    run = attempt(std::nullopt, wasShared);
+  if (run && *run) {
+    // The source's lookup is sure only if it is of the bytes that were compiled.
+    (*run)->confirmed += (*run)->isRepeatable() && sight.answer == answerForFile(contents);
+    (*run)->lookups.push_back(sight);
+  }
+  return run;
+}
+
+} // namespace kerf

@@ -1,0 +1,282 @@
+#include "pause/Sharing.h"
+
+#include "driver/DeviceFlags.h"
+#include "split/Splitter.h"
+#include "support/Masks.h"
+#include "support/Words.h"
+#include "text/Edits.h"
+#include "text/Tokens.h"
+
+#include "llvm/Support/MD5.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+constexpr StringLiteral standInName = "kerf.shared.source", standInId = "kerf.shared",
+                        standInTarget = "kerf.target", markStart = "/kerf.mark.";
+constexpr unsigned linesPerInclude = 3;
+
+/// These flags record nothing of the source but what `renameModule` replaces. Any value may follow.
+constexpr StringLiteral harmlessStarts =
+    "-D -U -I -O -W -std= -triple -target- -tune-cpu -aux- -isystem -iquote -idirafter -isysroot "
+    "-internal-isystem -internal-externc-isystem -cxx-isystem -c-isystem -include -resource-dir "
+    "-main-file-name -cuid= -dumpdir -dependency-file -MT -mlink-builtin-bitcode -mllvm "
+    "-mrelocation-model -pic- -mframe-pointer= -mcode-object-version= -mprintf-kind= -mcmodel= "
+    "-fvisibility -funwind-tables= -fdenormal-fp-math -ffp-contract= -ffp-exception-behavior= "
+    "-fcomplex-range= -complex-range= -fgnuc-version= -ferror-limit -ftemplate- -fconstexpr- "
+    "-fbracket-depth -fmessage-length= -fmacro-prefix-map= -fdebug-compilation-dir "
+    "-debugger-tuning= "
+    "-fcoverage-compilation-dir -fcuda-include-gpubinary -foffload-include-binary -stack-protector "
+    "-fembed-offload-object= --gpu-max-threads-per-block= -fgpu-default-stream= -fcf-protection "
+    "-fno-builtin -fatomic- -fno-atomic- -source-date-epoch -flto -menable-no- -cl- -vectorize-";
+constexpr StringLiteral harmlessFlags =
+    "-x -o -w -emit-llvm -emit-llvm-uselists -disable-llvm-passes -disable-free "
+    "-disable-llvm-verifier "
+    "-clear-ast-before-backend -discard-value-names -sys-header-deps -MP -pthread -pedantic "
+    "-nostdsysteminc -nostdinc++ -fcuda-is-device -fcuda-allow-variadic-functions -fgpu-rdc "
+    "-fhip-new-launch-api -fhip-kernel-arg-name -fgpu-allow-device-init -fgpu-defer-diag "
+    "-fgpu-approx-transcendentals -fgpu-exclude-wrong-side-overloads --offload-new-driver "
+    "-fno-hip-fp32-correctly-rounded-divide-sqrt -fhalf-no-semantic-interposition "
+    "-fapply-global-visibility-to-externs -mconstructor-aliases -fno-autolink -faddrsig "
+    "-fdeprecated-macro -fskip-odr-check-in-gmf -fcxx-exceptions -fexceptions -fno-rtti "
+    "-fno-threadsafe-statics -fdwarf2-cfi-asm -fcolor-diagnostics -ffunction-sections "
+    "-fdata-sections "
+    "-fno-rounding-math -fmath-errno -ffast-math -ffinite-math-only -funsafe-math-optimizations "
+    "-fapprox-func -fno-signed-zeros -mreassociate -freciprocal-math -munsafe-fp-atomics "
+    "-funroll-loops -fno-unroll-loops -relaxed-aliasing -fwrapv -fno-plt -fsized-deallocation "
+    "-fno-sized-deallocation -fno-implicit-modules -fstack-clash-protection -fno-signed-char "
+    "-fno-use-cxa-atexit -mrelax-all -fno-loop-interchange -floop-interchange -fnative-half-type "
+    "-fnative-half-arguments-and-returns -fconvergent-functions";
+
+std::string standInFor(StringRef source) {
+  return (source.drop_back(sys::path::filename(source).size()) + standInName).str();
+}
+
+std::string writeMark(size_t number) {
+  return ("#if __has_include(\"" + markStart + Twine(number) + "\")\n#endif\n").str();
+}
+
+size_t placeOfMark(ArrayRef<Lookup> lookups, size_t number) {
+  return std::ranges::find(lookups, Lookup::ofFile(markStart + Twine(number)), &Lookup::question) -
+         lookups.begin();
+}
+
+/// This is how clang makes a part of a function's name from a file's.
+std::string asIdentifier(StringRef name) {
+  std::string identifier = name.str();
+  std::ranges::replace_if(
+      identifier, [](char letter) { return !isAlnum(letter) && letter != '.'; }, '_');
+  return identifier;
+}
+
+std::string hashOfId(StringRef id) { return utohexstr(MD5Hash(id), /*LowerCase=*/true); }
+
+Error leavesTrace(StringRef text, StringRef where) {
+  if (text.contains(standInName) || text.contains(hashOfId(standInId)))
+    return makeError("the shared front end shows in " + where);
+  return Error::success();
+}
+
+/// A string that has the hash has its length in its type.
+void resizeStrings(std::string &module, StringRef hash, int64_t growth) {
+  std::vector<Edit> edits;
+  for (StringRef line : split(module, '\n')) {
+    auto [start, contents] = line.split(" x i8] c\"");
+    StringRef digits = start.rsplit('[').second;
+    if (int64_t length = 0;
+        line.starts_with("@") && contents.contains(hash) && to_integer(digits, length))
+      edits.push_back({digits, itostr(length + growth * contents.count(hash))});
+  }
+  module = applyEdits(module, std::move(edits));
+}
+
+/// A rule of a dependency file, as clang lays it out.
+std::string writeRule(ArrayRef<std::string> targets, ArrayRef<std::string> files, bool hasPhonies) {
+  constexpr size_t widest = 75;
+  std::string rule;
+  size_t column = 0;
+  for (StringRef target : targets) {
+    bool wraps = column > 0 && column + target.size() + 2 > widest;
+    rule += (Twine(wraps ? " \\\n  " : column > 0 ? " " : "") + target).str();
+    column = target.size() + (wraps ? 2 : column + (column > 0));
+  }
+  rule += ':';
+  ++column;
+  for (StringRef file : files) {
+    bool wraps = column + file.size() + 3 > widest;
+    rule += (Twine(wraps ? " \\\n  " : " ") + file).str();
+    column = (wraps ? 2 : column) + file.size() + 1;
+  }
+  rule += '\n';
+  for (StringRef file : hasPhonies ? files.drop_front() : ArrayRef<std::string>())
+    rule += (file + ":\n").str();
+  return rule;
+}
+
+} // namespace
+
+std::string findObstacleToSharing(ArrayRef<Flag> flags) {
+  for (const Flag &flag : flags) {
+    StringRef word = flag.spelling();
+    bool isSource = &flag == &flags.back() && flag.role == Role::Input;
+    if (!isSource && !hasWord(harmlessFlags, word) &&
+        none_of(split(harmlessStarts, ' '),
+                [&](StringRef start) { return word.starts_with(start); }))
+      return "'" + word.str() + "' may record the source's name";
+    // These would need escapes, in a directive or in a rule.
+    if (isSource && word.find_first_of("\\\"\n\r?") != StringRef::npos)
+      return "its source has an unusual name";
+  }
+  return "";
+}
+
+Job asSharedJob(const Job &job) {
+  Job shared{{job.words[0], job.words[1]}};
+  for (const Flag &flag : readFlags(job.words)) {
+    StringRef word = flag.spelling();
+    if (word == "-main-file-name")
+      shared.words.insert(shared.words.end(), {word.str(), standInName.str()});
+    else if (word.starts_with("-cuid="))
+      shared.words.push_back("-cuid=" + standInId.str());
+    else if (word == "-MT" && !shared.has("-MT"))
+      shared.words.insert(shared.words.end(), {word.str(), standInTarget.str()});
+    else if (flag.role == Role::Input)
+      shared.words.push_back(standInFor(word));
+    else if (word != "-MT" && word != "-dumpdir")
+      append_range(shared.words, flag.words);
+  }
+  return shared;
+}
+
+std::string writeIncludes(ArrayRef<std::string> names, size_t first) {
+  std::string text;
+  for (size_t number : seq(first, names.size()))
+    text += writeMark(number) + "#include " + names[number] + "\n";
+  return text;
+}
+
+std::string writeHandOver(size_t includes, StringRef source) {
+  return writeMark(includes) + "#line 1 \"" + source.str() + "\"\n";
+}
+
+std::string findDifference(const Opening &opening, ArrayRef<Flag> flags, ArrayRef<Lookup> lookups,
+                           bool hasPassed) {
+  size_t end = placeOfMark(lookups, opening.taken.size());
+  if (end == lookups.size())
+    return "the shared headers do not end";
+  ArrayRef<Lookup> before = lookups.take_front(end), after = lookups.drop_front(end);
+  auto inodeAt = [&](ArrayRef<Lookup> some, StringRef path) {
+    const Lookup *found = std::ranges::find(some, Lookup::ofFile(path), &Lookup::question);
+    return found == some.end() ? "" : found->inode;
+  };
+  auto has = [](ArrayRef<Lookup> some, StringRef inode) {
+    return std::ranges::count(some, inode, &Lookup::inode) > 0;
+  };
+
+  // The files must be found where kerf has found them, and a wrapper only after the shared headers.
+  std::vector<std::string> words = {"__BASE_FILE__", "__INCLUDE_LEVEL__"};
+  for (const Opening::File &wrapper : drop_begin(opening.files)) {
+    if (std::string inode = inodeAt(after, wrapper.path); inode.empty() || has(before, inode))
+      return wrapper.path + " is not included where kerf expects";
+    if (!wrapper.start.guard.empty())
+      words.push_back(wrapper.start.guard.str());
+  }
+  for (const Opening::Taken &header : opening.taken) {
+    if (std::string inode = inodeAt(before, header.path);
+        inode.empty() || (header.file > 0 && has(after, inode)))
+      return header.path + " is not included as kerf expects";
+    if (!header.guard.empty())
+      words.push_back("undef " + header.guard);
+  }
+  if (hasPassed)
+    return "";
+
+  auto findWord = [&](StringRef text, StringRef where) -> std::string {
+    auto word = find_if(words, [&](StringRef each) { return text.contains(each); });
+    return word == words.end() ? "" : (where + " has '" + *word + "'").str();
+  };
+  for (const Flag &flag : flags)
+    if (std::string found = findWord(flag.words.back(), "a flag"); !found.empty())
+      return found;
+  for (const Lookup &lookup : before)
+    if (lookup.isFile() && !lookup.path().ends_with(".bc"))
+      if (std::string found = findWord(contentsOf(lookup.path()), lookup.path()); !found.empty())
+        return found;
+  return "";
+}
+
+Error renameModule(std::string &module, const Job &job) {
+  std::vector<Flag> flags = readFlags(job.words);
+  StringRef source = sourceOf(job);
+  std::string standIn = standInFor(source), hash = hashOfId(lastValue(flags, "-cuid"));
+  std::string oldHash = hashOfId(standInId);
+  if (hash.size() != oldHash.size())
+    resizeStrings(module, oldHash, std::ssize(hash) - std::ssize(oldHash));
+  Masks names;
+  names.add("ModuleID = '" + standIn + "'", "ModuleID = '" + source.str() + "'");
+  names.add("source_filename = " + spellString(standIn),
+            "source_filename = " + spellString(source));
+  names.add(("@_GLOBAL__sub_I_" + standInName).str(),
+            "@_GLOBAL__sub_I_" + asIdentifier(sys::path::filename(source)));
+  names.add(oldHash, hash);
+  names.restore(module);
+  return leavesTrace(module, "its IR");
+}
+
+Error renameMessages(std::string &messages, const Job &job, const Opening &opening) {
+  auto step = [](StringRef path, unsigned line) {
+    return ("In file included from " + path + ":" + Twine(line) + ":\n").str();
+  };
+  for (auto [number, header] : enumerate(opening.taken)) {
+    std::string steps;
+    for (const Opening::File &file : ArrayRef(opening.files).take_front(header.file))
+      steps += step(file.path, file.start.includes[file.taken - 1].line);
+    // The text's first line is a comment.
+    messages =
+        replaced(messages, step(standInFor(sourceOf(job)), 1 + linesPerInclude * (number + 1)),
+                 steps + step(opening.files[header.file].path, header.line));
+  }
+  return leavesTrace(messages, "its messages");
+}
+
+Error renameDependencies(const Job &job, const Opening &opening, ArrayRef<Lookup> lookups) {
+  StringRef path = job.valueOf("-dependency-file");
+  if (path.empty())
+    return Error::success();
+  std::string rule = contentsOf(path);
+  SmallVector<StringRef> words;
+  SplitString(StringRef(rule).split(':').second.split(":\n").first, words, " \\\n");
+  std::vector<std::string> files(words.begin(), words.end() - (job.has("-MP") && words.size() > 1));
+  // Only names that need no escapes come back as they went in.
+  if (files.empty() || rule != writeRule({standInTarget.str()}, files, job.has("-MP")))
+    return makeError("kerf cannot rewrite its dependency file");
+
+  StringMap<size_t> places;
+  auto listed = [](StringRef name) { return sys::path::remove_leading_dotslash(name).str(); };
+  for (auto [place, lookup] : enumerate(lookups))
+    places.try_emplace(listed(lookup.path()), place);
+  // A wrapper comes before all that was first read within it.
+  for (const Opening::File &wrapper : drop_begin(opening.files)) {
+    auto own = find(files, listed(wrapper.path));
+    if (own == files.end())
+      return makeError("its dependency file lacks " + wrapper.path);
+    size_t mark = placeOfMark(lookups, wrapper.includesBefore);
+    std::rotate(std::find_if(files.begin() + 1, own,
+                             [&](StringRef file) { return places.lookup(file) > mark; }),
+                own, own + 1);
+    places[listed(wrapper.path)] = mark;
+  }
+  files.front() = listed(sourceOf(job));
+  if (files.front().find_first_of(" #$") != std::string::npos)
+    return makeError("kerf cannot rewrite its dependency file");
+  std::vector<std::string> targets;
+  for (const Flag &flag : readFlags(job.words))
+    if (flag.spelling() == "-MT")
+      targets.push_back(flag.value().str());
+  return writeFile(path, writeRule(targets, files, job.has("-MP")));
+}
+
+} // namespace kerf

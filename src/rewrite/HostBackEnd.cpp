@@ -1,0 +1,243 @@
+// The host's code does not change with a kernel's body, but for the device code that it embeds. So
+// it is compiled with a placeholder for that, beside the device's side:
+//
+//   front end -> text -> back end, cached by the text -> object --+
+//   device code --------------------------------------------------+-> the same with that embedded
+
+#include "rewrite/HostBackEnd.h"
+
+#include "driver/DeviceFlags.h"
+#include "driver/FlagTable.h"
+#include "text/Whereabouts.h"
+
+#include "llvm/Object/ELF.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+constexpr StringLiteral placeholder = "kerf.gpu.binary.";
+
+/// Puts `binary` in the place of the placeholder, which starts a section of its own. The section
+/// moves to the end of the file, so that nothing else has to.
+Error embed(std::string &object, StringRef binary) {
+  using File = object::ELFFile<object::ELF64LE>;
+  Expected<File> file = File::create(object);
+  Expected<File::Elf_Shdr_Range> sections = file ? file->sections() : file.takeError();
+  if (!sections)
+    return sections.takeError();
+  auto contentsOfSection = [&](const File::Elf_Shdr &section) {
+    return StringRef(object).substr(section.sh_offset, section.sh_size);
+  };
+  auto holdsIt = [&](const File::Elf_Shdr &section) {
+    return section.sh_type != ELF::SHT_NOBITS &&
+           contentsOfSection(section).rtrim('\0') == placeholder;
+  };
+  if (count_if(*sections, holdsIt) != 1)
+    return makeError("the host's object has no section of its own for the device code");
+  auto &home = const_cast<File::Elf_Shdr &>(*find_if(*sections, holdsIt));
+  std::string contents = binary.str() + contentsOfSection(home).substr(placeholder.size()).str();
+
+  for (const File::Elf_Shdr &table : *sections)
+    if (table.sh_type == ELF::SHT_SYMTAB)
+      for (const File::Elf_Sym &symbol : cantFail(file->symbols(&table)))
+        if (symbol.st_shndx == &home - sections->begin() && symbol.st_size == home.sh_size)
+          const_cast<File::Elf_Sym &>(symbol).st_size = contents.size();
+  std::fill_n(object.begin() + home.sh_offset, home.sh_size, '\0');
+  home.sh_offset = alignTo(object.size(), std::max<uint64_t>(home.sh_addralign, 1));
+  home.sh_size = contents.size();
+  object.resize(home.sh_offset);
+  object += contents;
+  return Error::success();
+}
+
+bool assemblyIncludesFile(StringRef module) {
+  for (size_t at = 0; (at = module.find(" asm", at + 1)) != StringRef::npos;)
+    if (includesFile(module.substr(at).split('\n').first))
+      return true;
+  return false;
+}
+
+class HostJob {
+public:
+  HostJob(const Step &step, size_t number, const SourceJobs &jobs);
+
+  StepGraph plan(const Step &step, std::shared_ptr<HostJob> self);
+
+private:
+  Error runWhole(StepContext &context);
+  StepGraph planBackEnd(Result &frontEnd);
+  Error runBackEnd(StepContext &context, const std::vector<std::string> &words);
+  bool needsLanguage() const;
+  Error finish(StepContext &context);
+
+  Job job;
+  const SourceJobs &jobs;
+  /// The job has the placeholder's file in the place of this one, unless that is empty.
+  std::string binary, name;
+  Refusal obstacle;
+  std::string module, object, printed;
+  /// These are the lookups that have led to the module, and whether they are all.
+  std::vector<Lookup> lookups;
+  bool isSure = false;
+  /// The object follows from the module alone, and the back end has said nothing.
+  bool isQuiet = false;
+};
+
+HostJob::HostJob(const Step &step, size_t number, const SourceJobs &jobs)
+    : job(step.job), jobs(jobs), name(jobs.scratch.path("host." + Twine(number))),
+      obstacle(findObstacle(job)) {
+  // Bitcode cannot be patched, and a sanitizer records the size of each variable.
+  Triple triple(job.valueOf("-triple"));
+  bool canBePatched = job.has("-emit-obj") && triple.isOSBinFormatELF() && triple.isArch64Bit() &&
+                      triple.isLittleEndian() && job.suffixOf("-fsanitize=").empty() &&
+                      job.suffixOf("-fembed-bitcode").empty() && !job.has("-ffat-lto-objects");
+  if (!canBePatched)
+    obstacle.add(Counter::WholeModule, "its output is not a plain object");
+  if (canBePatched && step.in.size() == 1 && step.in.front() == embeddedFileOf(job)) {
+    binary = step.in.front();
+    for (std::string &word : job.words)
+      if (word.ends_with(binary))
+        word.replace(word.size() - binary.size(), binary.size(), name + ".placeholder");
+  }
+}
+
+StepGraph HostJob::plan(const Step &step, std::shared_ptr<HostJob> self) {
+  StepGraph steps;
+  if (obstacle) {
+    steps.then("host", [this](StepContext &context) { return runWhole(context); }).job = job;
+    steps.back().result.choices = {"not caching the host's back end, because " + obstacle.reason};
+  } else {
+    steps
+        .then("host front end",
+              [this](StepContext &context) {
+                return jobs.frontEnds
+                    .printModule(job, jobs.identity, context, /*keepsOrderOfUses=*/true)
+                    .moveInto(module);
+              })
+        .job = job;
+    steps.then([this](StepContext &context) { return planBackEnd(context.previous); });
+  }
+  steps.then([this](StepContext &context) { object = std::move(context.previous.values.front()); });
+
+  Step start{.in = binary.empty() ? step.in : std::vector<std::string>(), .out = {name}};
+  start.action = [self, steps](StepContext &) -> Expected<StepGraph> {
+    if (Error error = writeFile(self->name + ".placeholder", placeholder))
+      return error;
+    return steps;
+  };
+  Step end{.in = step.in, .out = step.out, .action = [this](StepContext &context) {
+             return finish(context);
+           }};
+  end.in.push_back(name);
+  return {start, end};
+}
+
+Error HostJob::runWhole(StepContext &context) {
+  Result &result = context.step.result;
+  printed.clear();
+  result.isRepeatable &= obstacle.counter != Counter::SideOutput;
+  return jobs.frontEnds.runWhole(job, jobs.identity, context)
+      .moveInto(result.values.emplace_back());
+}
+
+/// Given IR, clang ignores the language's options. Of those about arithmetic, each function has its
+/// own, but for whether any operations may be fused. Early x86 processors cannot do that.
+bool HostJob::needsLanguage() const {
+  bool mayFuse =
+      !job.valueOf("-triple").starts_with("x86_64") || StringRef(module).contains("+fma");
+  return any_of(readFlags(job.words), [&](const Flag &flag) {
+    return flag.role == Role::Language &&
+           (mayFuse || flag.words.size() > 1 || flag.spelling().contains("model") ||
+            flag.spelling().contains("token"));
+  });
+}
+
+StepGraph HostJob::planBackEnd(Result &frontEnd) {
+  printed = std::exchange(frontEnd.err, "");
+  lookups = frontEnd.lookups;
+  isSure = frontEnd.isRepeatable;
+  std::vector<std::string> words = {job.words[0], job.words[1], "-emit-obj"};
+  append_range(words, ArrayRef(afterFrontEnd(job).flags).drop_back(2));
+  for (const Flag &flag : readFlags(job.words))
+    if (flag.spelling().starts_with("-W") || flag.spelling().starts_with("-debug-info-kind="))
+      append_range(words, flag.words);
+
+  Step step{.name = "host", .job = job};
+  step.action = [this, words](StepContext &context) { return runBackEnd(context, words); };
+  step.result.isRepeatable = !assemblyIncludesFile(module);
+  if (jobs.surroundings.cache.isEnabled() && step.result.isRepeatable) {
+    std::string text = module;
+    Masks checksums = hideWhereabouts(text, {}).inResult;
+    Key key = jobs.toolchain.key()
+                  .add("host")
+                  .add(buildIdentity())
+                  .addList(ArrayRef(words).drop_front())
+                  .add(text);
+    step.cache = {
+        .hit = Counter::HostHit, .keys = {key}, .masks = checksums, .choose = [this](Entry &entry) {
+          // The key has all that the code depends on, but not the places of messages.
+          entry.lookups.clear();
+          return firstKeyIf(isQuiet);
+        }};
+  }
+  return {step};
+}
+
+/// Only the job itself can give the back end's messages their places, and judge them.
+Error HostJob::runBackEnd(StepContext &context, const std::vector<std::string> &words) {
+  Job half{words};
+  half.words.insert(half.words.end(), {"-x", "ir", name + ".ll", "-o", "-"});
+  if (!needsLanguage()) {
+    if (Error error = writeFile(name + ".ll", module))
+      return error;
+    Expected<ProcessResult> run = context.run(half);
+    if (!run)
+      return run.takeError();
+    if (run->status == 0 && run->err.empty()) {
+      isQuiet = true;
+      context.step.result.values = {std::move(run->out)};
+      return Error::success();
+    }
+  }
+  std::string earlier = printed;
+  Error error = runWhole(context);
+  printed = std::exchange(context.step.result.err, "");
+  isQuiet = needsLanguage() && printed == earlier && isSure && context.step.result.isRepeatable &&
+            !jobs.surroundings.cache.observer().findChange(lookups);
+  context.step.result.choices.push_back(
+      "running the host's front end twice, because " +
+      std::string(needsLanguage() ? "its back end needs the language's options"
+                                  : "its back end has messages"));
+  return error;
+}
+
+Error HostJob::finish(StepContext &context) {
+  context.step.result.err = printed;
+  if (!binary.empty()) {
+    Expected<std::string> code = readFile(binary);
+    if (Error error = code ? embed(object, *code) : code.takeError())
+      return error;
+  }
+  return writeFile(job.output(), object);
+}
+
+} // namespace
+
+void compileHostApart(StepGraph &graph, const SourceJobs &jobs) {
+  for (size_t place = 0; place < graph.size();) {
+    const Step &step = graph[place];
+    const Job &job = step.job;
+    if (!job.isClang() || job.isForDevice() || job.has("-fcuda-is-device") ||
+        !job.valueOf("-x").starts_with("hip") || job.output().empty()) {
+      ++place;
+      continue;
+    }
+    auto host = std::make_shared<HostJob>(step, place, jobs);
+    place = graph.replace(place, host->plan(step, host));
+  }
+}
+
+} // namespace kerf

@@ -1,0 +1,73 @@
+#include "rewrite/UnchangedCommand.h"
+
+#include "driver/DeviceFlags.h"
+#include "support/Path.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+
+namespace kerf {
+
+/// A linker or a bundler is not logged, so it may name no file but the plan's own.
+static bool readsOnlyArtifacts(const Step &step) {
+  for (StringRef word : drop_begin(step.job.words)) {
+    SmallVector<StringRef> parts;
+    SplitString(word, parts, ",=");
+    if (word.starts_with("-l") || word.starts_with("--library") || word.starts_with("@") ||
+        any_of(parts, [&](StringRef part) {
+          return fs::is_regular_file(part) && part != step.job.output();
+        }))
+      return false;
+  }
+  // A linker's own output has a mode, and may have others beside it.
+  return !step.job.isLinker() || !step.out.empty();
+}
+
+std::optional<Key> keyOfPlan(const StepGraph &graph, const SourceJobs &jobs) {
+  if (!jobs.surroundings.cache.isEnabled())
+    return std::nullopt;
+  const Settings &settings = jobs.surroundings.settings;
+  Key key = jobs.toolchain.key();
+  key.add("command").add(buildIdentity()).add(absolutePath(".")).add(realPath("."));
+  key.add(utostr(settings.bucketSize.value_or(0))).add(settings.optimizesWhole ? "whole" : "");
+  key.addEnvironment({"LLD_", "OFFLOAD_", "CCC_", "CLANG_", "COMPILER_PATH="});
+
+  // The driver draws the names of its temporary files anew each time.
+  Masks temporaries;
+  size_t count = 0;
+  for (const Step &step : drop_begin(graph)) {
+    const Job &job = step.job;
+    if (job.isClang()
+            ? !job.valueOf("-x").starts_with("hip") || errorToBool(key.addFile(sourceOf(job)))
+            : !readsOnlyArtifacts(step))
+      return std::nullopt;
+    for (const std::string &path : step.out)
+      temporaries.add("temporary " + utostr(count++), path);
+    key.addTool(job.words.front());
+    std::string words = join(job.words, StringRef("\0", 1));
+    temporaries.hide(words);
+    key.add(words);
+  }
+  return key;
+}
+
+void answerFromCache(StepGraph &graph, const Key &key, const StagedOutputs &outputs) {
+  StepGraph steps(std::move_iterator(graph.begin() + 1), std::move_iterator(graph.end()));
+  graph.resize(1);
+  // The stats list the architectures after a hit too.
+  auto architectures = std::make_shared<StepGraph>();
+  for (const Step &step : steps)
+    if (!step.architecture.empty())
+      architectures->add({.architecture = step.architecture});
+  graph.add({.action =
+                 [architectures, steps = std::move(steps)](StepContext &) mutable {
+                   architectures->clear();
+                   return std::move(steps);
+                 },
+             .cache = CachePolicy{Counter::CommandHit, {key}, outputs.files(), outputs.marks()}});
+  graph.then([architectures](StepContext &) { return *architectures; });
+}
+
+} // namespace kerf
