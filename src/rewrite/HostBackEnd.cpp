@@ -138,7 +138,9 @@ StepGraph HostJob::plan(const Step &step, std::shared_ptr<HostJob> self) {
 Error HostJob::runWhole(StepContext &context) {
   Result &result = context.step.result;
   printed.clear();
-  result.isRepeatable &= obstacle.counter != Counter::SideOutput;
+  // No log has the libraries that the compiler loads for plugins.
+  result.isRepeatable &= obstacle.counter != Counter::SideOutput && !job.has("-load") &&
+                         job.suffixOf("-fpass-plugin=").empty();
   return jobs.frontEnds.runWhole(job, jobs.identity, context)
       .moveInto(result.values.emplace_back());
 }

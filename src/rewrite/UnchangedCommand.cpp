@@ -32,6 +32,9 @@ std::optional<Key> keyOfPlan(const StepGraph &graph, const SourceJobs &jobs) {
   Key key = jobs.toolchain.key();
   key.add("command").add(buildIdentity()).add(absolutePath(".")).add(realPath("."));
   key.add(utostr(settings.bucketSize.value_or(0))).add(settings.optimizesWhole ? "whole" : "");
+  // A linker wrapper finds its lld by itself.
+  key.addInstalled(pathIn(sys::path::parent_path(realPath(jobs.toolchain.clang)), "lld"));
+  key.addInstalled(settings.tool("KERF_LLD").program);
   key.addEnvironment({"LLD_", "OFFLOAD_", "CCC_", "CLANG_", "COMPILER_PATH="});
 
   // The driver draws the names of its temporary files anew each time.
