@@ -1,4 +1,4 @@
-"""Measure kerf beside its peers, and print the tables of docs/performance.md."""
+"""Measure kerf beside its peers, and print the tables that docs/performance.md condenses."""
 
 import argparse
 import os
@@ -9,12 +9,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import compiler, link, relink, shapes, split, sycl
+from . import compiler, link, orphans, rebuild, relink, shapes, split, sycl
 from .measure import Runner
 from .report import Section, render, render_targets
 
 CORES = 2
 BENCHMARKS: dict[str, Callable[[Runner], Section]] = {
+    "rebuild": rebuild.after_edits,
     "compile": compiler.before_the_compiler,
     "parts": split.parts,
     "kernel": split.by_kernel,
@@ -56,12 +57,16 @@ def describe_machine() -> str:
 def main() -> None:
     arguments = parse_arguments()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+    orphans.adopt()
     print(f"Measured on {describe_machine()}. Figures are medians of {arguments.repeats} runs.\n")
     targets = []
     with tempfile.TemporaryDirectory(prefix="kerf-bench-") as scratch:
         runner = Runner(Path(scratch), arguments.repeats)
         for name in arguments.names or BENCHMARKS:
-            section = BENCHMARKS[name](runner)
+            try:
+                section = BENCHMARKS[name](runner)
+            finally:
+                runner.stop_paused()
             print(render(section), flush=True)
             targets += section.targets
     print(render_targets(targets), end="")

@@ -38,7 +38,7 @@ class Linkers:
 
     def kerf(self, arguments: Command, state: str) -> Link:
         tools = Path(subprocess.check_output(["kerf", "tools"], text=True).rstrip("\n"))
-        cache, report = self.runner.scratch / "cache", self.runner.scratch / "stats.json"
+        cache, report = self.runner.cache, self.runner.scratch / "stats.json"
         report.unlink(missing_ok=True)
         if state in (COLD, LEFT_TO_LLD):
             # A user's cache knows the toolchain's fingerprint from the first link on.

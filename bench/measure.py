@@ -10,6 +10,8 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from statistics import median
 
+from .orphans import cpu_seconds, reap
+
 Command = Sequence[str | Path]
 
 
@@ -31,11 +33,29 @@ class Runner:
         """The working folder of each command; it holds what the latest one wrote."""
         return self.scratch / "output"
 
+    @property
+    def cache(self) -> Path:
+        return self.scratch / "cache"
+
+    @property
+    def with_cache(self) -> Command:
+        """The words that make the command after them use that cache."""
+        return ["env", "KERF_NO_CACHE=0", f"KERF_CACHE_DIR={self.cache}"]
+
+    def stop_paused(self) -> None:
+        subprocess.run([*self.with_cache, "kerf", "stop"], stdout=subprocess.DEVNULL, check=True)
+        reap()
+
+    def empty_cache(self) -> None:
+        self.stop_paused()
+        shutil.rmtree(self.cache, ignore_errors=True)
+
     def run(self, command: Command) -> Usage:
         if self.output.exists():
             shutil.rmtree(self.output)
         self.output.mkdir()
         log = self.scratch / "log"
+        cpu_before = cpu_seconds()
         with log.open("w") as sink:
             start = time.perf_counter()
             process = subprocess.Popen(command, cwd=self.output, stdout=sink, stderr=sink)
@@ -46,7 +66,7 @@ class Runner:
         if process.returncode:
             raise subprocess.CalledProcessError(process.returncode, command, log.read_text())
         written = folder_bytes(self.output)
-        return Usage(wall, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024, written)
+        return Usage(wall, cpu_seconds() - cpu_before, used.ru_maxrss * 1024, written)
 
     def once(self, command: Command) -> Usage:
         return replace(self, repeats=1).compare(command)[0]

@@ -66,7 +66,7 @@ def race_caches(runner: Runner, section: Section) -> None:
         return Linkers(runner, toolchain(NEWEST)).kerf(arguments_for(module), "new").usage
 
     small = min(map(link_one_kernel, range(ROUNDS)), key=lambda usage: usage.wall_seconds)
-    folder = runner.scratch / "cache/v1"
+    folder = runner.cache / "v1"
     for number in range(CACHE_ENTRIES):
         os.close(os.open(folder / f"llvmcache-{number:064}", os.O_CREAT))
     # Without this file the next link counts the entries, as it does in an older release's cache.

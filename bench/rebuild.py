@@ -1,0 +1,103 @@
+"""The benchmark of everyday builds, whose time goes to headers and host code."""
+
+import re
+import shutil
+import sys
+from statistics import median
+
+from .builds import JOBS, Edit, Project
+from .compiler import PRIM, ROOT, hip_compiler, serve
+from .measure import Runner, Usage, medians
+from .report import Section, Target, usage_cells
+
+FILES = 12
+MOST_CPU = 1.1
+# This is the share in ggml's norm.cu. That in AMReX_TagBox.cpp is 0.62.
+MOST_FRONT_END_SHARE = 0.83
+KERNEL_EDITS = Edit("stage1.hip", ["0.375f", "0.385f", "0.395f", "0.405f"])
+HEADER_EDITS = Edit("filters.h", ["0.625f", "0.635f", "0.645f", "0.655f", "0.665f"])
+COLUMNS = ["Work", "clang", "Its CPU", "kerf", "Its CPU", "Speed-up", "Floor", "Goal"]
+METHOD = (
+    "conda-forge's clang 19 at `-O3` for gfx90a, with HIP's headers. The project is the demo's, "
+    "with {files} sources; the front ends take {share:.0%} of the plain compile of one. The small "
+    "files have two tiny kernels each. A cold build is one run, from an empty cache and with no "
+    "paused process. Each row of edits follows a cold build of the project, and is the median of "
+    "three edits; the header's first edit, which is not among them, took {first:.2f} s. CPU time "
+    "includes paused processes and their forks."
+)
+SMALL_FILE = """#include <hip/hip_runtime.h>
+__global__ void scale{0}(float *p, float by) {{ p[threadIdx.x] *= by + {0}; }}
+__global__ void shift{0}(float *p, int n) {{ for (int i = 0; i < n; ++i) p[i] += {0}; }}
+void run{0}(float *p) {{ scale{0}<<<1, 64>>>(p, 2), shift{0}<<<1, 1>>>(p, 64); }}
+"""
+
+
+def pipeline(runner: Runner, files: int) -> Project:
+    """The demo's project, with the copies of its stage that its CMakeLists.txt would make."""
+    folder = runner.scratch / "pipeline"
+    shutil.copytree(ROOT / "examples/demo/project", folder, dirs_exist_ok=True)
+    numbers = range(1, files + 1)
+    for original in folder / "stage0.h", folder / "stage0.hip":
+        for number in numbers:
+            text = re.sub("(stage|number = )0", rf"\g<1>{number}", original.read_text())
+            original.with_stem(f"stage{number}").write_text(text)
+    return Project(runner, folder, hip_compiler(), [f"stage{number}.hip" for number in numbers])
+
+
+def small_files(runner: Runner, files: int) -> Project:
+    folder = runner.scratch / "small"
+    folder.mkdir(exist_ok=True)
+    sources = [f"file{number}.hip" for number in range(files)]
+    for number, source in enumerate(sources):
+        (folder / source).write_text(SMALL_FILE.format(number))
+    return Project(runner, folder, hip_compiler(), sources)
+
+
+def add_row(section: Section, work: str, alone: Usage, served: Usage, *aims: float) -> None:
+    """The aims are the floor and the goal of the speed-up, if it has any."""
+    speedup = alone.wall_seconds / served.wall_seconds
+    times = [*usage_cells(alone)[:2], f"{served.wall_seconds:.3f} s", usage_cells(served)[1]]
+    cells = [f"{aim:g}x" for aim in aims] or ["", ""]
+    section.rows.append([work, *times, f"{speedup:.2f}x", *cells])
+    if aims:
+        section.targets.append(Target(f"{work}: speed", speedup, "at least", aims[0]))
+
+
+def add_file_of_buckets(runner: Runner, section: Section) -> None:
+    command = [*hip_compiler(), *PRIM.flags, "-c", PRIM.source]
+    runner.empty_cache()
+    alone, served = runner.once(command), serve(runner, command)
+    if served.buckets < 2:
+        sys.exit(f"bench: kerf did not cut {PRIM.source}")
+    work = f"Cold, one file of {served.buckets} buckets ({PRIM.title})"
+    add_row(section, work, alone, served.usage)
+    cost = served.usage.cpu_seconds / alone.cpu_seconds
+    section.targets.append(Target(f"{work}: CPU", cost, "at most", MOST_CPU))
+
+
+def after_edits(runner: Runner, files: int = FILES) -> Section:
+    project, small = pipeline(runner, files), small_files(runner, files)
+    # A share compares runs that follow each other, because the machine's speed drifts.
+    pairs = [(project.compile(), project.front_ends()) for _ in range(min(runner.repeats, 3))]
+    share = median(front_ends / whole.cpu_seconds for whole, front_ends in pairs)
+    alone = medians([whole for whole, _ in pairs])
+
+    plain, cold = project.build(), project.build("kerf")
+    unchanged = project.unchanged()
+    kernel = project.after_each(KERNEL_EDITS)
+    project.build("kerf")
+    first, *header = project.after_each(HEADER_EDITS)
+
+    method = METHOD.format(files=files, share=share, first=first.wall_seconds)
+    section = Section("Rebuilds", method, COLUMNS)
+    add_row(section, "A kernel edited in its source", alone, medians(kernel), 4, 10)
+    add_row(section, "The second edit of a project header", alone, medians(header), 3, 8)
+    add_row(section, "Unchanged", alone, unchanged, 30, 100)
+    work = f"Cold at `-j{JOBS}`, files that start with the same headers"
+    add_row(section, work, plain, cold, 1.8, 3)
+    work = f"Cold at `-j{JOBS}`, small files that share only HIP's own headers"
+    add_row(section, work, small.build(), small.build("kerf"), 1, 1.5)
+    add_file_of_buckets(runner, section)
+    work = "The front ends' share of the project's plain compile"
+    section.targets.append(Target(work, share, "at most", MOST_FRONT_END_SHARE))
+    return section
