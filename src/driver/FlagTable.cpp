@@ -11,6 +11,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <array>
+
 using namespace llvm;
 
 namespace kerf {
@@ -114,21 +116,33 @@ constexpr Row table[] = {
     {Role::Llvm, "-mllvm:"},
 };
 
-/// Returns the role of a word that stands where a flag does, and whether a value follows it.
-std::pair<Role, bool> lookUp(StringRef word) {
-  std::pair found(word.starts_with("-") ? Role::Unknown : Role::Input, false);
-  size_t best = 0;
+struct Meaning {
+  Role role;
+  bool hasValue = false;
+};
+
+/// The first table has the whole words, and the second the starts.
+std::array<StringMap<Meaning>, 2> readTable() {
+  std::array<StringMap<Meaning>, 2> meanings;
   for (const Row &row : table) {
     for (StringRef pattern : split(row.patterns, ' ')) {
       bool hasValue = pattern.consume_back(":"), isStart = pattern.consume_back("*");
-      size_t rank = pattern.size() + !isStart;
-      if (rank > best && (isStart ? word.starts_with(pattern) : word == pattern)) {
-        best = rank;
-        found = {row.role, hasValue};
-      }
+      meanings[isStart].try_emplace(pattern, row.role, hasValue);
     }
   }
-  return found;
+  return meanings;
+}
+
+/// Returns the meaning of a word that stands where a flag does.
+Meaning lookUp(StringRef word) {
+  constexpr size_t longestStart = 64;
+  static const auto meanings = readTable();
+  if (auto found = meanings[0].find(word); found != meanings[0].end())
+    return found->second;
+  for (StringRef start = word.take_front(longestStart); !start.empty(); start = start.drop_back())
+    if (auto found = meanings[1].find(start); found != meanings[1].end())
+      return found->second;
+  return {word.starts_with("-") ? Role::Unknown : Role::Input};
 }
 
 } // namespace

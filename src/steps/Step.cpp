@@ -37,8 +37,4 @@ size_t StepGraph::replace(size_t place, StepGraph steps) {
   return place + steps.size();
 }
 
-Action within(StepGraph steps) {
-  return [steps = std::move(steps)](StepContext &) mutable { return std::move(steps); };
-}
-
 } // namespace kerf

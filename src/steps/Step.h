@@ -138,9 +138,6 @@ public:
   size_t replace(size_t place, StepGraph steps);
 };
 
-/// Returns the action of a step that consists of `steps`.
-Action within(StepGraph steps);
-
 template <std::invocable<StepContext &> Function> Action::Action(Function call) {
   function::operator=(
       [call = std::move(call)](StepContext & context) mutable -> Expected<StepGraph> {

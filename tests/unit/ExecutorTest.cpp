@@ -57,7 +57,9 @@ TEST_F(Steps, MessagesKeepTheGraphsOrder) {
 
 TEST_F(Steps, AReaderWaitsForAllWithinItsWriter) {
   StepGraph graph;
-  graph.add({.out = {"artifact"}, .action = within({counted("first"), counted("second")})});
+  graph.add({.out = {"artifact"}, .action = [&](StepContext &) {
+               return StepGraph{counted("first"), counted("second")};
+             }});
   graph.add({.in = {"artifact"}, .action = [&](StepContext &) { EXPECT_EQ(runs, 2); }});
   cantFail(run(graph));
   std::ranges::reverse(graph);
