@@ -1,5 +1,6 @@
 """lit's configuration. It takes --param build=BUILD-FOLDER and --param llvm=LLVM-BIN-FOLDER."""
 
+import atexit
 import os
 import platform
 import re
@@ -23,6 +24,13 @@ def llvm_major(tool):
     return int(re.search(r"LLVM version (\d+)", banner)[1])
 
 
+def stop_front_ends(build):
+    """Ends the paused front ends of each cache that a test has left."""
+    for anchors in (build / "lit").rglob("v1/paused"):
+        cache = {"KERF_CACHE_DIR": str(anchors.parents[1])}
+        subprocess.run([build / "bin/kerf", "stop"], env=cache, check=False)
+
+
 def substitute(name, *words):
     config.substitutions.append((f"%{{{name}}}", shlex.join(map(str, words))))
 
@@ -44,6 +52,9 @@ config.environment["PATH"] = os.pathsep.join(map(str, path))
 # Never the user's cache. A test that counts hits names a folder of its own.
 config.environment["KERF_CACHE_DIR"] = str(build / "lit/kerf-cache")
 config.environment["KERF_CACHE_SIZE"] = "500M"
+# Each test's paused front ends have a budget of their own, so they must not pile up.
+config.environment["KERF_PAUSE_SECONDS"] = "10"
+atexit.register(stop_front_ends, build)
 
 substitute("tools", build / "libexec/kerf")
 substitute("python", sys.executable)

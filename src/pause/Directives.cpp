@@ -95,6 +95,29 @@ StringRef readGuard(const Line &first, Lines &lines) {
 
 } // namespace
 
+bool mentions(StringRef text, StringRef name, StringRef starts) {
+  auto isInWord = [](char letter) { return isAlnum(letter) || letter == '_'; };
+  for (size_t at = 0; (at = text.find(name, at)) != StringRef::npos; ++at) {
+    StringRef before = text.take_front(at), after = text.substr(at + name.size());
+    if ((!before.empty() && isInWord(before.back())) || (!after.empty() && isInWord(after.front())))
+      continue;
+    before = before.rtrim(" \t\r\n\\(\"");
+    if (starts.empty() ||
+        any_of(split(starts, ' '), [&](StringRef start) { return before.ends_with(start); }))
+      return true;
+  }
+  return false;
+}
+
+bool comparesTimes(StringRef text) {
+  for (size_t at = 0; (at = text.find("dependency", at)) != StringRef::npos; ++at)
+    if (StringRef start = text.take_front(at).rtrim(" \t");
+        (start.consume_back("GCC") || start.consume_back("clang")) &&
+        start.rtrim(" \t(\"").ends_with_insensitive("pragma"))
+      return true;
+  return false;
+}
+
 size_t lengthOfLeadingLines(StringRef text) {
   size_t length = 0;
   Lines lines(text);

@@ -36,4 +36,11 @@ FileStart readStart(llvm::StringRef text, bool isHeader);
 /// empty string for `#pragma once`.
 std::optional<llvm::StringRef> findGuard(llvm::StringRef text);
 
+/// Returns whether the text has `name` as a whole word. Unless `starts` is empty, one of its words
+/// must come just before.
+bool mentions(llvm::StringRef text, llvm::StringRef name, llvm::StringRef starts = "");
+
+/// `#pragma GCC dependency` warns if one file is older than another.
+bool comparesTimes(llvm::StringRef text);
+
 } // namespace kerf

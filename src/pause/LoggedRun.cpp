@@ -1,6 +1,7 @@
 #include "pause/LoggedRun.h"
 
 #include "driver/DeviceFlags.h"
+#include "pause/Directives.h"
 #include "pause/Registry.h"
 #include "support/Environment.h"
 #include "support/Path.h"
@@ -123,7 +124,11 @@ LoggedRun RunFolder::collect(std::optional<int> status, Observer &observer) cons
           places.try_emplace(static_cast<char>(event.kind) + name.str(), sights.size());
       if (isNew)
         sights.push_back(observer.look(place->first()));
-      if (!isAsLogged(sights[place->second], event, value, begun))
+      bool usesTimes = isNew && sights.back().isFile() && !name.ends_with(".bc") &&
+                       comparesTimes(contentsOf(name));
+      if (usesTimes)
+        run.unknown = "compares the times of files";
+      if (usesTimes || !isAsLogged(sights[place->second], event, value, begun))
         firstInDoubt = std::min(firstInDoubt.value_or(SIZE_MAX), place->second);
     }
   }

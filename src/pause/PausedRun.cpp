@@ -49,9 +49,10 @@ StringRef findObstacleToPadding(StringRef text, size_t leading) {
     return "the source does not start with includes";
   if (text.rtrim().ends_with("\\") || text.rtrim().ends_with("?\?/"))
     return "the source's last line is continued";
-  for (size_t at = 0; (at = text.find("embed", at + 1)) != StringRef::npos;)
-    if (text.take_front(at).rtrim(" \t").ends_with("#"))
-      return "the source may embed itself";
+  if (mentions(text, "embed", "#"))
+    return "the source may embed itself";
+  if (comparesTimes(text))
+    return "the source compares the times of files";
   return "";
 }
 
@@ -233,8 +234,10 @@ Error PausedRun::makeExact(const Attempt &attempt, LoggedRun &run) const {
     return makeError("it has a message about the source's end");
 
   if (attempt.opening) {
-    bool hasPassed = attempt.base && !attempt.base->source.empty();
-    if (std::string difference = findDifference(*attempt.opening, flags, run.lookups, hasPassed);
+    ArrayRef<Lookup> passed;
+    if (attempt.base && !attempt.base->source.empty())
+      passed = attempt.base->lookups;
+    if (std::string difference = findDifference(*attempt.opening, flags, run.lookups, passed);
         !difference.empty())
       return makeError(difference);
     return joinErrors(
@@ -306,6 +309,11 @@ Expected<std::optional<LoggedRun>> PausedRun::attempt(const std::optional<Record
   claims.release(claim);
   if (!run)
     return run.takeError();
+  // clang 21 counts all lines of the source at its first `#define`, as any clang does for a
+  // message.
+  if (difference.empty() && !isFork && run->pauses.empty())
+    explain("not pausing the front end, because it has read the whole source before any header, "
+            "or has several threads");
   if (difference.empty())
     return std::move(*run);
   if (services.context.isCancelled)

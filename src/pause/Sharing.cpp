@@ -36,6 +36,7 @@ constexpr StringLiteral harmlessFlags =
     "-x -o -w -emit-llvm -emit-llvm-uselists -disable-llvm-passes -disable-free "
     "-disable-llvm-verifier "
     "-clear-ast-before-backend -discard-value-names -sys-header-deps -MP -pthread -pedantic "
+    "-nogpulib --no-offloadlib "
     "-nostdsysteminc -nostdinc++ -fcuda-is-device -fcuda-allow-variadic-functions -fgpu-rdc "
     "-fhip-new-launch-api -fhip-kernel-arg-name -fgpu-allow-device-init -fgpu-defer-diag "
     "-fgpu-approx-transcendentals -fgpu-exclude-wrong-side-overloads --offload-new-driver "
@@ -91,6 +92,17 @@ void resizeStrings(std::string &module, StringRef hash, int64_t growth) {
       edits.push_back({digits, itostr(length + growth * contents.count(hash))});
   }
   module = applyEdits(module, std::move(edits));
+}
+
+/// Returns whether a message is about one of the file's first `lines`. An include stack has no
+/// columns.
+bool pointsInto(StringRef messages, const std::string &path, unsigned lines) {
+  std::string start = path + ":";
+  for (StringRef rest : drop_begin(split(messages, start)))
+    if (unsigned line = 0; !rest.consumeInteger(10, line) && line <= lines &&
+                           rest.consume_front(":") && !rest.empty() && isDigit(rest.front()))
+      return true;
+  return false;
 }
 
 /// A rule of a dependency file, as clang lays it out.
@@ -163,7 +175,7 @@ std::string writeHandOver(size_t includes, StringRef source) {
 }
 
 std::string findDifference(const Opening &opening, ArrayRef<Flag> flags, ArrayRef<Lookup> lookups,
-                           bool hasPassed) {
+                           ArrayRef<Lookup> passed) {
   size_t end = placeOfMark(lookups, opening.taken.size());
   if (end == lookups.size())
     return "the shared headers do not end";
@@ -177,30 +189,41 @@ std::string findDifference(const Opening &opening, ArrayRef<Flag> flags, ArrayRe
   };
 
   // The files must be found where kerf has found them, and a wrapper only after the shared headers.
-  std::vector<std::string> words = {"__BASE_FILE__", "__INCLUDE_LEVEL__"};
+  std::vector<StringRef> words = {"__BASE_FILE__", "__INCLUDE_LEVEL__"}, guards;
   for (const Opening::File &wrapper : drop_begin(opening.files)) {
     if (std::string inode = inodeAt(after, wrapper.path); inode.empty() || has(before, inode))
       return wrapper.path + " is not included where kerf expects";
     if (!wrapper.start.guard.empty())
-      words.push_back(wrapper.start.guard.str());
+      words.push_back(wrapper.start.guard);
   }
   for (const Opening::Taken &header : opening.taken) {
     if (std::string inode = inodeAt(before, header.path);
         inode.empty() || (header.file > 0 && has(after, inode)))
       return header.path + " is not included as kerf expects";
     if (!header.guard.empty())
-      words.push_back("undef " + header.guard);
+      guards.push_back(header.guard);
   }
-  if (hasPassed)
+  // A process that has stopped before a wrapper knows nothing of that one's guard.
+  if (!passed.empty() && all_of(drop_begin(opening.files), [&](const Opening::File &wrapper) {
+        return !inodeAt(passed, wrapper.path).empty();
+      }))
     return "";
 
   auto findWord = [&](StringRef text, StringRef where) -> std::string {
-    auto word = find_if(words, [&](StringRef each) { return text.contains(each); });
-    return word == words.end() ? "" : (where + " has '" + *word + "'").str();
+    for (StringRef word : words)
+      if (mentions(text, word))
+        return (where + " has '" + word + "'").str();
+    for (StringRef guard : guards)
+      if (mentions(text, guard, "undef pop_macro"))
+        return (where + " takes back '" + guard + "'").str();
+    return "";
   };
-  for (const Flag &flag : flags)
-    if (std::string found = findWord(flag.words.back(), "a flag"); !found.empty())
+  for (const Flag &flag : flags) {
+    StringRef word = flag.words.back();
+    word.consume_front("-D");
+    if (std::string found = findWord(word, "a flag"); !found.empty())
       return found;
+  }
   for (const Lookup &lookup : before)
     if (lookup.isFile() && !lookup.path().ends_with(".bc"))
       if (std::string found = findWord(contentsOf(lookup.path()), lookup.path()); !found.empty())
@@ -227,6 +250,10 @@ Error renameModule(std::string &module, const Job &job) {
 }
 
 Error renameMessages(std::string &messages, const Job &job, const Opening &opening) {
+  // Such a message would come too late, or quote a line whose include is gone.
+  for (const Opening::File &file : opening.files)
+    if (file.taken > 0 && pointsInto(messages, file.path, file.start.includes[file.taken - 1].line))
+      return makeError("it has a message before the shared headers");
   auto step = [](StringRef path, unsigned line) {
     return ("In file included from " + path + ":" + Twine(line) + ":\n").str();
   };

@@ -23,6 +23,9 @@ constexpr StringLiteral placeholder = "kerf.gpu.binary.";
 /// Puts `binary` in the place of the placeholder, which starts a section of its own. The section
 /// moves to the end of the file, so that nothing else has to.
 Error embed(std::string &object, StringRef binary) {
+  // A source with no kernel and no device variable embeds nothing.
+  if (!StringRef(object).contains(placeholder))
+    return Error::success();
   using File = object::ELFFile<object::ELF64LE>;
   Expected<File> file = File::create(object);
   Expected<File::Elf_Shdr_Range> sections = file ? file->sections() : file.takeError();

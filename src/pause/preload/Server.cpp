@@ -123,16 +123,16 @@ void serve(int listener, const char *socket) {
     int client = poll(&caller, 1, 1000) == 1 ? accept(listener, nullptr, nullptr) : -1;
     while (waitpid(-1, nullptr, WNOHANG) > 0)
       continue;
-    // kerf writes the state only once the run that has left this process is over.
-    bool isKnown = exists(state);
-    if (!isKnown && exists(folder))
-      lastUse = secondsSinceBoot();
-    else if (!isKnown || secondsSinceBoot() - lastUse > request.idleSeconds)
-      break;
-    if (!exists(socket) || !exists(request.anchor) || isMemoryShort())
-      break;
-    if (isKnown)
+    // kerf writes the state only once the run that has left this process is over, and then removes
+    // the run's folder. A kerf that was killed does neither.
+    bool isAwaited = exists(folder), isKnown = exists(state);
+    if (isKnown && *folder) {
       *folder = 0;
+      lastUse = secondsSinceBoot();
+    }
+    if ((!isKnown && !isAwaited) || secondsSinceBoot() - lastUse > request.idleSeconds ||
+        !exists(socket) || !exists(request.anchor) || isMemoryShort())
+      break;
     if (client >= 0 && receiveFolder(client, sent)) {
       lastUse = secondsSinceBoot();
       if (fork() == 0) {

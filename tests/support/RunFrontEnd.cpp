@@ -1,0 +1,39 @@
+// Runs one job of a driver as kerf runs a front end, with the settings of the environment:
+//
+//   kerf-run-front-end REPORT CLANG -cc1 FLAG...
+//
+// It prints the module and the messages. REPORT gets a line for each thing that kerf has noted.
+
+#include "pause/FrontEnds.h"
+#include "support/Files.h"
+#include "support/OutputFiles.h"
+
+using namespace llvm;
+using namespace kerf;
+
+int main(int count, char **arguments) {
+  ExitOnError orExit("kerf-run-front-end: ");
+  Settings settings = Settings::read();
+  Cache cache(settings, {});
+  Step step;
+  Result previous;
+  OutputFiles outputs;
+  std::atomic<bool> isCancelled = false;
+  StepContext context{step, previous, outputs, isCancelled};
+  Job job{{arguments + 2, arguments + count}};
+  Expected<std::string> module = FrontEnds({settings, cache})
+                                     .printModule(job, job.words.front(), context,
+                                                  /*keepsOrderOfUses=*/!job.isForDevice());
+
+  const Result &result = step.result;
+  std::string report = is_contained(result.counts, Counter::FrontEndHit) ? "fork\n" : "new\n";
+  report += result.isRepeatable ? "repeatable\n" : "";
+  for (const std::string &choice : result.choices)
+    report += "choice " + choice + "\n";
+  for (const Lookup &lookup : result.lookups)
+    report += "lookup " + lookup.question + "\n";
+  orExit(writeFile(arguments[1], report));
+  outs() << orExit(std::move(module));
+  errs() << result.err;
+  return result.status;
+}
