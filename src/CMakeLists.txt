@@ -177,6 +177,7 @@ add_library(kerf-library STATIC
   target/Task.cpp
   target/amdgpu/CodeObjects.cpp
   target/amdgpu/ElfWriter.cpp
+  target/amdgpu/FoldCopies.cpp
   target/amdgpu/Machine.cpp
   target/amdgpu/MergeObjects.cpp
   target/amdgpu/MetadataNote.cpp

@@ -1,5 +1,6 @@
 #include "compile/GroupBuild.h"
 
+#include "index/Assembly.h"
 #include "plan/GroupLayout.h"
 #include "plan/LinkGroups.h"
 #include "plan/SharedCallees.h"
@@ -303,8 +304,8 @@ Expected<BuildResult> GroupBuild::merge(const Visibilities &visibilities) {
         result.warnings.push_back(piece.extracted.renaming.withProgramNames(warning));
     earlier.insert_range(piece.result.warnings);
   }
-  if (Error error =
-          context.backEnd.join(objects(), {localNames, visibilities}).moveInto(result.object))
+  JoinOptions options{localNames, visibilities, !assemblyMaySpanFunctions(program->index())};
+  if (Error error = context.backEnd.join(objects(), options).moveInto(result.object))
     return error;
   return result;
 }

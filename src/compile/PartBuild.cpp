@@ -1,5 +1,6 @@
 #include "compile/PartBuild.h"
 
+#include "index/Assembly.h"
 #include "index/Completeness.h"
 #include "plan/Groups.h"
 #include "plan/Parts.h"
@@ -87,6 +88,7 @@ Error PartBuild::cut(std::unique_ptr<Program> program) {
     pieces.push_back({context.describe(index, part, part.name(index)), std::move(piece)});
   }
   localNames = std::move(layout.localNames);
+  foldsCopies = !assemblyMaySpanFunctions(index);
   return Error::success();
 }
 
@@ -120,8 +122,8 @@ Expected<BuildResult> PartBuild::merge(const Visibilities &visibilities) {
     return makeError(conflict);
   if (!reasonToStayWhole.empty())
     result.fallbacks.push_back("compiling the module as one part, because " + reasonToStayWhole);
-  if (Error error =
-          context.backEnd.join(objects, {localNames, visibilities}).moveInto(result.object))
+  if (Error error = context.backEnd.join(objects, {localNames, visibilities, foldsCopies})
+                        .moveInto(result.object))
     return error;
   return result;
 }

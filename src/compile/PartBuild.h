@@ -28,6 +28,7 @@ private:
   const BuildContext &context;
   std::vector<Piece> pieces;
   llvm::StringMap<std::string> localNames;
+  bool foldsCopies = false;
   /// If the module has to be one part, this says why.
   std::string reasonToStayWhole;
 };

@@ -223,6 +223,17 @@ void AssemblyLinker::linkInlineAssembly() {
 
 } // namespace
 
+bool assemblyMaySpanFunctions(const Index &index) {
+  return !index.assembly.empty() || any_of(index.symbols, [&](const Symbol &symbol) {
+    auto isFunction = [&](SymbolId id) { return index[index.resolve(id)].hasBody(); };
+    auto sharesLabel = [&](Neighbour neighbour) {
+      return neighbour.reason == Reason::InlineAssembly && isFunction(neighbour.symbol);
+    };
+    return any_of(symbol.neighbours, sharesLabel) ||
+           (!symbol.assembly.empty() && any_of(symbol.addresses, isFunction));
+  });
+}
+
 void addAssemblyReferences(Index &index) {
   AssemblyLinker linker(index);
   linker.readModuleAssembly();

@@ -28,6 +28,8 @@ struct JoinOptions {
   const llvm::StringMap<std::string> &localNames;
   /// The linker has given these symbols a narrower visibility than their IR has.
   const Visibilities &visibilities;
+  /// Identical copies of a function become one, which moves the code around them.
+  bool foldsCopies = false;
 };
 
 class BackEnd {

@@ -7,7 +7,9 @@
 #include "target/amdgpu/MergeObjects.h"
 
 #include "target/amdgpu/ElfWriter.h"
+#include "target/amdgpu/FoldCopies.h"
 #include "target/amdgpu/MetadataNote.h"
+#include "target/amdgpu/Padding.h"
 #include "target/amdgpu/ResourceSymbols.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,13 +26,10 @@ namespace {
 using File = object::ELFFile<object::ELF64LE>;
 using SectionHeader = File::Elf_Shdr;
 
-constexpr uint32_t nop = 0xBF800000, codeEnd = 0xBF9F0000;
-
 /// The code without the padding after `lastByte`, which keeps the instruction cache from reading
 /// past the end.
 StringRef withoutPadding(StringRef code, uint64_t lastByte) {
-  while (code.size() >= lastByte + sizeof nop &&
-         is_contained({nop, codeEnd}, support::endian::read32le(code.end() - sizeof nop)))
+  while (code.size() >= lastByte + sizeof nop && isPadding(code.end() - sizeof nop))
     code = code.drop_back(sizeof nop);
   return code;
 }
@@ -229,6 +228,8 @@ Expected<std::string> Merger::finish(const File::Elf_Ehdr &header) {
           symbol.binding == STB_LOCAL && symbol.section == SHN_UNDEF && !symbol.name.empty())
         return makeError("internal error: no object defines the local symbol '" + symbol.name +
                          "'");
+  if (options.foldsCopies)
+    foldCopies(output);
   ElfWriter::Section &section = output.sections[output.addSection(".note", SHT_NOTE, SHF_ALLOC, 0)];
   section.contents = note.encode();
   section.size = section.contents.size();
