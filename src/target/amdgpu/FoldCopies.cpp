@@ -30,6 +30,8 @@ using Section = ElfWriter::Section;
 using Symbol = ElfWriter::Symbol;
 
 constexpr uint64_t wordSize = sizeof nop;
+/// From LLVM 23 on, this section has an entry for each function.
+constexpr StringLiteral unwindTable = ".eh_frame";
 
 /// Returns whether the word is `s_getpc_b64`, as gfx9, gfx10 or a later processor encodes it.
 bool readsProgramCounter(const char *word) {
@@ -65,6 +67,22 @@ uint64_t offsetAfterClosing(ArrayRef<Gap> gaps, uint64_t offset) {
   return offset - last.bytesGoneBefore - (last.end - last.start);
 }
 
+bool isInCode(const ElfWriter &object, const Symbol &symbol) {
+  return ElfWriter::isSection(symbol.section) &&
+         object.sections[symbol.section].flags & SHF_EXECINSTR;
+}
+
+/// The linker may give an exported name to another function. So a relocation that means this very
+/// code follows a local anchor at its start. Returns the number of the first anchor.
+uint32_t addAnchors(ElfWriter &object) {
+  uint32_t count = object.symbols.size();
+  for (uint32_t id : seq(count))
+    if (const Symbol &symbol = object.symbols[id];
+        isInCode(object, symbol) && symbol.binding != STB_LOCAL)
+      object.symbols.push_back({.section = symbol.section, .value = symbol.value});
+  return count;
+}
+
 class Folder {
 public:
   explicit Folder(ElfWriter &object);
@@ -82,6 +100,7 @@ private:
   std::vector<Gap> findGaps(uint32_t section) const;
 
   ElfWriter &object;
+  uint32_t firstAnchor;
   /// These are the symbols in each section of code, by their offsets.
   std::vector<std::vector<uint32_t>> residents;
   /// Nothing in a fixed section may move. A pinned function may move, but must stay.
@@ -91,12 +110,12 @@ private:
 };
 
 Folder::Folder(ElfWriter &object)
-    : object(object), residents(object.sections.size()), isFixed(object.sections.size()),
-      isPinned(object.symbols.size()), substitutes(object.symbols.size()) {
+    : object(object), firstAnchor(addAnchors(object)), residents(object.sections.size()),
+      isFixed(object.sections.size()), isPinned(object.symbols.size()),
+      substitutes(object.symbols.size()) {
   std::iota(substitutes.begin(), substitutes.end(), 0);
   for (auto [number, symbol] : enumerate(object.symbols))
-    if (ElfWriter::isSection(symbol.section) && symbol.type != STT_SECTION &&
-        object.sections[symbol.section].flags & SHF_EXECINSTR)
+    if (isInCode(object, symbol) && symbol.type != STT_SECTION)
       residents[symbol.section].push_back(number);
   for (std::vector<uint32_t> &symbols : residents) {
     std::ranges::stable_sort(symbols, {}, [&](uint32_t id) { return object.symbols[id].value; });
@@ -114,7 +133,6 @@ Folder::Folder(ElfWriter &object)
 std::optional<uint32_t> Folder::functionAt(uint32_t section, uint64_t offset) const {
   auto found = partition_point(residents[section],
                                [&](uint32_t id) { return object.symbols[id].value < offset; });
-  // The linker may give an exported name to another function.
   for (; found != residents[section].end() && object.symbols[*found].value == offset; ++found)
     if (object.symbols[*found].binding == STB_LOCAL)
       return *found;
@@ -128,7 +146,7 @@ void Folder::nameTargets() {
     for (Relocation &relocation : patched.relocations) {
       const Symbol &target = object.symbols[relocation.symbol];
       uint32_t home = target.section;
-      if (!ElfWriter::isSection(home) || !(object.sections[home].flags & SHF_EXECINSTR))
+      if (!isInCode(object, target))
         continue;
       // Line tables and ranges state the distances between functions without any relocation, so
       // code that has debug info stays as it is.
@@ -141,8 +159,8 @@ void Folder::nameTargets() {
         else
           isFixed[home] = true;
       }
-      // Data names a kernel, or a function that it describes or has the address of.
-      if (!(patched.flags & SHF_EXECINSTR))
+      // Data names a kernel, or a function that it has the address of.
+      if (!(patched.flags & SHF_EXECINSTR) && patched.name != unwindTable)
         isPinned[relocation.symbol] = true;
     }
   }
@@ -247,6 +265,17 @@ void Folder::removeCode(uint32_t number) {
 }
 
 void Folder::removeSymbols() {
+  for (Section &section : object.sections) {
+    for (Relocation &relocation : section.relocations) {
+      if (relocation.symbol >= firstAnchor) {
+        const Symbol &anchor = object.symbols[relocation.symbol];
+        relocation.symbol = object.sections[anchor.section].symbol;
+        relocation.addend += static_cast<int64_t>(anchor.value);
+      }
+    }
+  }
+  object.symbols.resize(firstAnchor);
+
   std::vector<Symbol> kept;
   std::vector<uint32_t> places(object.symbols.size());
   for (auto [id, symbol] : enumerate(object.symbols)) {
@@ -258,6 +287,9 @@ void Folder::removeSymbols() {
   object.symbols = std::move(kept);
   for (Section &section : object.sections) {
     section.symbol = places[section.symbol];
+    // lld leaves out an entry that has no relocation.
+    if (section.name == unwindTable)
+      erase_if(section.relocations, [&](const Relocation &use) { return isDropped(use.symbol); });
     for (Relocation &relocation : section.relocations)
       relocation.symbol = places[substitutes[relocation.symbol]];
   }
