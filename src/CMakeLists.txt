@@ -61,6 +61,7 @@ add_library(kerf-library STATIC
   pause/FrontEnds.cpp
   pause/LoggedRun.cpp
   pause/Opening.cpp
+  pause/Padding.cpp
   pause/PausedRun.cpp
   pause/Registry.cpp
   pause/Sharing.cpp

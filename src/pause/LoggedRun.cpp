@@ -39,9 +39,11 @@ Expected<RunFolder> RunFolder::create(const RunInputs &inputs) {
     return error;
   const Scratch &scratch = *folder.scratch;
   StringRef request(reinterpret_cast<const char *>(&inputs.request), sizeof inputs.request);
-  if (Error error = joinErrors(scratch.write("request", request).takeError(),
-                               scratch.write("text", inputs.text).takeError()))
+  if (Error error = scratch.write("request", request).takeError())
     return error;
+  for (auto [name, text] : zip(pause::textNames, inputs.texts))
+    if (Error error = text.empty() ? Error::success() : scratch.write(name, text).takeError())
+      return error;
   for (auto [number, file] : enumerate(inputs.files))
     if (std::error_code code = fs::create_link(absolutePath(file), scratch.path(Twine(number))))
       return make_error<WriteError>(scratch.folder(), code);
@@ -117,8 +119,8 @@ LoggedRun RunFolder::collect(std::optional<int> status, Observer &observer) cons
     } else if (event.kind == Event::Kind::Mapped) {
       run.hasMappedText = true;
     } else if (event.kind == Event::Kind::Paused) {
-      run.pauses.push_back(
-          {name.str(), static_cast<pid_t>(event.inode), event.device, event.size, sights.size()});
+      run.pauses.push_back({name.str(), static_cast<pid_t>(event.inode), event.device,
+                            event.changed, event.size, sights.size()});
     } else {
       auto [place, isNew] =
           places.try_emplace(static_cast<char>(event.kind) + name.str(), sights.size());

@@ -12,8 +12,8 @@ struct LoggedRun {
   struct Pause {
     std::string socket;
     pid_t process = 0;
-    /// The process has read so much of the text, printed so much, and made so many lookups.
-    uint64_t visible = 0, messages = 0, lookups = 0;
+    /// The process has read so much of each text, printed so much, and made so many lookups.
+    uint64_t visible = 0, visibleHeader = 0, messages = 0, lookups = 0;
   };
 
   /// The status is absent if the run has not come to its own end.
@@ -33,7 +33,7 @@ struct LoggedRun {
 
 struct RunInputs {
   pause::Request request{};
-  std::string text;
+  std::string texts[2];
   /// The job names these files by their numbers, after `pause::runPrefix`.
   std::vector<std::string> files;
 };

@@ -6,7 +6,6 @@
 #include "text/SourceTraces.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MD5.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -19,41 +18,8 @@ namespace {
 constexpr StringLiteral firstSharedLine = "// kerf\n";
 constexpr size_t mostNeighbours = 12;
 
-uint64_t pageSize() { return ::sysconf(_SC_PAGESIZE); }
-
-/// The padding has room for the source to grow, and for the pages that guard its end. LLVM maps no
-/// file whose size is a multiple of the page's.
-uint64_t leastPadding() { return 4 * pageSize(); }
-uint64_t paddedSize(uint64_t size, bool isShared) {
-  return alignTo(std::max<uint64_t>(2 * size, isShared ? 1 << 20 : 1 << 16) + leastPadding(),
-                 pageSize()) +
-         1;
-}
-
-/// Adds lines to the text, after as many spaces as make them end a whole number of pages later.
-void appendPages(std::string &text, StringRef lines) {
-  text.append(alignTo(lines.size(), pageSize()) - lines.size(), ' ') += lines;
-}
-
-std::string checksumOf(StringRef text) {
-  return toHex(MD5::hash(arrayRefFromStringRef(text)), /*LowerCase=*/true);
-}
-
 bool startsWith(ArrayRef<std::string> list, ArrayRef<std::string> start) {
   return list.take_front(start.size()) == start;
-}
-
-/// Returns why padding could change what the source means, or nothing.
-StringRef findObstacleToPadding(StringRef text, size_t leading) {
-  if (leading == 0)
-    return "the source does not start with includes";
-  if (text.rtrim().ends_with("\\") || text.rtrim().ends_with("?\?/"))
-    return "the source's last line is continued";
-  if (mentions(text, "embed", "#"))
-    return "the source may embed itself";
-  if (comparesTimes(text))
-    return "the source compares the times of files";
-  return "";
 }
 
 } // namespace
@@ -138,17 +104,26 @@ std::optional<PausedRun::Attempt> PausedRun::layOut(std::optional<PausedState> b
     text += StringRef(rest).substr(leading);
   }
 
-  uint64_t size = old ? old->size : paddedSize(text.size(), includes.has_value());
-  if (old && (text.size() + leastPadding() > size || !text.starts_with(old->visible) ||
-              (!includes && old->visible.size() != leading)))
+  if (old && (!text.starts_with(old->visible) || (!includes && old->visible.size() != leading)))
     return std::nullopt;
-  // A source without a last line break stays without one, for the sake of the warning.
-  text.resize(size, ' ');
-  text.back() = contents.ends_with("\n") ? '\n' : ' ';
+  // A shared process must have room for the other sources too.
+  if (!pad(text, old ? old->size : paddedSize(text.size(), includes ? 1 << 20 : 1 << 16)))
+    return std::nullopt;
   return attempt;
 }
 
+/// A process that has `seen` the header as it is cannot be given another text for it.
+std::optional<PaddedHeader> PausedRun::padEditedHeader(ArrayRef<Lookup> seen) const {
+  std::optional<PaddedHeader> header =
+      editedHeader.empty() ? std::nullopt
+                           : PaddedHeader::read({editedHeader}, services.cache.observer());
+  if (header && std::ranges::count(seen, header->sight.inode, &Lookup::inode))
+    return std::nullopt;
+  return header;
+}
+
 PausedRun::Attempt PausedRun::choose(const std::optional<Record> &wanted) {
+  Observer &observer = services.cache.observer();
   for (PausedState &state :
        services.registry.find(ArrayRef(families).take_front(1 + wanted.has_value()))) {
     bool isOwn = !state.source.empty();
@@ -157,14 +132,19 @@ PausedRun::Attempt PausedRun::choose(const std::optional<Record> &wanted) {
     std::optional<Record> includes = state.includes;
     if (!isOwn && startsWith(*wanted, *includes))
       includes = wanted;
+    std::optional<PaddedHeader> header;
+    if (!state.header.path.empty() && (header = PaddedHeader::read(state.header, observer)))
+      header->refresh(state, observer);
     std::optional<Attempt> attempt = layOut(state, includes);
     if (!attempt && !isOwn)
       continue;
-    const Lookup *change = services.cache.observer().findChange(state.lookups);
+    const Lookup *change = observer.findChange(state.lookups);
     if (change && change->isFile())
       editedHeader = change->path();
-    if (attempt && !change)
+    if (attempt && !change && header.has_value() != state.header.path.empty()) {
+      attempt->header = header ? std::move(header) : padEditedHeader(state.lookups);
       return std::move(*attempt);
+    }
     if (change)
       explain("not using a paused front end, because " + change->path() + " has changed");
     services.registry.remove(state.socket);
@@ -172,6 +152,7 @@ PausedRun::Attempt PausedRun::choose(const std::optional<Record> &wanted) {
   std::optional<Attempt> shared = wanted ? layOut(std::nullopt, wanted) : std::nullopt;
   if (!shared)
     shared = layOut(std::nullopt, std::nullopt);
+  shared->header = padEditedHeader({});
   return std::move(*shared);
 }
 
@@ -179,21 +160,28 @@ Expected<LoggedRun> PausedRun::launch(const Attempt &attempt,
                                       std::optional<RunFolder> &folder) const {
   bool isShared = attempt.opening.has_value();
   auto newSocket = [&] { return services.registry.newSocket(families[isShared]); };
-  RunInputs inputs{.text = attempt.text, .files = files};
+  RunInputs inputs{.texts = {attempt.text}, .files = files};
   pause::Request &request = inputs.request;
   setText(request.workFolder, realPath("."));
   setText(request.source, sourceOf(jobs[isShared]));
-  request.size = attempt.text.size();
   request.takesChecksum = takesChecksum();
-  pause::Stop *stop = request.stops;
+  auto &[ownText, headerText] = request.texts;
+  ownText.size = attempt.text.size();
+  pause::Stop *stop = ownText.stops;
   for (uint64_t offset : {attempt.includesEnd, attempt.leadingEnd}) {
     if (offset > 0) {
       stop->offset = offset;
       setText(stop++->socket, newSocket());
     }
   }
-  setText(request.header, editedHeader);
-  setText(request.headerSocket, newSocket());
+  if (const std::optional<PaddedHeader> &header = attempt.header) {
+    inputs.texts[pause::Header] = header->text;
+    headerText = {header->text.size(), {{header->stop}}};
+    setText(headerText.stops[0].socket, newSocket());
+    auto [device, inode] = StringRef(header->sight.inode).split(':');
+    to_integer(device, request.headerDevice);
+    to_integer(inode, request.headerInode);
+  }
   services.registry.setLimits(request);
 
   if (Error error = RunFolder::create(inputs).moveInto(folder))
@@ -226,16 +214,29 @@ Error PausedRun::makeExact(const Attempt &attempt, LoggedRun &run) const {
     return makeError("it " + run.unknown);
   if (std::ranges::count(run.lookups, sourceInode, &Lookup::inode))
     return makeError("it reads its source again");
+  // Once a shared run of this source has worked, sharing is hardly the cause of an error.
+  bool hasWorked = attempt.base && !attempt.base->source.empty();
   if (*run.status != 0)
-    return attempt.opening ? makeError("it reports an error") : Error::success();
-  // A message may quote the last line, or point past it.
-  if ((!run.err.empty() && !contents.ends_with("\n")) ||
-      StringRef(run.err).contains(source + ":" + utostr(StringRef(contents).count('\n') + 1) + ":"))
+    return attempt.opening && !hasWorked ? makeError("it reports an error") : Error::success();
+  if (mayShowPadding(run.err, source, contents))
     return makeError("it has a message about the source's end");
+  if (const std::optional<PaddedHeader> &header = attempt.header) {
+    for (const Lookup &lookup : run.lookups) {
+      if (lookup.question != header->sight.question && lookup.inode != header->sight.inode)
+        continue;
+      if (lookup.answer != header->sight.answer || lookup.inode != header->sight.inode)
+        return makeError(lookup.path() + " has changed meanwhile");
+      if (mayShowPadding(run.err, lookup.path(), header->contents))
+        return makeError("it has a message about the end of " + lookup.path());
+    }
+    Masks checksum;
+    if (takesChecksum() && checksum.add(checksumOf(header->text), checksumOf(header->contents)))
+      checksum.restore(run.out);
+  }
 
   if (attempt.opening) {
     ArrayRef<Lookup> passed;
-    if (attempt.base && !attempt.base->source.empty())
+    if (hasWorked)
       passed = attempt.base->lookups;
     if (std::string difference = findDifference(*attempt.opening, flags, run.lookups, passed);
         !difference.empty())
@@ -265,6 +266,12 @@ void PausedRun::keepPauses(const Attempt &attempt, const LoggedRun &run, StringR
       services.registry.remove(pause.socket);
       continue;
     }
+    ArrayRef<Lookup> lookups = ArrayRef(run.lookups).take_front(pause.lookups);
+    HeaderState seen;
+    if (const std::optional<PaddedHeader> &header = attempt.header;
+        header && std::ranges::count(lookups, header->sight.inode, &Lookup::inode))
+      seen = {header->sight.path().str(), header->sight.inode,
+              header->text.substr(0, pause.visibleHeader), header->text.size(), header->stop};
     services.registry.add({.socket = pause.socket,
                            .visible = attempt.text.substr(0, pause.visible),
                            .size = attempt.text.size(),
@@ -275,8 +282,9 @@ void PausedRun::keepPauses(const Attempt &attempt, const LoggedRun &run, StringR
                            .checksum = attempt.base      ? attempt.base->checksum
                                        : takesChecksum() ? checksumOf(attempt.text)
                                                          : "",
+                           .header = seen,
                            .messages = messages.take_front(pause.messages).str(),
-                           .lookups = ArrayRef(run.lookups).take_front(pause.lookups),
+                           .lookups = lookups,
                            .memory = residentBytes(pause.process)});
   }
 }
@@ -305,7 +313,7 @@ Expected<std::optional<LoggedRun>> PausedRun::attempt(const std::optional<Record
   std::string messages = run ? run->err : "",
               difference = run ? toString(makeExact(chosen, *run)) : "";
   if (run)
-    keepPauses(chosen, *run, messages, difference.empty());
+    keepPauses(chosen, *run, messages, difference.empty() && run->status == 0);
   claims.release(claim);
   if (!run)
     return run.takeError();
@@ -331,7 +339,9 @@ Expected<std::optional<LoggedRun>> PausedRun::run() {
     return error;
   sourceInode = sight.inode;
   leading = lengthOfLeadingLines(contents);
-  if (StringRef obstacle = findObstacleToPadding(contents, leading); !obstacle.empty()) {
+  if (StringRef obstacle = leading == 0 ? "the source does not start with includes"
+                                        : findObstacleToPadding(contents);
+      !obstacle.empty()) {
     explain("not pausing the front end, because " + obstacle);
     return std::nullopt;
   }

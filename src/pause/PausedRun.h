@@ -2,6 +2,7 @@
 
 #include "pause/LoggedRun.h"
 #include "pause/Opening.h"
+#include "pause/Padding.h"
 #include "pause/Registry.h"
 
 namespace kerf {
@@ -38,11 +39,13 @@ private:
     /// The text has these ends: of the shared includes, and of the source's leading lines.
     std::string text;
     uint64_t includesEnd = 0, leadingEnd = 0;
+    std::optional<PaddedHeader> header;
   };
 
   std::optional<Record> findSharedIncludes();
   std::optional<Attempt> layOut(std::optional<PausedState> base,
                                 std::optional<Record> includes) const;
+  std::optional<PaddedHeader> padEditedHeader(llvm::ArrayRef<Lookup> seen) const;
   Attempt choose(const std::optional<Record> &wanted);
   Key noteKey(const Record &includes) const;
   Expected<LoggedRun> launch(const Attempt &attempt, std::optional<RunFolder> &folder) const;

@@ -1,6 +1,6 @@
 // What kerf and the library in a front end tell each other. Both come from one build.
 //
-// Each run has a folder. kerf writes `request` and `text` there, and the front end writes `out`,
+// Each run has a folder. kerf writes `request` and the texts there, and the front end writes `out`,
 // `err` and `log`. A new front end finds the folder in a variable. A paused one gets its path over
 // a connection, forks, and answers with one byte at once and with an `End` when it is done.
 
@@ -28,23 +28,32 @@ struct Gauge {
   bool isCeiling;
 };
 
+/// The front end reads a padded text in the place of its source, and of one header.
+enum Padded : uint8_t { Source, Header };
+constexpr const char *textNames[] = {"source", "header"};
+
 struct Stop {
-  /// The front end pauses when it first reads the text from here on. This is 0 if it is unused.
+  /// The front end pauses when it first reads the text from here on.
   uint64_t offset;
+  /// This is empty if the stop is unused.
   SocketPath socket;
+};
+
+struct Text {
+  /// This is 0 if there is no such text.
+  uint64_t size;
+  /// The offsets rise, and are whole pages apart.
+  Stop stops[2];
 };
 
 struct Request {
   Path workFolder;
-  /// `text` is read in the place of this file. If this is empty, the run is only logged.
+  /// If this is empty, the run is only logged.
   Path source;
-  uint64_t size;
-  /// The offsets rise, and are whole pages apart.
-  Stop stops[2];
-  /// The front end also pauses before it looks at this file, unless that is empty.
-  Path header;
-  SocketPath headerSocket;
-  /// The front end starts by taking the checksum of the whole text.
+  /// The header may be reached by several paths.
+  uint64_t headerDevice, headerInode;
+  Text texts[2];
+  /// The front end starts by taking the checksum of the whole source.
   bool takesChecksum;
 
   uint64_t idleSeconds;
@@ -63,10 +72,11 @@ struct Event {
     Variable = 'v',
     /// It has done something that cannot be checked later, which the name tells.
     Unknown = '?',
-    /// It has taken `text` for its source.
+    /// It has taken the padded text for its source.
     Mapped = 'm',
-    /// It has left a process behind, whose socket is named. `inode` is that process's id,
-    /// `device` the offset that it has read up to, and `size` the length of its messages.
+    /// It has left a process behind, whose socket is named. `inode` is that process's id, and
+    /// `size` the length of its messages. It has read the source up to `device`, and the header up
+    /// to `changed`.
     Paused = 'p',
   };
 

@@ -37,6 +37,7 @@ std::string draw() {
 }
 
 Record toRecord(const PausedState &state) {
+  const HeaderState &header = state.header;
   Record lookups;
   for (const Lookup &lookup : state.lookups)
     lookups.insert(lookups.end(), {lookup.question, lookup.answer, lookup.inode});
@@ -48,18 +49,26 @@ Record toRecord(const PausedState &state) {
           state.source,
           state.checksum,
           state.messages,
-          pack(lookups)};
+          pack(lookups),
+          header.path,
+          header.inode,
+          header.visible,
+          utostr(header.size),
+          utostr(header.stop)};
 }
 
 std::optional<PausedState> readState(const std::string &socket) {
   Record fields = unpack(contentsOf(stateOf(socket))).value_or(Record());
   PausedState state{socket};
-  if (fields.size() != 9 || !to_integer(fields[0], state.memory) ||
+  if (fields.size() != 14 || !to_integer(fields[0], state.memory) ||
       !to_integer(fields[2], state.size))
     return std::nullopt;
   state.includes = fields[3].empty() ? std::nullopt : unpack(fields[4]);
   std::tie(state.visible, state.source, state.checksum, state.messages) =
       std::tie(fields[1], fields[5], fields[6], fields[7]);
+  state.header = {fields[9], fields[10], fields[11]};
+  to_integer(fields[12], state.header.size);
+  to_integer(fields[13], state.header.stop);
   Record lookups = unpack(fields[8]).value_or(Record());
   for (ArrayRef<std::string> rest = lookups; rest.size() >= 3; rest = rest.drop_front(3))
     state.lookups.push_back({rest[0], rest[1], rest[2]});
@@ -74,6 +83,12 @@ int dismiss(const std::string &socket) {
   ::unlink(socket.c_str());
   ::shutdown(connection, SHUT_WR);
   return connection;
+}
+
+void awaitEnd(int connection) {
+  pollfd closed{connection, POLLIN, 0};
+  ::poll(&closed, 1, /*timeout=*/connection < 0 ? 0 : 3000);
+  ::close(connection);
 }
 
 } // namespace
@@ -163,7 +178,7 @@ std::string Registry::newSocket(StringRef family) const {
 
 void Registry::add(const PausedState &state) const {
   if (state.memory > budget || errorToBool(writeFile(stateOf(state.socket), pack(toRecord(state)))))
-    return remove(state.socket);
+    return awaitEnd(dismiss(state.socket));
 
   struct Use {
     sys::TimePoint<> time;
@@ -191,7 +206,7 @@ void Registry::add(const PausedState &state) const {
   uint64_t total = 0;
   for (const Use &use : uses)
     if ((total += use.memory) > budget)
-      remove(use.socket);
+      awaitEnd(dismiss(use.socket));
 }
 
 void Registry::noteUse(const PausedState &state) const {
@@ -203,13 +218,8 @@ void Registry::remove(const std::string &socket) const { ::close(dismiss(socket)
 void Registry::removeAll() const {
   std::vector<int> connections;
   for (const std::string &socket : sockets())
-    if (int connection = dismiss(socket); connection >= 0)
-      connections.push_back(connection);
-  for (int connection : connections) {
-    pollfd closed{connection, POLLIN, 0};
-    ::poll(&closed, 1, /*timeout=*/3000);
-    ::close(connection);
-  }
+    connections.push_back(dismiss(socket));
+  for_each(connections, awaitEnd);
 }
 
 /// Memory is short once a twentieth of it is left.

@@ -8,6 +8,15 @@
 
 namespace kerf {
 
+/// A header for which a front end has got a padded text.
+struct HeaderState {
+  /// The path is empty if there is none. The inode is the one that the lookups have.
+  std::string path, inode;
+  /// This is the start of the text, the size of the whole, and the place of its stop.
+  std::string visible;
+  uint64_t size = 0, stop = 0;
+};
+
 /// What a paused front end has seen.
 struct PausedState {
   std::string socket;
@@ -20,6 +29,7 @@ struct PausedState {
   std::string source;
   /// It has taken this checksum of the text that it started with.
   std::string checksum;
+  HeaderState header;
   std::string messages;
   std::vector<Lookup> lookups;
   uint64_t memory = 0;

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <initializer_list>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -29,8 +30,8 @@ namespace {
 using Kind = Event::Kind;
 using Status = struct stat;
 
-/// This is the descriptor that the compiler takes for its source's.
-int textFile = -1;
+/// These are the descriptors that the compiler has last got for its source and for the header.
+int textFiles[] = {-1, -1};
 bool hasOpenedSource = false;
 
 bool startsWith(const char *text, const char *start) {
@@ -48,11 +49,12 @@ void logUnknown(const char *what) {
   errno = error;
 }
 
-/// Logs what is at `path`, or at `file` if that has just been opened there.
-void logFile(const char *path, int file = -1) {
+/// Logs what is at `path`, or at `file` if that has just been opened there. Returns whether
+/// it is the padded header.
+bool logFile(const char *path, int file = -1) {
   int error = errno;
+  Status status{};
   if (isLogged(path)) {
-    Status status{};
     bool isThere = (file < 0 ? syscall(SYS_newfstatat, AT_FDCWD, path, &status, 0)
                              : syscall(SYS_fstat, file, &status)) == 0;
     log({.kind = Kind::File,
@@ -65,6 +67,8 @@ void logFile(const char *path, int file = -1) {
         path);
   }
   errno = error;
+  return request.texts[Header].size && status.st_dev == request.headerDevice &&
+         status.st_ino == request.headerInode;
 }
 
 void logText(Kind kind, const char *name, const char *value) {
@@ -74,27 +78,31 @@ void logText(Kind kind, const char *name, const char *value) {
   errno = error;
 }
 
-void approach(const char *path) {
-  if (*request.header && !strcmp(path, request.header))
-    pauseBeforeHeader();
+/// A fork's files may have other inodes, and clang takes two files with one inode for the same.
+void disguise(Status *status, Padded file) {
+  status->st_dev = 0;
+  status->st_ino = file;
+  status->st_size = static_cast<off_t>(request.texts[file].size);
 }
 
-/// A fork's files have other inodes, and clang takes two files with one inode for the same.
-int hideInode(int result, int file, Status *status) {
-  if (result == 0 && file == textFile)
-    status->st_dev = status->st_ino = 0;
+int finishFileStatus(int result, int file, Status *status) {
+  for (Padded each : {Source, Header})
+    if (result == 0 && file == textFiles[each])
+      disguise(status, each);
   return result;
 }
 
-/// `real` is called with the path that is meant.
-template <class Real> int lookAt(const char *path, Real real) {
+/// `real` is called with the path that is meant, and fills in `status` unless that is null.
+template <class Real> int lookAt(const char *path, Status *status, Real real) {
   if (*folder && startsWith(path, runPrefix)) {
     Path own;
     return real(strcat(strcpy(own, folder), path + strlen(runPrefix) - 1));
   }
-  approach(path);
-  logFile(path);
-  return real(path);
+  bool isHeader = logFile(path);
+  int result = real(path);
+  if (result == 0 && status && isHeader)
+    disguise(status, Header);
+  return result;
 }
 
 void lookAtLink(const char *path) {
@@ -109,24 +117,27 @@ int openFile(int (*real)(const char *, int, ...), const char *path, int flags, v
   int mode = flags & O_CREAT ? va_arg(rest, int) : 0;
   if (!*folder)
     return real(path, flags, mode);
-  if (startsWith(path, runPrefix)) {
-    forbidPausing();
-    return openInRun(path + strlen(runPrefix), flags);
-  }
   if (!hasOpenedSource && !strcmp(path, request.source)) {
     hasOpenedSource = true;
-    return textFile = openInRun("text", O_RDONLY);
+    return textFiles[Source] = openInRun(textNames[Source], O_RDONLY);
   }
-  approach(path);
-  int file = real(path, flags, mode);
-  if ((flags & O_ACCMODE) != O_RDONLY)
+  bool isInRun = startsWith(path, runPrefix);
+  int file = isInRun ? openInRun(path + strlen(runPrefix), flags) : real(path, flags, mode);
+  // The header's descriptor may have been closed unread, and its number be in use again.
+  if (file == textFiles[Header])
+    textFiles[Header] = -1;
+  if (isInRun) {
+    forbidPausing();
+  } else if ((flags & O_ACCMODE) != O_RDONLY) {
     logUnknown("writes another file");
-  else if (file < 0 && errno != ENOENT && errno != ENOTDIR)
+  } else if (file < 0 && errno != ENOENT && errno != ENOTDIR) {
     logUnknown("cannot open a file");
-  else
-    logFile(path, file);
-  if (file >= 0)
+  } else if (logFile(path, file)) {
+    close(file);
+    return textFiles[Header] = openInRun(textNames[Header], O_RDONLY);
+  } else if (file >= 0) {
     noteProgress();
+  }
   return file;
 }
 
@@ -137,9 +148,11 @@ void *mapRaw(void *address, size_t size, int access, int flags, int file, off_t 
 
 /// A header is copied, so that a paused process keeps no file of the build in use.
 void *mapFile(void *address, size_t size, int access, int flags, int file, off_t offset) {
-  if (file >= 0 && file == textFile) {
-    textFile = -1;
-    return mapText();
+  for (Padded each : {Source, Header}) {
+    if (file >= 0 && file == textFiles[each]) {
+      textFiles[each] = -1;
+      return mapText(each);
+    }
   }
   if (file < 0 || address || access != PROT_READ || !*request.source)
     return mapRaw(address, size, access, flags, file, offset);
@@ -165,11 +178,11 @@ void *mapFile(void *address, size_t size, int access, int flags, int file, off_t
 #define INTERPOSE_BOTH(name, ending)                                                               \
   INTERPOSE_OPEN(open##name, "open" ending)                                                        \
   INTERPOSE(int, stat##name, "stat" ending, const char *path, Status *status) {                    \
-    return lookAt(path,                                                                            \
+    return lookAt(path, status,                                                                    \
                   [&](const char *at) { return NEXT(stat##name, "stat" ending)(at, status); });    \
   }                                                                                                \
   INTERPOSE(int, oldStat##name, "__xstat" ending, int version, const char *path, Status *status) { \
-    return lookAt(path, [&](const char *at) {                                                      \
+    return lookAt(path, status, [&](const char *at) {                                              \
       return NEXT(oldStat##name, "__xstat" ending)(version, at, status);                           \
     });                                                                                            \
   }                                                                                                \
@@ -183,18 +196,18 @@ void *mapFile(void *address, size_t size, int access, int flags, int file, off_t
     return NEXT(oldLinkStat##name, "__lxstat" ending)(version, path, status);                      \
   }                                                                                                \
   INTERPOSE(int, fileStat##name, "fstat" ending, int file, Status *status) {                       \
-    return hideInode(NEXT(fileStat##name, "fstat" ending)(file, status), file, status);            \
+    return finishFileStatus(NEXT(fileStat##name, "fstat" ending)(file, status), file, status);     \
   }                                                                                                \
   INTERPOSE(int, oldFileStat##name, "__fxstat" ending, int version, int file, Status *status) {    \
-    return hideInode(NEXT(oldFileStat##name, "__fxstat" ending)(version, file, status), file,      \
-                     status);                                                                      \
+    return finishFileStatus(NEXT(oldFileStat##name, "__fxstat" ending)(version, file, status),     \
+                            file, status);                                                         \
   }                                                                                                \
   INTERPOSE(void *, map##name, "mmap" ending, void *address, size_t size, int access, int flags,   \
             int file, off_t offset) {                                                              \
     return mapFile(address, size, access, flags, file, offset);                                    \
   }                                                                                                \
   INTERPOSE(void *, openStream##name, "fopen" ending, const char *path, const char *mode) {        \
-    *mode == 'r' ? logFile(path) : logUnknown("writes another file");                              \
+    *mode == 'r' ? void(logFile(path)) : logUnknown("writes another file");                        \
     return NEXT(openStream##name, "fopen" ending)(path, mode);                                     \
   }
 
@@ -202,7 +215,8 @@ INTERPOSE_BOTH(Plain, "")
 INTERPOSE_BOTH(Large, "64")
 
 INTERPOSE(int, checkAccess, "access", const char *path, int mode) {
-  return lookAt(path, [&](const char *at) { return NEXT(checkAccess, "access")(at, mode); });
+  return lookAt(path, nullptr,
+                [&](const char *at) { return NEXT(checkAccess, "access")(at, mode); });
 }
 
 INTERPOSE(ssize_t, readLink, "readlink", const char *path, char *target, size_t size) {

@@ -23,14 +23,15 @@ void log(Event event, const char *name = "", const char *value = "");
 
 /// Leaves a paused copy of this process behind, which listens at `socket`. Each of its forks
 /// returns from here too, with true.
-bool pauseAt(const char *socket, uint64_t offset);
+bool pauseAt(const char *socket);
 /// Says that a file was read, so that pausing again would save something.
 void noteProgress();
 /// Says that the process holds something of this run's, and so cannot serve another.
 void forbidPausing();
 
-/// Returns the memory that the compiler takes for its source.
-void *mapText();
-void pauseBeforeHeader();
+/// Returns the memory that the compiler takes for the file.
+void *mapText(Padded file);
+/// Returns how much of the text the compiler may have read. That is all of one that is not mapped.
+uint64_t visibleBytes(Padded file);
 
 } // namespace kerf::pause

@@ -208,7 +208,7 @@ void log(Event event, const char *name, const char *value) {
 void noteProgress() { hasProgressed = true; }
 void forbidPausing() { mayPause = false; }
 
-bool pauseAt(const char *socket, uint64_t offset) {
+bool pauseAt(const char *socket) {
   // A fork has only the thread that made it.
   if (!*socket || !mayPause || !hasProgressed || lseek(STDOUT_FILENO, 0, SEEK_CUR) != 0 ||
       numberIn("/proc/self/status", "Threads:") != 1)
@@ -227,9 +227,10 @@ bool pauseAt(const char *socket, uint64_t offset) {
   close(listener);
   if (paused > 0)
     log({.kind = Event::Kind::Paused,
-         .device = offset,
+         .device = visibleBytes(Source),
          .inode = static_cast<uint64_t>(paused),
-         .size = static_cast<uint64_t>(lseek(STDERR_FILENO, 0, SEEK_CUR))},
+         .size = static_cast<uint64_t>(lseek(STDERR_FILENO, 0, SEEK_CUR)),
+         .changed = visibleBytes(Header)},
         address.sun_path);
   return false;
 }
