@@ -139,6 +139,22 @@ def test_edited_header(project):
             project.front_end("a.hip", *flags, fork=number > 1)
 
 
+def test_edited_header_with_includes(project):
+    """The process has read the header's own includes, and knows it again under another name."""
+    project.write("a.hip", START + '#include "sub/../lib.h"\n')
+    project.write("sub/heavy.h", "#pragma once\nstatic_assert(__COUNTER__ == 0);\n")
+    start = '#pragma once\n#include "sub/heavy.h"\n'
+    for flags in (["-MD"], ["-gdwarf-5"]):
+        for number in range(4):
+            project.write("lib.h", start + kernel(number), by_rename=number == 2)
+            project.front_end("a.hip", *flags, fork=number > 1)
+        project.write("lib.h", start + kernel(5) + "#warning last")
+        project.front_end("a.hip", *flags, says="about the end of")
+        project.write("lib.h", start + kernel(6))
+        project.write("sub/heavy.h", f"#pragma once\n// {flags}\n")
+        project.front_end("a.hip", *flags, fork=False, says="heavy.h has changed")
+
+
 def test_flags_that_show_the_source(project):
     project.write("a.hip", kernel("__LINE__"))
     for flags in (["-H"], ["-g", "-fdebug-macro"], ["-gdwarf-5", "-gembed-source"]):
