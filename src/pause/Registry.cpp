@@ -132,15 +132,17 @@ Expected<Registry> Registry::open(const Settings &settings) {
     return fileError(registry.folder, "it is not a folder of this user's alone");
 
   std::string anchors = absolutePath(settings.cacheFolder + "/v1/paused");
-  if (createFolder(anchors) && listFolder(anchors).empty())
-    std::ignore = fs::copy_file("/dev/null", anchors + "/" + draw());
+  // Of several first commands only one can rename its folder, since the other is then not empty.
+  if (std::string name = draw(), own = anchors + "-" + name;
+      listFolder(anchors).empty() && createFolder(own)) {
+    std::ignore = fs::copy_file("/dev/null", own + "/" + name);
+    if (fs::rename(own, anchors))
+      std::ignore = fs::remove_directories(own);
+  }
   std::vector<std::string> drawn = listFolder(anchors);
   if (drawn.empty())
     return fileError(anchors, "it cannot be written");
   registry.anchor = realPath(drawn.front());
-  // Two first commands may each have drawn a name. The processes of the second then end.
-  for (const std::string &other : drop_begin(drawn))
-    std::ignore = fs::remove(other);
   registry.prefix =
       registry.folder + "/" + Key(registry.anchor).digest().substr(0, digestLength) + "-";
 

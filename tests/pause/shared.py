@@ -4,7 +4,7 @@
 from hashlib import md5
 from itertools import count
 
-from lib.pausing import kernel, run_cases
+from lib.pausing import COLD, kernel, run_cases
 
 COMMON = '#ifndef COMMON_H\n#define COMMON_H\n#include "runtime.h"\n{}\n#endif\n'
 BODY = """static __device__ int table[4];
@@ -43,6 +43,17 @@ def test_names(project):
     assert b"_GLOBAL__sub_I_c.hip" in project.front_end("c.hip", "-fgpu-rdc", side="host").output
     project.write("d-\u00e9 1.hip", '#include "c.h"\n' + BODY.format(2))
     project.front_end("d-\u00e9 1.hip", "-fgpu-rdc", side="host", fork=True)
+
+
+def test_at_once(project):
+    """The first source has no neighbour, and one other leaves the process for the rest."""
+    write_sources(project, names="abcdef")
+    commands = [["kerf-run-front-end", n, *project.job("device", f"{n}.hip")] for n in "abcdef"]
+    warm = [process.communicate() for process in [project.start(*each) for each in commands]]
+    assert sum(project.take(name).startswith(b"fork") for name in "abcdef") == 4
+    for command, (module, messages) in zip(commands, warm, strict=True):
+        cold = project.run(*command, variables=COLD)
+        assert cold == {"status": 0, "stdout": module, "messages": messages}
 
 
 def test_short_hash(project):

@@ -136,9 +136,11 @@ def check_seed(clang, seed, folder):
             story.append(f"{project.edit(source)}, and compiled {source}")
             flags = [*project.flags, *sorted(project.options)]
             try:
-                counters += project.compile(source, *flags, variables=project.environment).counters
+                outcome = project.compile(source, *flags, variables=project.environment)
             except Mismatch as problem:
                 raise Mismatch("\n".join([*story, str(problem)])) from None
+            counters += outcome.counters
+            counters.update(c for c in outcome.choices if "because" in c and "changed" not in c)
     print(f"{seed}: {dict(counters)}", flush=True)
     expect(counters["front_end_hit"], "no front end was a fork")
 

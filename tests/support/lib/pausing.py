@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -137,7 +138,7 @@ class Project:
         job = self.jobs[words][side == "host"]
         if "-fcuda-include-gpubinary" in job:
             job[job.index("-fcuda-include-gpubinary") + 1] = "gpu.bin"
-        return job
+        return [re.sub("^(-fembed-offload-object=).*", r"\1gpu.bin", word) for word in job]
 
     def front_end(self, source, *flags, side="device", fork=None, says=None, variables=None):
         """Compares a front end's IR, messages and dependency file with those of the plain one.
