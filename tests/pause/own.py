@@ -155,6 +155,23 @@ def test_edited_header_with_includes(project):
         project.front_end("a.hip", *flags, fork=False, says="heavy.h has changed")
 
 
+def test_edited_header_under_two_names(project):
+    """The header keeps being one file to `#pragma once`, and its old inode is free for another."""
+    project.link("twin.h", "lib.h")
+    project.write("late.h", "")
+    rest = 'void early() {}\n#include "twin.h"\n#include "late.h"\n'
+    project.write("a.hip", START + rest + kernel("__COUNTER__", ""))
+    for number in range(5):
+        if number == 4:
+            (project.folder / "lib.h").replace(project.folder / "late.h")
+            project.write("late.h", "static_assert(__COUNTER__ < 9);\n")
+        text = f'#pragma once\n#include "runtime.h"\n#warning {number}\nint n = __COUNTER__;\n'
+        project.write(
+            "lib.h", text + "\n" * number + "int line = __LINE__;\n", by_rename=number > 2
+        )
+        project.front_end("a.hip", "-MD", "-gdwarf-5", side="host", fork=number > 1)
+
+
 def test_flags_that_show_the_source(project):
     project.write("a.hip", kernel("__LINE__"))
     for flags in (["-H"], ["-g", "-fdebug-macro"], ["-gdwarf-5", "-gembed-source"]):
