@@ -212,7 +212,8 @@ namespace {
 constexpr uint64_t startOfObject = 900, startOfBitcode = 2500;
 /// So many of a helper's instructions, as the front end wrote them, cost as much as one.
 constexpr uint64_t simplifiedPerInstruction = 8;
-constexpr uint64_t mostAddedPercent = 20;
+/// The buckets may add this share to the work, and then as much as a tenth of two short front ends.
+constexpr uint64_t mostAddedPercent = 8, mostAddedBesides = 1800;
 
 /// Returns whether code is generated for the function itself, and not only within its callers.
 bool isEmitted(const Symbol &symbol) {
@@ -263,6 +264,7 @@ void packUnoptimized(const Index &index, Grouping &grouping, uint64_t size, bool
 
   std::vector<Group> best = {whole};
   double leastCost = 2.0 * static_cast<double>(whole.instructions);
+  uint64_t mostTotal = whole.instructions * (100 + mostAddedPercent) / 100 + mostAddedBesides;
   for (; size < whole.instructions; size *= 2) {
     Grouping packed{.groups = grouping.groups};
     packGroups(index, packed, {.usual = size, .most = size * 3 / 2});
@@ -274,8 +276,7 @@ void packUnoptimized(const Index &index, Grouping &grouping, uint64_t size, bool
       squares += std::pow(bucket.instructions, 2);
     }
     double cost = static_cast<double>(total) + squares / static_cast<double>(total);
-    if (!mayGrow ||
-        (cost < leastCost && total * 100 <= whole.instructions * (100 + mostAddedPercent))) {
+    if (!mayGrow || (cost < leastCost && total <= mostTotal)) {
       best = std::move(packed.groups);
       leastCost = cost;
     }
