@@ -7,6 +7,7 @@
 #include "index/Graph.h"
 #include "plan/Stages.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 #include <cmath>
@@ -213,7 +214,7 @@ constexpr uint64_t startOfObject = 900, startOfBitcode = 2500;
 /// So many of a helper's instructions, as the front end wrote them, cost as much as one.
 constexpr uint64_t simplifiedPerInstruction = 8;
 /// The buckets may add this share to the work, and then as much as a tenth of two short front ends.
-constexpr uint64_t mostAddedPercent = 8, mostAddedBesides = 1800;
+constexpr uint64_t mostAddedPercent = 5, mostAddedBesides = 1800;
 
 /// Returns whether code is generated for the function itself, and not only within its callers.
 bool isEmitted(const Symbol &symbol) {
@@ -261,6 +262,12 @@ void packUnoptimized(const Index &index, Grouping &grouping, uint64_t size, bool
   for (SymbolId id : all)
     whole.add(index, id);
   whole.instructions = model.costOf(all);
+  // Unless one group is most of it, the whole is a bucket that has grown, and is not cut again.
+  if (none_of(grouping.groups,
+              [&](const Group &group) { return 2 * group.instructions > whole.instructions; }) &&
+      grouping.groups.size() > 1)
+    whole.ties.push_back({firstFunctionOf(index, grouping.groups.front()),
+                          firstFunctionOf(index, grouping.groups.back()), Reason::Bucket});
 
   std::vector<Group> best = {whole};
   double leastCost = 2.0 * static_cast<double>(whole.instructions);
