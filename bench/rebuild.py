@@ -21,7 +21,7 @@ METHOD = (
     "conda-forge's clang 19 at `-O3` for gfx90a, with HIP's headers. The project is the demo's, "
     "with {files} sources; the front ends take {share:.0%} of the plain compile of one. The small "
     "files have two tiny kernels each. A cold build is one run, from an empty cache and with no "
-    "paused process. Each row of edits follows a cold build of the project, and is the median of "
+    "paused process; that of one file is the median of three. Each row of edits follows a cold build of the project, and is the median of "
     "three edits; the header's first edit, which is not among them, took {first:.2f} s. CPU time "
     "includes paused processes and their forks."
 )
@@ -65,13 +65,17 @@ def add_row(section: Section, work: str, alone: Usage, served: Usage, *aims: flo
 
 def add_file_of_buckets(runner: Runner, section: Section) -> None:
     command = [*hip_compiler(), *PRIM.flags, "-c", PRIM.source]
-    runner.empty_cache()
-    alone, served = runner.once(command), serve(runner, command)
-    if served.buckets < 2:
+    plain, cold = [], []
+    for _ in range(min(runner.repeats, 3)):
+        runner.empty_cache()
+        plain.append(runner.once(command))
+        cold.append(serve(runner, command))
+    if cold[0].buckets < 2:
         sys.exit(f"bench: kerf did not cut {PRIM.source}")
-    work = f"Cold, one file of {served.buckets} buckets ({PRIM.title})"
-    add_row(section, work, alone, served.usage)
-    cost = served.usage.cpu_seconds / alone.cpu_seconds
+    work = f"Cold, one file of {cold[0].buckets} buckets ({PRIM.title})"
+    alone, served = medians(plain), medians([each.usage for each in cold])
+    add_row(section, work, alone, served)
+    cost = served.cpu_seconds / alone.cpu_seconds
     section.targets.append(Target(f"{work}: CPU", cost, "at most", MOST_CPU))
 
 
