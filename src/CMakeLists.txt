@@ -239,6 +239,7 @@ add_executable(kerf
   tools/CompileCommand.cpp
   tools/Compiler.cpp
   tools/DoctorCommand.cpp
+  tools/Explanation.cpp
   tools/ImageTools.cpp
   tools/Lld.cpp
   tools/LlvmSplit.cpp
