@@ -74,12 +74,15 @@ StepGraph TaskSteps::answer(TaskRequest request, Timeline::Task record, const Re
         TaskResult::fromRecord(own.result.values).value_or(TaskResult()).aspects);
   };
   if (isCached)
-    step.cache = {.hit = Counter::BucketHit,
-                  .keys = {Key(commonKey).addList(step.errand->request)},
-                  .choose = [this, instructions = step.instructions](Entry &entry) {
-                    return firstKeyIf(isWorthStoring(entry.values.front().size(), instructions) &&
-                                      toolsKey.isCurrent());
-                  }};
+    step.cache = {
+        .hit = Counter::BucketHit,
+        .keys = {Key(commonKey).addList(step.errand->request)},
+        .choose =
+            [this, instructions = step.instructions](Entry &entry) {
+              return firstKeyIf(isWorthStoring(entry.values.front().size(), instructions) &&
+                                toolsKey.isCurrent());
+            },
+        .accepts = [](const Record &values) { return TaskResult::fromRecord(values).has_value(); }};
 
   graph.then([accept = std::move(accept)](StepContext &context) {
     Expected<TaskResult> result = toResult(std::move(context.previous.values));

@@ -12,24 +12,24 @@ static void forEachText(Entry &entry, function_ref<void(std::string &)> visit) {
   for_each(entry.values, visit);
 }
 
-Expected<std::vector<bool>> replayFromCache(ArrayRef<Step *> steps, const Cache &cache) {
-  std::vector<Key> keys;
+static bool hasForm(const CachePolicy *policy, const Record &values) {
+  return policy->accepts ? policy->accepts(values)
+                         : values.size() == std::max<size_t>(policy->files.size(), 1);
+}
+
+Expected<std::vector<bool>> replayFromCache(ArrayRef<Step *> steps, Cache &cache) {
+  std::vector<Wanted> wanted;
   for (Step *step : steps)
-    append_range(keys, step->cache->keys);
-  std::vector<std::optional<Entry>> entries = cache.loadAll(keys);
+    wanted.push_back({step->cache->keys, std::bind_front(hasForm, &*step->cache)});
+  std::vector<std::optional<Entry>> entries = cache.loadAll(wanted);
 
   std::vector<bool> hits;
-  auto first = entries.begin();
-  for (Step *step : steps) {
+  for (auto [step, found] : zip_equal(steps, entries)) {
     const CachePolicy &policy = *step->cache;
-    auto end = first + std::ssize(policy.keys);
-    auto found = std::find_if(std::exchange(first, end), end, [&](const auto &entry) {
-      return entry && (policy.files.empty() || entry->values.size() == policy.files.size());
-    });
-    hits.push_back(found != end);
-    if (found == end)
+    hits.push_back(found.has_value());
+    if (!found)
       continue;
-    Entry &entry = **found;
+    Entry &entry = *found;
     forEachText(entry, [&](std::string &bytes) { policy.masks.restore(bytes); });
     for (auto [path, contents] : zip(policy.files, entry.values))
       if (Error error = writeFile(path, contents))

@@ -58,6 +58,9 @@ struct CachePolicy {
   /// Returns the place of the key for a new entry, or nothing if it is not to be stored. It may
   /// complete the entry. By default the first key is taken.
   std::function<std::optional<size_t>(Entry &)> choose;
+  /// Returns whether stored values have the step's form. By default there is one, or one for each
+  /// file. An entry of another form is a miss.
+  std::function<bool(const Record &)> accepts;
 };
 
 inline std::optional<size_t> firstKeyIf(bool isStored) {

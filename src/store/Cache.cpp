@@ -64,16 +64,20 @@ std::optional<Entry> Cache::follow(Key &key, std::optional<Record> record) const
   return std::nullopt;
 }
 
-std::vector<std::optional<Entry>> Cache::loadAll(ArrayRef<Key> keys) const {
-  std::vector<std::optional<Entry>> entries(keys.size());
-  if (!isEnabled())
-    return entries;
-  std::vector<std::string> digests;
-  for (const Key &key : keys)
-    digests.push_back(digestOf(key));
-  for (auto [first, record, entry] : zip_equal(keys, local->get(digests), entries)) {
-    Key key = first;
-    entry = follow(key, std::move(record));
+std::optional<Entry> Cache::load(const Key &key) const {
+  Key next = key;
+  return isEnabled() ? follow(next, local->get(digestOf(key)).front()) : std::nullopt;
+}
+
+std::vector<std::optional<Entry>> Cache::loadAll(ArrayRef<Wanted> wanted) {
+  std::vector<std::optional<Entry>> entries(wanted.size());
+  for (auto [one, entry] : zip_equal(wanted, entries)) {
+    for (const Key &key : one.keys) {
+      if (std::optional<Entry> found = load(key); found && one.accepts(found->values)) {
+        entry = std::move(found);
+        break;
+      }
+    }
   }
   return entries;
 }

@@ -23,6 +23,14 @@ struct Entry {
   std::vector<Lookup> lookups;
 };
 
+/// An entry that is sought.
+struct Wanted {
+  /// It may be under any of these.
+  llvm::ArrayRef<Key> keys;
+  /// Returns whether these values have the form that their user relies on.
+  std::function<bool(const Record &)> accepts;
+};
+
 /// Finds entries by their keys. Any thread may use it.
 class Cache {
 public:
@@ -36,8 +44,9 @@ public:
 
   std::string digestOf(const Key &key) const;
   /// Gives an entry only if its dependencies and lookups are still the same on this machine.
-  std::vector<std::optional<Entry>> loadAll(llvm::ArrayRef<Key> keys) const;
-  std::optional<Entry> load(const Key &key) const { return std::move(loadAll(key).front()); }
+  std::vector<std::optional<Entry>> loadAll(llvm::ArrayRef<Wanted> wanted);
+  /// Does the same, but asks no server. Only an entry that a server was asked for is sent there.
+  std::optional<Entry> load(const Key &key) const;
   /// Stores `entry`, unless one of its dependencies or a file in `key` has changed meanwhile.
   void store(Key key, const Entry &entry);
 
@@ -54,6 +63,11 @@ public:
   Observer &observer() const { return files; }
 
 private:
+  struct Search;
+
+  void fetch(llvm::ArrayRef<Wanted> wanted, llvm::MutableArrayRef<std::optional<Entry>> entries);
+  bool fits(Key &key, const Record &record) const;
+  void storeLocally(Key key, const Record &record);
   std::string fingerprintOf(llvm::ArrayRef<std::string> paths) const;
   std::optional<Entry> follow(Key &key, std::optional<Record> record) const;
 
@@ -62,6 +76,10 @@ private:
   mutable std::optional<FolderStore> fingerprints;
   uint64_t sizeLimit = 0;
   mutable Observer files;
+  /// This maps the digest of each key that the server was asked for to the digest under which its
+  /// entry is to be sent, or to nothing.
+  llvm::StringMap<std::string> vacancies;
+  std::mutex vacanciesMutex;
   std::once_flag claimsOpened;
   std::optional<Claims> openClaims;
 };
