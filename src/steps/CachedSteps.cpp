@@ -13,8 +13,8 @@ static void forEachText(Entry &entry, function_ref<void(std::string &)> visit) {
 }
 
 static bool hasForm(const CachePolicy *policy, const Record &values) {
-  return policy->accepts ? policy->accepts(values)
-                         : values.size() == std::max<size_t>(policy->files.size(), 1);
+  size_t usual = std::max<size_t>(policy->files.size(), 1) + (policy->recall ? 1 : 0);
+  return policy->accepts ? policy->accepts(values) : values.size() == usual;
 }
 
 Expected<std::vector<bool>> replayFromCache(ArrayRef<Step *> steps, Cache &cache) {
@@ -30,6 +30,10 @@ Expected<std::vector<bool>> replayFromCache(ArrayRef<Step *> steps, Cache &cache
     if (!found)
       continue;
     Entry &entry = *found;
+    if (policy.recall) {
+      policy.recall(entry.values.back());
+      entry.values.pop_back();
+    }
     forEachText(entry, [&](std::string &bytes) { policy.masks.restore(bytes); });
     for (auto [path, contents] : zip(policy.files, entry.values))
       if (Error error = writeFile(path, contents))
@@ -53,6 +57,8 @@ void storeInCache(Step &step, Cache &cache) {
     if (errorToBool(readFile(path).moveInto(entry.values.emplace_back())))
       return;
   forEachText(entry, [&](std::string &bytes) { policy.masks.hide(bytes); });
+  if (policy.remember)
+    entry.values.push_back(policy.remember());
   if (std::optional<size_t> place = policy.choose ? policy.choose(entry) : 0)
     cache.store(policy.keys[*place], entry);
 }

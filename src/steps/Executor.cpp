@@ -282,7 +282,7 @@ void Executor::complete(StepNode &node, Lock &lock) {
   if (!node.isHit && (step.cache || step.explainMiss)) {
     lock.unlock();
     if (step.explainMiss)
-      step.task->reason = step.explainMiss(step);
+      step.reason = step.explainMiss(step);
     storeInCache(step, options.cache);
     lock.lock();
   }

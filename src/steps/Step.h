@@ -61,6 +61,10 @@ struct CachePolicy {
   /// Returns whether stored values have the step's form. By default there is one, or one for each
   /// file. An entry of another form is a miss.
   std::function<bool(const Record &)> accepts;
+  /// If these are set, the entry has one more value. The first makes it, and after a hit the second
+  /// gets it back.
+  std::function<std::string()> remember;
+  std::function<void(llvm::StringRef)> recall;
 };
 
 inline std::optional<size_t> firstKeyIf(bool isStored) {
@@ -115,8 +119,10 @@ struct Step {
   /// The step needs about this many bytes.
   uint64_t memory = 0;
   std::optional<Errand> errand;
-  /// Returns why a task that has just been done was not in the cache.
+  /// Returns why a step that has just been done was not in the cache, or nothing.
   std::function<std::string(const Step &)> explainMiss;
+  /// The executor keeps that answer here.
+  std::string reason;
 
   /// The steps within this one are for this GPU.
   std::string architecture;

@@ -107,8 +107,11 @@ void Recorder::record(const StepNode &node, StringRef architecture, std::vector<
         {step.architecture, node.start, node.end - node.start, timeline.hit});
   }
 
+  if (!step.task && !step.reason.empty())
+    timeline.reasons.push_back(step.reason);
   if (step.task) {
     Timeline::Task &task = timeline.tasks.emplace_back(*step.task);
+    task.reason = step.reason;
     task.needs = std::exchange(needs, {static_cast<uint32_t>(timeline.tasks.size() - 1)});
     task.hit = node.isHit;
     task.worker = node.lane;

@@ -47,6 +47,7 @@ void Timeline::absorb(Timeline part) {
   append(architectures, part.architectures);
   for (const std::string &choice : part.choices)
     addChoice(choice);
+  append_range(reasons, part.reasons);
   addFallback(part.fallback);
   for (const auto &[id, count] : part.counters)
     counters[id] += count;
@@ -107,6 +108,7 @@ json::Object Timeline::toJson() const {
       row["reason"] = jsonText(unit.reason);
     if (!unit.ties.empty())
       row["ties"] = tiesToJson(unit.ties);
+    row = withText(withText(std::move(row), "source", unit.source), "tool", unit.tool);
     unitList.push_back(withText(std::move(row), "architecture", unit.architecture));
   }
   int64_t hits = std::ranges::count(tasks, true, &Task::hit);
@@ -130,9 +132,9 @@ json::Object Timeline::toJson() const {
   stats["counters"] = std::move(counts);
   if (!fallback.empty())
     stats["fallback"] = jsonText(fallback);
-  if (!choices.empty())
-    stats["choices"] =
-        json::Array(map_range(choices, [](StringRef text) { return jsonText(text); }));
+  for (auto [key, list] : {std::pair("choices", &choices), {"reasons", &reasons}})
+    if (!list->empty())
+      stats[key] = json::Array(map_range(*list, [](StringRef text) { return jsonText(text); }));
   return stats;
 }
 
@@ -185,7 +187,8 @@ static bool fromJSON(const json::Value &value, Timeline::Task &unit, json::Path 
       fields.map("cache", cache) && fields.map("worker", worker) &&
       fields.map("start", unit.start) && fields.map("seconds", unit.seconds) &&
       fields.mapOptional("reason", unit.reason) && fields.mapOptional("ties", unit.ties) &&
-      fields.mapOptional("architecture", unit.architecture);
+      fields.mapOptional("architecture", unit.architecture) &&
+      fields.mapOptional("source", unit.source) && fields.mapOptional("tool", unit.tool);
   unit.needs.assign(needs.begin(), needs.end());
   unit.hit = cache == outcome(true);
   unit.worker = worker;
@@ -209,6 +212,7 @@ Expected<Timeline> Timeline::readStats(StringRef text) {
       !fields.mapOptional("architectures", timeline.architectures) ||
       !fields.mapOptional("counters", timeline.counters) ||
       !fields.mapOptional("engine", timeline.engine) ||
+      !fields.mapOptional("reasons", timeline.reasons) ||
       !fields.mapOptional("choices", timeline.choices))
     return makeError("not the --stats of a link: " + toString(root.getError()));
   timeline.hit = cache == outcome(true);

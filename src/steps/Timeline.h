@@ -57,6 +57,10 @@ struct Timeline {
     /// This is why it missed the cache.
     std::string reason;
     std::string architecture;
+    /// This is the source of a bucket, or the output of its link, as the user has spelled it.
+    std::string source;
+    /// This program compiles an image. It is empty for a bucket.
+    std::string tool;
   };
 
   double now() const {
@@ -93,6 +97,9 @@ struct Timeline {
   /// Each of these says which of several sound ways was taken, and why. Unlike a fallback, they
   /// are usual for the toolchain, and so are told only to a user who asks.
   std::vector<std::string> choices;
+  /// Each of these says why a step that is no task, such as the whole command, has missed the
+  /// cache.
+  std::vector<std::string> reasons;
   /// This says what was done in one bucket instead of many, and why.
   std::string fallback;
   /// This is set only for a link that is over.

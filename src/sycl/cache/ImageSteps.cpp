@@ -87,9 +87,9 @@ Step stepForImage(const ImageTool &tool, ArrayRef<std::string> command, bool use
     if (usesCache)
       step.cache = policyOf(tool, command.front(), *call);
   }
-  step.task->reason = step.cache  ? ""
-                      : usesCache ? "kerf does not know all that the call depends on"
-                                  : "the cache is off";
+  step.reason = step.cache  ? ""
+                : usesCache ? "kerf does not know all that the call depends on"
+                            : "the cache is off";
   if (step.cache)
     step.explainMiss = [](const Step &) {
       return "the image or its options are new to this cache";
