@@ -21,7 +21,8 @@ METHOD = (
     "conda-forge's clang 19 at `-O3` for gfx90a, with HIP's headers. The project is the demo's, "
     "with {files} sources; the front ends take {share:.0%} of the plain compile of one. The small "
     "files have two tiny kernels each. A cold build is one run, from an empty cache and with no "
-    "paused process; that of one file is the median of three. Each row of edits follows a cold build of the project, and is the median of "
+    "paused process; that of one file is the median of three. "
+    "Each row of edits follows a cold build of the project, and is the median of "
     "three edits; the header's first edit, which is not among them, took {first:.2f} s. CPU time "
     "includes paused processes and their forks."
 )

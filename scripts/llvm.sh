@@ -7,14 +7,14 @@ conda_llvm=$dev_home/llvm-21
 use_conda_llvm() {
   conda_install llvm-21 llvmdev=21.1.8 clangxx=21.1.8 clang-tools=21.1.8 lld=21.1.8 \
     compiler-rt=21.1.8 zlib zstd-static libxml2-devel mimalloc gtest lit cmake ninja ccache \
-    ruff mypy shellcheck
+    ruff mypy shellcheck tomlplusplus
   PATH=$conda_llvm/bin:$conda_llvm/libexec/llvm:$PATH
 }
 
 # use_debian_llvm MAJOR
 use_debian_llvm() {
   apt_install "llvm-$1-dev" "llvm-$1-tools" "clang-$1" "clang-tools-$1" "lld-$1" g++ cmake \
-    ninja-build python3 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev
+    ninja-build python3 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev libtomlplusplus-dev
   PATH=/usr/lib/llvm-$1/bin:$PATH
 }
 
@@ -42,6 +42,6 @@ use_system_llvm() {
     use_debian_llvm 22
   else
     die "install micromamba, mamba or conda; or else LLVM 21 or 22 with its development files," \
-      "clang, lld, lit, FileCheck, CMake, Ninja and GoogleTest"
+      "clang, lld, lit, FileCheck, CMake, Ninja, toml++ and GoogleTest"
   fi
 }

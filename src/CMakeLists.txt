@@ -103,6 +103,7 @@ add_library(kerf-library STATIC
   rewrite/UnchangedCommand.cpp
   settings/Counters.cpp
   settings/Settings.cpp
+  settings/SettingsFile.cpp
   split/Split.cpp
   split/Splitter.cpp
   steps/Batch.cpp
@@ -124,6 +125,7 @@ add_library(kerf-library STATIC
   store/Folder.cpp
   store/FolderStore.cpp
   store/Key.cpp
+  store/Libraries.cpp
   store/Lookups.cpp
   support/ControlGroups.cpp
   support/Demangle.cpp
@@ -139,6 +141,7 @@ add_library(kerf-library STATIC
   support/ResponseFiles.cpp
   support/Scratch.cpp
   support/Threads.cpp
+  support/Version.cpp
   sycl/Annotations.cpp
   sycl/Balance.cpp
   sycl/Categories.cpp
@@ -227,6 +230,10 @@ set_target_properties(kerf-library PROPERTIES OUTPUT_NAME kerf)
 target_compile_features(kerf-library PUBLIC cxx_std_20)
 target_include_directories(kerf-library PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(kerf-library PUBLIC kerf::llvm PRIVATE kerf-internal)
+# toml++ is used as headers alone, so that no command has to load it.
+find_path(KERF_TOML_FOLDER toml++/toml.h REQUIRED)
+set_source_files_properties(settings/SettingsFile.cpp PROPERTIES
+  COMPILE_OPTIONS "-idirafter${KERF_TOML_FOLDER}" SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(kerf-library PRIVATE
   <algorithm> <functional> <mutex> <llvm/IR/Constants.h> <llvm/IR/DebugInfoMetadata.h>
   <llvm/IR/Instructions.h> <llvm/IR/Module.h> <llvm/Support/CommandLine.h> <llvm/Support/Error.h>)
@@ -256,7 +263,7 @@ add_executable(kerf
   tools/Worker.cpp
 )
 target_precompile_headers(kerf REUSE_FROM kerf-library)
-set_source_files_properties(tools/Tool.cpp PROPERTIES
+set_source_files_properties(support/Version.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(tools/CompileCommand.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")

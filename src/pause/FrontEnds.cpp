@@ -44,6 +44,8 @@ Key unloggableKey(StringRef toolchain) {
 std::string accept(LoggedRun run, Result &result) {
   result.status = *run.status;
   result.err += run.err;
+  result.cost += run.cost;
+  result.saved += run.saved;
   result.isRepeatable &= run.isRepeatable();
   if (!run.unknown.empty())
     result.choices.push_back("not caching the whole command, because the compiler " + run.unknown);

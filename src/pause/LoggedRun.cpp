@@ -81,7 +81,10 @@ LoggedRun RunFolder::fork(const std::string &socket, const StepContext &context,
     continue;
   bool hasEnded = runs && ::recv(connection, &end, sizeof end, 0) == sizeof end;
   ::close(connection);
-  return collect(hasEnded ? std::optional(end.status) : std::nullopt, observer);
+  LoggedRun run = collect(hasEnded ? std::optional(end.status) : std::nullopt, observer);
+  context.step.result.spentByForks += end.seconds;
+  run.cost = end.seconds + (run.saved = end.inheritedSeconds);
+  return run;
 }
 
 /// The log has no contents. But a file that still has the logged inode and stamp, and that was not

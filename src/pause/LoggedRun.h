@@ -27,6 +27,8 @@ struct LoggedRun {
   std::string unknown;
   bool hasLog = false, hasMappedText = false;
   std::vector<Pause> pauses;
+  /// These are as in `Result`, and are set only for a fork.
+  double cost = 0, saved = 0;
 
   bool isRepeatable() const { return hasLog && unknown.empty() && confirmed == lookups.size(); }
 };

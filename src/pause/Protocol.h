@@ -88,6 +88,8 @@ struct Event {
 
 struct End {
   int status;
+  /// The fork has used so much CPU time itself, and its forebears so much before they paused.
+  double seconds, inheritedSeconds;
 };
 
 } // namespace kerf::pause

@@ -134,7 +134,7 @@ Expected<Registry> Registry::open(const Settings &settings) {
   std::string anchors = absolutePath(settings.cacheFolder + "/v1/paused");
   // Of several first commands only one can rename its folder, since the other is then not empty.
   if (std::string name = draw(), own = anchors + "-" + name;
-      listFolder(anchors).empty() && createFolder(own)) {
+      listFolder(anchors).empty() && !createFolder(own)) {
     std::ignore = fs::copy_file("/dev/null", own + "/" + name);
     if (fs::rename(own, anchors))
       std::ignore = fs::remove_directories(own);
@@ -216,6 +216,17 @@ void Registry::noteUse(const PausedState &state) const {
 }
 
 void Registry::remove(const std::string &socket) const { ::close(dismiss(socket)); }
+
+std::vector<uint64_t> Registry::measure() const {
+  std::vector<uint64_t> sizes;
+  for (const std::string &socket : sockets()) {
+    int connection = connectTo(socket);
+    ::close(connection);
+    if (std::optional<PausedState> state = connection < 0 ? std::nullopt : readState(socket))
+      sizes.push_back(state->memory);
+  }
+  return sizes;
+}
 
 void Registry::removeAll() const {
   std::vector<int> connections;

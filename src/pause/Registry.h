@@ -50,6 +50,8 @@ public:
   void add(const PausedState &state) const;
   void noteUse(const PausedState &state) const;
   void remove(const std::string &socket) const;
+  /// Returns the bytes of each process that is alive.
+  std::vector<uint64_t> measure() const;
   /// Ends all processes, and waits for them.
   void removeAll() const;
   /// Tells a process when it is to end by itself.

@@ -2,6 +2,7 @@
 
 #include "process/Start.h"
 #include "support/Environment.h"
+#include "support/Path.h"
 #include "support/Scratch.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -26,10 +27,14 @@ static std::vector<std::string> readLoaderLogs(const Scratch &scratch) {
   std::set<std::string> libraries;
   for (const std::string &path : listFolder(scratch.folder())) {
     std::string log = sys::path::filename(path).starts_with("loader.") ? contentsOf(path) : "";
-    for (StringRef line : split(log, '\n'))
+    for (StringRef line : split(log, '\n')) {
       for (StringRef mark : {"calling init: ", "transferring control: "})
-        if (StringRef file = line.split(mark).second; file.starts_with("/"))
-          libraries.insert(file.str());
+        if (StringRef file = line.split(mark).second; file.contains('/'))
+          libraries.insert(absolutePath(file));
+      if (StringRef name = line.split("\tfile=").second.split(" [").first;
+          !name.empty() && !name.contains('/'))
+        libraries.insert(name.str());
+    }
   }
   return {libraries.begin(), libraries.end()};
 }

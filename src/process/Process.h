@@ -17,7 +17,8 @@ struct ProcessResult {
   int status = 0;
   std::string out, err;
   /// The sorted paths of the programs and shared libraries that the program and its children
-  /// loaded, at start or later. Empty unless `RunOptions::listsLibraries` is set.
+  /// loaded, at start or later, and the bare names that they asked the loader for. Empty unless
+  /// `RunOptions::listsLibraries` is set.
   std::vector<std::string> libraries;
 };
 

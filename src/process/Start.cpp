@@ -9,6 +9,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -120,9 +121,31 @@ Error replaceProcess(ArrayRef<std::string> command) {
   return fileError(command.front(), "cannot run: " + errnoAsErrorCode().message());
 }
 
+static double cpuSecondsIn(const rusage &usage) {
+  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+static double cpuSecondsOf(int who) {
+  rusage usage{};
+  ::getrusage(who, &usage);
+  return cpuSecondsIn(usage);
+}
+
+/// The kernel keeps this sum only for a whole process.
+static double &cpuSecondsOfThreadsChildren() {
+  thread_local double seconds = 0;
+  return seconds;
+}
+
+double cpuSecondsOfThread() { return cpuSecondsOf(RUSAGE_THREAD) + cpuSecondsOfThreadsChildren(); }
+double cpuSecondsOfProcess() { return cpuSecondsOf(RUSAGE_SELF) + cpuSecondsOf(RUSAGE_CHILDREN); }
+
 int waitFor(pid_t process) {
   int status = 0;
-  sys::RetryAfterSignal(-1, ::waitpid, process, &status, 0);
+  rusage usage{};
+  sys::RetryAfterSignal(-1, ::wait4, process, &status, 0, &usage);
+  cpuSecondsOfThreadsChildren() += cpuSecondsIn(usage);
   return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
 }
 

@@ -38,6 +38,10 @@ Error replaceProcess(llvm::ArrayRef<std::string> command);
 
 /// Waits for a child to end. Returns its exit status, or minus the signal that killed it.
 int waitFor(pid_t process);
+/// Returns the CPU time of the calling thread, and of the children that it has waited for.
+double cpuSecondsOfThread();
+/// Returns the same for the whole process.
+double cpuSecondsOfProcess();
 /// Puts a result of `waitFor` in words: "exited with 1", or "died (Killed)".
 std::string describeEnd(int status);
 

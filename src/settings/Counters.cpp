@@ -17,6 +17,12 @@ constexpr CounterRow table[] = {
     {Counter::AssemblerMiss, "ptxas_miss", "runs of ptxas"},
     {Counter::FrontEndHit, "front_end_hit", "front ends forked from paused ones"},
     {Counter::FrontEndMiss, "front_end_miss", "front ends started anew"},
+    {Counter::RemoteHit, "remote_hit", "entries from the server"},
+    {Counter::RemoteMiss, "remote_miss", "entries that the server lacked"},
+    {Counter::RemoteFailure, "remote_failure", "failed requests to the server"},
+    {Counter::StoreFailed, "store_failed", "entries that could not be stored"},
+    {Counter::Served, "served", "commands served"},
+    {Counter::Disabled, "disabled", "kerf is disabled"},
     {Counter::NoDeviceCode, "no_device_code", "no device code that kerf serves"},
     {Counter::NoObject, "no_object", "makes no device object"},
     {Counter::UnknownProgram, "unknown_program", "unknown compiler or wrapper"},
@@ -37,6 +43,21 @@ static_assert(std::ranges::is_sorted(table, {}, &CounterRow::counter) &&
               std::size(table) == to_underlying(Counter::Failed) + 1);
 
 ArrayRef<CounterRow> counterTable() { return table; }
+
+uint64_t countOf(const Counters &counters, Counter counter) {
+  auto found = counters.find(rowOf(counter).id.str());
+  return found == counters.end() ? 0 : found->second;
+}
+
+HitsAndMisses addUpEntries(const Counters &counters) {
+  HitsAndMisses sum;
+  for (Counter hit : {Counter::CommandHit, Counter::BucketHit, Counter::HostHit, Counter::ImageHit,
+                      Counter::AssemblerHit}) {
+    sum.hits += countOf(counters, hit);
+    sum.misses += countOf(counters, missOf(hit));
+  }
+  return sum;
+}
 
 void Refusal::add(Counter kind, const Twine &words) {
   if (reason.empty())

@@ -25,7 +25,14 @@ enum class Counter : uint8_t {
   // A front end is a fork of a paused one, or starts anew.
   FrontEndHit,
   FrontEndMiss,
+  // The server has an entry that this machine lacked, or has not.
+  RemoteHit,
+  RemoteMiss,
+  RemoteFailure,
+  StoreFailed,
+  Served,
   // A command is left to the user's own program for one of these reasons.
+  Disabled,
   NoDeviceCode,
   NoObject,
   UnknownProgram,
@@ -54,10 +61,19 @@ inline const CounterRow &rowOf(Counter counter) {
   return counterTable()[llvm::to_underlying(counter)];
 }
 inline Counter missOf(Counter hit) { return static_cast<Counter>(llvm::to_underlying(hit) + 1); }
+inline bool isRefusal(Counter counter) { return counter >= Counter::Disabled; }
 
 /// This maps ids to counts.
 using Counters = std::map<std::string, uint64_t>;
 inline void tally(Counters &counters, Counter counter) { ++counters[rowOf(counter).id.str()]; }
+
+struct HitsAndMisses {
+  uint64_t hits = 0, misses = 0;
+};
+/// Adds up all kinds of entry. Front ends are no entries, and the server's hits are among the
+/// others.
+HitsAndMisses addUpEntries(const Counters &counters);
+uint64_t countOf(const Counters &counters, Counter counter);
 
 /// Why a command is to run as it is.
 struct Refusal {

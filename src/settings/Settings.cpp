@@ -1,7 +1,11 @@
 #include "settings/Settings.h"
 
+#include "pause/Protocol.h"
+#include "settings/SettingsFile.h"
 #include "support/Environment.h"
 #include "support/Limits.h"
+#include "support/Url.h"
+#include "support/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -14,18 +18,22 @@ namespace kerf {
 namespace {
 
 constexpr StringLiteral aSize = "a size such as 500M or 20G";
-constexpr StringLiteral toolVariables = "KERF_CLANG KERF_LLD KERF_LLVM_SPIRV KERF_OCLOC "
-                                        "KERF_OPENCL_AOT KERF_PTXAS KERF_SYCL_POST_LINK";
 
+/// Each unit is 1,024 of the one before, however it is spelled.
 bool toBytes(StringRef text, uint64_t &bytes) {
-  if (text.consumeInteger(10, bytes) || text.size() > 1)
+  if (text.consumeInteger(10, bytes))
     return false;
-  size_t power = text.empty() ? 0 : StringRef(" KMGT").find(toUpper(text.front()));
-  if (power == StringRef::npos || bytes > UINT64_MAX >> 10 * power)
+  text = text.ltrim(' ');
+  size_t power = text.empty() ? StringRef::npos : StringRef("KMGT").find(toUpper(text.front()));
+  power = power == StringRef::npos ? 0 : power + 1;
+  std::string rest = text.substr(power ? 1 : 0).upper();
+  if (!(rest.empty() || rest == "B" || (power && rest == "IB")) || bytes > UINT64_MAX >> 10 * power)
     return false;
   bytes <<= 10 * power;
   return true;
 }
+
+bool isOn(StringRef text) { return !hasWord("0 false no off", text.lower()); }
 
 template <auto field> bool setText(Settings &settings, StringRef text) {
   settings.*field = text.str();
@@ -33,7 +41,7 @@ template <auto field> bool setText(Settings &settings, StringRef text) {
 }
 
 template <auto field> bool setSwitch(Settings &settings, StringRef text) {
-  settings.*field = text != "0";
+  settings.*field = isOn(text);
   return true;
 }
 
@@ -41,89 +49,210 @@ template <auto field> bool setSize(Settings &settings, StringRef text) {
   return toBytes(text, settings.*field);
 }
 
+/// The kind says what a file may have for the value, and how that is shown.
+enum class Kind : uint8_t { Switch, Number, Size, Text, Path, Url, Secret };
+
 struct Row {
+  /// In a file the key is this name in lower case, without `KERF_`.
   StringLiteral variable;
-  /// Returns false if the text, which is never empty, is not what is `wanted`.
-  bool (*set)(Settings &, StringRef text);
-  StringLiteral wanted = "";
+  Kind kind;
+  /// Returns false if the text, which is never empty, is not what is `wanted`. A row without this
+  /// names a tool.
+  bool (*set)(Settings &, StringRef text) = nullptr;
+  StringLiteral usual = "", wanted = "";
+
+  std::string key() const { return variable.drop_front(std::size("KERF")).lower(); }
 };
 
 constexpr Row table[] = {
-    {"KERF_CACHE_DIR", setText<&Settings::cacheFolder>},
-    {"KERF_CACHE_SIZE", setSize<&Settings::cacheSize>, aSize},
-    {"KERF_NO_CACHE",
+    {"KERF_DISABLE", Kind::Switch, setSwitch<&Settings::isDisabled>, "false"},
+    {"KERF_CHECK", Kind::Switch, setSwitch<&Settings::checks>, "false"},
+    {"KERF_CACHE_DIR", Kind::Path, setText<&Settings::cacheFolder>},
+    {"KERF_CACHE_SIZE", Kind::Size, setSize<&Settings::cacheSize>, "5G", aSize},
+    {"KERF_NO_CACHE", Kind::Switch,
      [](Settings &settings, StringRef text) {
-       if (text != "0")
+       if (isOn(text))
          settings.cacheFolder.clear();
        return true;
-     }},
-    {"KERF_JOBS",
+     },
+     "false"},
+    {"KERF_REMOTE", Kind::Url,
+     [](Settings &settings, StringRef text) {
+       settings.remote = text;
+       return text.starts_with_insensitive("http://") || text.starts_with_insensitive("https://");
+     },
+     "", "a URL that starts with http:// or https://"},
+    {"KERF_REMOTE_READ_ONLY", Kind::Switch, setSwitch<&Settings::remoteIsReadOnly>, "false"},
+    {"KERF_REMOTE_TOKEN", Kind::Secret, setText<&Settings::remoteToken>},
+    {"KERF_REMOTE_CA_FILE", Kind::Path, setText<&Settings::remoteCaFile>},
+    {"KERF_JOBS", Kind::Number,
      [](Settings &settings, StringRef text) {
        static_assert(maxThreads == 1024);
        return to_integer(text, settings.threads, 10) && settings.threads <= maxThreads;
      },
-     "a number up to 1024"},
-    {"KERF_MEMORY", setSize<&Settings::memory>, aSize},
-    {"KERF_PAUSE_MEMORY",
+     "0", "a number up to 1024"},
+    {"KERF_MEMORY", Kind::Size, setSize<&Settings::memory>, "0", aSize},
+    {"KERF_PAUSE_MEMORY", Kind::Size,
      [](Settings &settings, StringRef text) {
        return toBytes(text, settings.pauseMemory.emplace());
      },
-     aSize},
-    {"KERF_PAUSE_SECONDS",
+     "", aSize},
+    {"KERF_PAUSE_SECONDS", Kind::Number,
      [](Settings &settings, StringRef text) { return to_integer(text, settings.pauseSeconds, 10); },
-     "a number"},
-    {"KERF_LAUNCHER", setText<&Settings::launcher>},
-    {"KERF_WORK_DIR", setText<&Settings::workFolder>},
-    {"KERF_STATS", setText<&Settings::statsFile>},
-    {"KERF_TIME_TRACE", setText<&Settings::traceFile>},
-    {"KERF_EXPLAIN", setSwitch<&Settings::explains>},
-    {"KERF_SUPERVISE", setSwitch<&Settings::isSupervised>},
-    {"KERF_WRAPPERS", setText<&Settings::wrappers>},
-    {"KERF_OPTIMIZE",
+     "900", "a number"},
+    {"KERF_LAUNCHER", Kind::Text, setText<&Settings::launcher>},
+    {"KERF_WORK_DIR", Kind::Path, setText<&Settings::workFolder>},
+    {"KERF_STATS", Kind::Path, setText<&Settings::statsFile>},
+    {"KERF_TIME_TRACE", Kind::Path, setText<&Settings::traceFile>},
+    {"KERF_EXPLAIN", Kind::Switch, setSwitch<&Settings::explains>, "false"},
+    {"KERF_SUPERVISE", Kind::Switch, setSwitch<&Settings::isSupervised>, "true"},
+    {"KERF_WRAPPERS", Kind::Text, setText<&Settings::wrappers>},
+    {"KERF_OPTIMIZE", Kind::Text,
      [](Settings &settings, StringRef text) {
        return (settings.optimizesWhole = text == "whole") || text == "groups";
      },
-     "whole or groups"},
-    {"KERF_SYCL_IMAGES",
+     "", "whole or groups"},
+    {"KERF_SYCL_IMAGES", Kind::Text,
      [](Settings &settings, StringRef text) {
        return settings.balancesImages.emplace(text == "balanced") || text == "stock";
      },
-     "balanced or stock"},
-    {"KERF_BUCKET_SIZE",
+     "", "balanced or stock"},
+    {"KERF_BUCKET_SIZE", Kind::Number,
      [](Settings &settings, StringRef text) {
        uint64_t &size = settings.bucketSize.emplace();
        return to_integer(text, size, 10) && size > 0 && size <= 1'000'000'000;
      },
-     "a number from 1 to 1000000000"},
-    {commandVariable, setText<&Settings::commandId>},
-    {slotVariable, setSwitch<&Settings::hasSlot>},
+     "", "a number from 1 to 1000000000"},
+    {"KERF_CLANG", Kind::Text},
+    {"KERF_LLD", Kind::Text},
+    {"KERF_LLVM_SPIRV", Kind::Text},
+    {"KERF_OCLOC", Kind::Text},
+    {"KERF_OPENCL_AOT", Kind::Text},
+    {"KERF_PTXAS", Kind::Text},
+    {"KERF_SYCL_POST_LINK", Kind::Text},
 };
 
-std::string complaint(StringRef name, StringRef wanted, StringRef text) {
-  return (name + " must be " + wanted + ", not '" + text + "'").str();
+std::string shown(const Row &row, StringRef text) {
+  if (row.kind == Kind::Switch)
+    return toStringRef(isOn(text)).str();
+  if (row.kind == Kind::Url)
+    return withoutSecrets(text);
+  return row.kind == Kind::Secret && !text.empty() ? "(hidden)" : text.str();
+}
+
+Error complain(const Twine &name, StringRef wanted, StringRef text) {
+  return makeError(name + " must be " + wanted + ", not '" + text + "'");
+}
+
+Error apply(const Row &row, const Twine &name, StringRef text, Settings &settings) {
+  if (!row.set)
+    settings.tools[row.variable] = text;
+  else if (!text.empty() && !row.set(settings, text))
+    return complain(name, row.wanted, shown(row, text));
+  return Error::success();
+}
+
+/// Checks a file's value even if another outranks it, since it is wrong for someone.
+Error checkAndExpand(const Row &row, FileSetting &setting) {
+  using Type = FileSetting::Type;
+  std::string name = setting.place + ": " + setting.key;
+  Type wanted =
+      row.kind == Kind::Switch ? Type::Boolean
+      : row.kind == Kind::Number || (row.kind == Kind::Size && setting.type == Type::Integer)
+          ? Type::Integer
+          : Type::String;
+  if (setting.type != wanted)
+    return makeError(name + " must be " +
+                     (wanted == Type::Boolean   ? "true or false"
+                      : wanted == Type::Integer ? "a whole number"
+                                                : "a string in quotes"));
+  if (SmallString<128> home;
+      row.kind == Kind::Path && setting.text.starts_with("~/") && sys::path::home_directory(home))
+    setting.text.replace(0, 1, home.str());
+  if (row.kind == Kind::Path && !setting.text.empty() && !setting.text.starts_with("/"))
+    return complain(name, "a path that starts with / or ~/", setting.text);
+  Settings trial;
+  return apply(row, name, setting.text, trial);
+}
+
+/// Each row's text, and where that comes from.
+struct Choices {
+  struct Choice {
+    std::string text, source;
+  };
+
+  Choices();
+  Error addFile(const std::string &path);
+  void note(Error error);
+
+  Choice byRow[std::size(table)];
+  std::string problem;
+};
+
+/// A variable that is empty brings the default back.
+Choices::Choices() {
+  for (auto [row, choice] : zip_equal(table, byRow))
+    if (StringRef text = variable(row.variable); text.data())
+      choice = {text.str(), row.variable.str()};
+  for (const std::string &path : settingsFiles())
+    note(addFile(path));
+  for (auto [row, choice] : zip_equal(table, byRow)) {
+    if (!choice.text.empty())
+      continue;
+    choice.text = row.usual;
+    if (SmallString<128> home; row.key() == "cache_dir" && sys::path::cache_directory(home))
+      choice.text = (home + "/kerf").str();
+  }
+}
+
+Error Choices::addFile(const std::string &path) {
+  Expected<std::vector<FileSetting>> settings = readSettingsFile(path);
+  if (!settings)
+    return settings.takeError();
+  for (FileSetting &setting : *settings) {
+    const Row *row = std::ranges::find(table, setting.key, &Row::key);
+    if (row == std::end(table))
+      note(fileError(setting.place, "there is no setting '" + setting.key + "'"));
+    else if (Error error = checkAndExpand(*row, setting))
+      note(std::move(error));
+    else if (Choice &choice = byRow[row - table]; choice.source.empty())
+      choice = {setting.text, setting.place};
+  }
+  return Error::success();
+}
+
+void Choices::note(Error error) {
+  if (std::string message = toString(std::move(error)); problem.empty())
+    problem = message;
 }
 
 } // namespace
 
 Settings Settings::read() {
   Settings settings;
-  if (SmallString<128> home; variable("KERF_CACHE_DIR").empty() && sys::path::cache_directory(home))
-    settings.cacheFolder = (home + "/kerf").str();
-  for (const Row &row : table)
-    if (StringRef text = variable(row.variable);
-        !text.empty() && !row.set(settings, text) && settings.problem.empty())
-      settings.problem = complaint(row.variable, row.wanted, text);
-  for (StringRef name : split(toolVariables, ' '))
-    settings.tools[name] = variable(name);
+  Choices choices;
+  for (auto [row, choice] : zip_equal(table, choices.byRow))
+    choices.note(apply(row, row.variable, choice.text, settings));
+  settings.problem = choices.problem;
+  settings.commandId = variable(commandVariable);
+  settings.hasSlot = variable(slotVariable) == "1";
   if (StringRef folder = variable(syclLinkVariable); folder.data())
     settings.syclLinkFolder = folder;
+  return settings;
+}
+
+std::vector<ShownSetting> showSettings() {
+  Choices choices;
+  std::vector<ShownSetting> settings;
+  for (auto [row, choice] : zip_equal(table, choices.byRow))
+    settings.push_back({row.key(), shown(row, choice.text), choice.source});
   return settings;
 }
 
 Expected<uint64_t> parseSize(StringRef text, StringRef name) {
   if (uint64_t bytes = 0; toBytes(text, bytes))
     return bytes;
-  return makeError(complaint(name, aSize, text));
+  return complain(name, aSize, text);
 }
 
 } // namespace kerf

@@ -22,11 +22,20 @@ struct NamedTool {
   std::string program;
 };
 
-/// All that the user, or a calling kerf, has set. A command's flags may then change it.
+/// All that the user has set in variables and files, or a calling kerf has. A command's flags may
+/// then change it.
 struct Settings {
   /// The cache is off if this is empty.
   std::string cacheFolder;
-  uint64_t cacheSize = uint64_t{5} << 30;
+  uint64_t cacheSize = UINT64_MAX;
+  /// This is the URL of a server that keeps entries too, or is empty. It may hold a password.
+  std::string remote;
+  std::string remoteToken, remoteCaFile;
+  bool remoteIsReadOnly = false;
+  /// Every command is to run unchanged.
+  bool isDisabled = false;
+  /// The plain command is to run too, and its kernels are to be compared with kerf's.
+  bool checks = false;
   /// If this is 0, there is a thread for each core that this process may use.
   unsigned threads = 0;
   /// If this is 0, the steps may use the memory that is available.
@@ -34,7 +43,7 @@ struct Settings {
   /// The paused front ends may use this many bytes together. By default that depends on the
   /// machine.
   std::optional<uint64_t> pauseMemory;
-  uint64_t pauseSeconds = 900;
+  uint64_t pauseSeconds = 0;
   std::string launcher, workFolder;
   std::string statsFile, traceFile;
   /// The command is to say why each bucket missed the cache.
@@ -63,7 +72,15 @@ struct Settings {
   NamedTool tool(llvm::StringRef name) const { return {name, tools.lookup(name)}; }
 };
 
-/// Takes bytes, or a number with K, M, G or T. An error speaks of `name`.
+/// A setting as `kerf config` shows it.
+struct ShownSetting {
+  std::string key, value;
+  /// This is a variable's name, or a file and a line. It is empty for a default.
+  std::string source;
+};
+std::vector<ShownSetting> showSettings();
+
+/// Takes bytes, or a size such as 5G, 5GB or 5 GiB. An error speaks of `name`.
 Expected<uint64_t> parseSize(llvm::StringRef text, llvm::StringRef name);
 
 } // namespace kerf

@@ -38,6 +38,7 @@ Expected<std::vector<bool>> replayFromCache(ArrayRef<Step *> steps, Cache &cache
     for (auto [path, contents] : zip(policy.files, entry.values))
       if (Error error = writeFile(path, contents))
         return error;
+    step->result.saved = entry.cost;
     static_cast<Entry &>(step->result) = std::move(entry);
   }
   return hits;

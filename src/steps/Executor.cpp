@@ -7,6 +7,7 @@
 
 #include "steps/Executor.h"
 
+#include "process/Start.h"
 #include "steps/Batch.h"
 #include "steps/CachedSteps.h"
 #include "steps/StepTree.h"
@@ -223,7 +224,9 @@ void Executor::runHere(StepNode &node, Lock &lock, unsigned lane) {
                       isCancelled};
   node.lane = lane;
   node.start = options.timeline.now();
+  double spentBefore = cpuSecondsOfThread();
   Expected<StepGraph> steps = perform(context, node.isWithinEntry());
+  step.result.cost += cpuSecondsOfThread() - spentBefore;
   node.seconds = options.timeline.now() - node.start;
   // Only now is it known that the step itself was not at fault.
   if (steps && !node.launcherProblem.empty())
@@ -252,6 +255,7 @@ void Executor::runElsewhere(Nodes batch, Lock &lock, unsigned lane) {
     std::tie(node->lane, node->start, node->seconds) = std::tuple(lane, start, answer.seconds);
     start += answer.seconds;
     node->step.result.values = std::move(answer.values);
+    node->step.result.cost = answer.seconds;
     complete(*node, lock);
   }
   --batches;
@@ -386,7 +390,7 @@ Expected<Result> Executor::run(StepGraph graph) {
     launcher->finish();
   if (options.progress && tasksDone < tasks)
     options.progress(tasks, tasks);
-  options.cache.trim();
+  options.cache.finish();
   if (failure)
     return std::move(*failure);
   root.record(options.timeline);

@@ -32,6 +32,10 @@ struct Result : Entry {
   /// The executor counts these, besides the hits and misses of the cache.
   std::vector<Counter> counts;
 
+  /// The cache and the paused front ends have spared so much of the cost. Forks of those, which are
+  /// no children of this process, have spent so much.
+  double saved = 0, spentByForks = 0;
+
   /// Takes over what a program has said and loaded.
   void add(ProcessResult run);
 };

@@ -53,6 +53,9 @@ void StepNode::gather() {
     std::ranges::move(part.lookups, std::back_inserter(result.lookups));
     append_range(result.fallbacks, part.fallbacks);
     append_range(result.choices, part.choices);
+    result.cost += part.cost;
+    result.saved += part.saved;
+    result.spentByForks += part.spentByForks;
     result.isRepeatable &= part.isRepeatable;
   }
   llvm::sort(result.dependencies);
@@ -137,6 +140,8 @@ void Recorder::record(const StepNode &node, StringRef architecture, std::vector<
 
 void StepNode::record(Timeline &timeline) const {
   Recorder(timeline).record(*this, "", {});
+  timeline.cpuSeconds += step.result.spentByForks;
+  timeline.savedSeconds += step.result.saved;
   for (const std::string &fallback : step.result.fallbacks)
     timeline.addFallback(fallback);
   for (const std::string &choice : step.result.choices)

@@ -1,5 +1,6 @@
 #include "steps/Timeline.h"
 
+#include "pause/Protocol.h"
 #include "support/Json.h"
 
 #include <algorithm>
@@ -51,6 +52,8 @@ void Timeline::absorb(Timeline part) {
   addFallback(part.fallback);
   for (const auto &[id, count] : part.counters)
     counters[id] += count;
+  cpuSeconds += part.cpuSeconds;
+  savedSeconds += part.savedSeconds;
 }
 
 static json::Object withText(json::Object object, StringRef key, StringRef text) {
@@ -114,6 +117,8 @@ json::Object Timeline::toJson() const {
   int64_t hits = std::ranges::count(tasks, true, &Task::hit);
   json::Object stats{{"version", statsFormatVersion},
                      {"seconds", length.value_or(now())},
+                     {"cpuSeconds", cpuSeconds},
+                     {"savedSeconds", savedSeconds},
                      {"cache", outcome(hit)},
                      {"engine", jsonText(engine)},
                      {"hits", hits},
@@ -211,6 +216,8 @@ Expected<Timeline> Timeline::readStats(StringRef text) {
       !fields.mapOptional("command", timeline.command) ||
       !fields.mapOptional("architectures", timeline.architectures) ||
       !fields.mapOptional("counters", timeline.counters) ||
+      !fields.mapOptional("cpuSeconds", timeline.cpuSeconds) ||
+      !fields.mapOptional("savedSeconds", timeline.savedSeconds) ||
       !fields.mapOptional("engine", timeline.engine) ||
       !fields.mapOptional("reasons", timeline.reasons) ||
       !fields.mapOptional("choices", timeline.choices))

@@ -107,6 +107,9 @@ struct Timeline {
   std::vector<Phase> phases;
   std::vector<Task> tasks;
   Counters counters;
+  /// The command's processes have used so much CPU time, and would have used so much more with
+  /// nothing cached or paused. Older files have neither.
+  double cpuSeconds = 0, savedSeconds = 0;
 };
 
 } // namespace kerf

@@ -1,21 +1,26 @@
-// An entry's record has what it printed, its dependencies, the questions of its lookups, a hash of
-// what those two were, and then its values.
+// An entry's record has what it printed, its dependencies, the questions of its lookups, its cost
+// in milliseconds, a hash of what the dependencies and lookups were, and then its values.
 
 #include "store/Cache.h"
 
 #include "store/Eviction.h"
+#include "store/Libraries.h"
 #include "support/Path.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
 
 using namespace llvm;
 
 namespace kerf {
 
-constexpr size_t fixedFields = 5;
+constexpr size_t fixedFields = 6;
 
 Cache::Cache(const Settings &settings, const Journal &journal) : sizeLimit(settings.cacheSize) {
   if (settings.cacheFolder.empty())
     return;
-  local.emplace(settings.cacheFolder + "/v1", journal);
+  local.emplace(settings.cacheFolder + "/v1", journal, &log);
   fingerprints.emplace(local->folder + "/fingerprints", journal);
 }
 
@@ -53,9 +58,11 @@ std::optional<Entry> Cache::follow(Key &key, std::optional<Record> record) const
     Record &fields = *record;
     Entry entry{
         .out = fields[0], .err = fields[1], .dependencies = unpack(fields[2]).value_or(Record())};
-    std::string contents =
-        fingerprintOf(entry.dependencies) + files.digestOfNow(unpack(fields[3]).value_or(Record()));
-    if (contents == fields[4]) {
+    std::string contents = fingerprintOf(findLibraries(entry.dependencies)) +
+                           files.digestOfNow(unpack(fields[3]).value_or(Record()));
+    if (contents == fields[5]) {
+      if (uint32_t milliseconds = 0; to_integer(fields[4], milliseconds, 10))
+        entry.cost = milliseconds / 1e3;
       std::move(fields.begin() + fixedFields, fields.end(), std::back_inserter(entry.values));
       return entry;
     }
@@ -88,11 +95,16 @@ void Cache::store(Key key, const Entry &entry) {
   Record questions;
   for (const Lookup &lookup : entry.lookups)
     questions.push_back(lookup.question);
-  Record record = {entry.out, entry.err, pack(entry.dependencies), pack(questions),
-                   fingerprintOf(entry.dependencies) + kerf::digestOf(entry.lookups)};
+  std::vector<std::string> dependencies = findLibraries(entry.dependencies);
+  Record record = {entry.out,
+                   entry.err,
+                   pack(entry.dependencies),
+                   pack(questions),
+                   itostr(std::lround(entry.cost * 1e3)),
+                   fingerprintOf(dependencies) + kerf::digestOf(entry.lookups)};
   append_range(record, entry.values);
   // The fingerprint is taken after the run, and must be of the files that the run has used.
-  if (none_of(entry.dependencies, [&](StringRef path) { return key.isOlderThan(path); }))
+  if (none_of(dependencies, [&](StringRef path) { return key.isOlderThan(path); }))
     storeNote(key, record);
 }
 
@@ -107,7 +119,7 @@ void Cache::storeNote(const Key &key, const Record &record) {
     local->put(digest, record);
 }
 
-void Cache::trim() {
+void Cache::finish() {
   if (isEnabled())
     local->trim(sizeLimit);
 }

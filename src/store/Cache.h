@@ -21,6 +21,8 @@ struct Entry {
   std::vector<std::string> dependencies;
   /// Its compilers turned out to look at these. A loaded entry no longer has them.
   std::vector<Lookup> lookups;
+  /// Making it takes so many seconds of CPU time, with nothing cached or paused.
+  double cost = 0;
 };
 
 /// An entry that is sought.
@@ -54,13 +56,16 @@ public:
   Record loadNote(const Key &key) const;
   void storeNote(const Key &key, const Record &record);
 
-  /// If anything was stored, evicts the least recently used entries until the limit is met.
-  void trim();
+  /// Completes the stores. If there were any, evicts the least recently used entries until the
+  /// limit is met.
+  void finish();
   Error clear();
 
   /// The cache must be on.
   Claims &claims();
   Observer &observer() const { return files; }
+
+  mutable StoreLog log;
 
 private:
   struct Search;
@@ -72,6 +77,8 @@ private:
   std::optional<Entry> follow(Key &key, std::optional<Record> record) const;
 
   std::optional<FolderStore> local;
+  /// This is null if there is no server.
+  std::unique_ptr<Store> remote;
   /// This maps the identities of a tool's files on one machine to a hash of their contents.
   mutable std::optional<FolderStore> fingerprints;
   uint64_t sizeLimit = 0;

@@ -27,16 +27,17 @@ void shareWithGroup(const std::string &path) {
                   (fs::is_directory(own) ? fs::group_all : fs::group_read | fs::group_write));
 }
 
-bool createFolder(const std::string &folder) {
-  if (fs::is_directory(folder))
-    return true;
-  if (StringRef parent = sys::path::parent_path(folder);
-      !parent.empty() && !createFolder(parent.str()))
-    return false;
-  if (fs::create_directory(folder, /*IgnoreExisting=*/true, fs::all_all))
-    return false;
-  shareWithGroup(folder);
-  return true;
+std::error_code createFolder(const std::string &folder) {
+  if (folder.empty() || fs::is_directory(folder))
+    return {};
+  if (fs::exists(folder) && !fs::is_directory(folder))
+    return std::make_error_code(std::errc::not_a_directory);
+  std::error_code code = createFolder(sys::path::parent_path(folder).str());
+  if (!code)
+    code = fs::create_directory(folder, /*IgnoreExisting=*/true, fs::all_all);
+  if (!code)
+    shareWithGroup(folder);
+  return code;
 }
 
 std::vector<std::string> listEntries(const std::string &folder) {

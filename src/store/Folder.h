@@ -22,7 +22,7 @@ bool mayWrite(uint64_t size);
 /// If the parent folder is setgid and group-writable, lets its Unix group read and write `path`,
 /// whatever the umask. Other users have to write to an entry to mark it as used.
 void shareWithGroup(const std::string &path);
-bool createFolder(const std::string &folder);
+std::error_code createFolder(const std::string &folder);
 
 std::vector<std::string> listEntries(const std::string &folder);
 Usage measure(const std::string &folder);

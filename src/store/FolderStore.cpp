@@ -51,11 +51,12 @@ std::vector<std::optional<Record>> FolderStore::get(ArrayRef<std::string> digest
   return records;
 }
 
-void FolderStore::put(StringRef digest, const Record &record) {
-  std::string payload = pack(record);
+std::error_code FolderStore::write(StringRef digest, StringRef payload) {
   uint64_t size = header.size() + digest.size() + payload.size();
-  if (!createFolder(folder) || !mayWrite(size))
-    return;
+  if (std::error_code code = createFolder(folder))
+    return code;
+  if (!mayWrite(size))
+    return std::make_error_code(std::errc::file_too_large);
   // The temporary file has the entries' prefix too, so one that a killed writer leaves behind is
   // evicted in its turn.
   SmallString<32> unique;
@@ -65,15 +66,24 @@ void FolderStore::put(StringRef digest, const Record &record) {
   std::error_code code;
   raw_fd_ostream stream(temporary, code, fs::CD_CreateNew);
   if (code)
-    return;
+    return code;
   stream << header << checksum(digest, payload) << payload;
   stream.close();
   shareWithGroup(temporary);
-  if (stream.has_error() || fs::rename(temporary, pathOf(digest)))
+  code = stream.has_error() ? stream.error() : fs::rename(temporary, pathOf(digest));
+  if (code)
     std::ignore = fs::remove(temporary);
   stream.clear_error();
   bytesStored += size;
   ++entriesStored;
+  return code;
+}
+
+void FolderStore::put(StringRef digest, const Record &record) {
+  if (std::error_code code = write(digest, pack(record)); code && log) {
+    log->count(Counter::StoreFailed);
+    log->note("cannot store in the cache at " + folder + ": " + code.message());
+  }
 }
 
 void FolderStore::trim(uint64_t limit) {

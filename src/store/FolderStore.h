@@ -13,8 +13,9 @@ namespace kerf {
 /// A folder that any number of threads, processes and machines may share.
 class FolderStore final : public Store {
 public:
-  FolderStore(std::string folder, const Journal &journal)
-      : folder(std::move(folder)), journal(journal) {}
+  /// Failures are kept in `log`, unless that is null.
+  FolderStore(std::string folder, const Journal &journal, StoreLog *log = nullptr)
+      : folder(std::move(folder)), journal(journal), log(log) {}
 
   std::vector<std::optional<Record>> get(llvm::ArrayRef<std::string> digests) const override;
   void put(llvm::StringRef digest, const Record &record) override;
@@ -28,11 +29,13 @@ public:
 
 private:
   std::optional<Record> read(llvm::StringRef digest) const;
+  std::error_code write(llvm::StringRef digest, llvm::StringRef payload);
   std::string pathOf(llvm::StringRef digest) const {
     return (folder + "/" + entryPrefix + digest).str();
   }
 
   Journal journal;
+  StoreLog *log;
   std::atomic<uint64_t> entriesStored = 0, bytesStored = 0;
 };
 

@@ -113,14 +113,7 @@ Key &Key::addTool(StringRef path) {
   // A program finds libraries relative to its real path, so a copy elsewhere may load other ones.
   for (const std::string &program : drop_begin(installed, first))
     add(realPath(program));
-  addEnvironment({"LD_LIBRARY_PATH=", "LD_PRELOAD="});
-  addInstalled("/etc/ld.so.cache");
-  // A library that is added to a folder on the search path can hide the one that the tool loaded
-  // before.
-  for (StringRef folder :
-       split(variable("LD_LIBRARY_PATH").empty() ? "" : variable("LD_LIBRARY_PATH"), ':'))
-    addInstalled(folder);
-  return *this;
+  return addEnvironment({"LD_PRELOAD="});
 }
 
 Key &Key::addEnvironment(ArrayRef<StringRef> prefixes) {

@@ -28,8 +28,8 @@ public:
   Key &addInstalled(llvm::StringRef path);
   /// Adds a program. If it is a script, also adds the programs and variables that it names.
   Key &addProgram(llvm::StringRef path);
-  /// Adds a program as `addProgram` does, and the settings that decide which libraries the loader
-  /// finds for it. The libraries themselves are known only once it has run: see `Entry`.
+  /// Adds a program as `addProgram` does, and its place. The libraries that it loads are known only
+  /// once it has run: see `Entry`.
   Key &addTool(llvm::StringRef path);
   /// Adds every environment variable whose name starts with one of `prefixes`.
   Key &addEnvironment(llvm::ArrayRef<llvm::StringRef> prefixes);

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -18,11 +19,15 @@ Key Toolchain::key() const {
   // Every key has kerf's own build.
   if (isOwn())
     return key;
-  key.addTool(clang);
+  key.addProgram(clang);
   if (!job)
-    key.addTool(lld.front()).addEnvironment({"LLD_"});
-  for (const std::string &library : libraries)
-    key.addInstalled(library);
+    key.addProgram(lld.front()).addEnvironment({"LLD_"});
+  // Only the contents count, so a toolchain is the same wherever it is installed.
+  SmallVector<StringRef> byName(libraries.begin(), libraries.end());
+  std::ranges::stable_sort(byName, {}, [](StringRef path) { return sys::path::filename(path); });
+  for (StringRef library : byName)
+    if (library.contains('/'))
+      key.addInstalled(library);
   // The keys of the programs stand for their paths, and a job counts among the options.
   return key.addList(ArrayRef(toRecord()).drop_front(3).drop_back(2));
 }

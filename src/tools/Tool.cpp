@@ -3,6 +3,7 @@
 #include "steps/MachineSlots.h"
 #include "support/Environment.h"
 #include "support/Threads.h"
+#include "support/Version.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -18,7 +19,7 @@ using namespace llvm;
 namespace kerf {
 
 void printVersion(raw_ostream &stream) {
-  stream << "kerf " KERF_VERSION " (LLVM version " LLVM_VERSION_STRING ")\n";
+  stream << "kerf " << version() << " (LLVM version " LLVM_VERSION_STRING ")\n";
 }
 
 Tool::Tool(std::string name, StringRef path, ArrayRef<const char *> arguments)

@@ -78,6 +78,15 @@ uint64_t secondsSinceBoot() {
   return now.tv_sec;
 }
 
+/// A fork's own clock starts at zero.
+double inheritedSeconds = 0;
+
+double cpuSeconds() {
+  timespec used{};
+  syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+}
+
 /// Returns whether this user has sent the path of a folder.
 bool receiveFolder(int client, Path &path) {
   ucred peer{};
@@ -151,7 +160,7 @@ void serve(int listener, const char *socket) {
 
 /// kerf goes on at once, without waiting for the fork's memory to be freed.
 void reportEnd(int status, void *) {
-  End end{status};
+  End end{status, cpuSeconds(), inheritedSeconds};
   if (connection >= 0 && send(connection, &end, sizeof end, MSG_NOSIGNAL) == sizeof end)
     _exit(status);
 }
@@ -219,8 +228,10 @@ bool pauseAt(const char *socket) {
   int listener = ::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
   bool isListening = bind(listener, reinterpret_cast<sockaddr *>(&address), sizeof address) == 0 &&
                      listen(listener, SOMAXCONN) == 0;
+  double used = cpuSeconds();
   pid_t paused = isListening ? fork() : -1;
   if (paused == 0) {
+    inheritedSeconds += used;
     serve(listener, address.sun_path);
     return true;
   }

@@ -95,7 +95,7 @@ std::optional<Key> keyOf(const ImageTool &tool, StringRef program, const ImageCa
     return std::nullopt;
   Key key(tool.name);
   key.add(buildIdentity()).addTool(program).addEnvironment(tool.steering);
-  if (namesRelativePath(tool.steering) || namesRelativePath({"LD_LIBRARY_PATH=", "LD_PRELOAD="}))
+  if (namesRelativePath(tool.steering) || namesRelativePath({"LD_PRELOAD="}))
     key.add(absolutePath("."));
   key.addList(call.options);
   key.add(sys::path::extension(call.input)).add(sys::path::extension(call.output));
@@ -115,7 +115,7 @@ std::optional<Key> keyOf(const ImageTool &tool, StringRef program, const ImageCa
 std::optional<std::vector<std::string>> dependenciesOf(ArrayRef<std::string> libraries) {
   std::vector<std::string> files = libraries;
   for (StringRef library : libraries) {
-    if (!sys::path::filename(library).starts_with("libintelocl"))
+    if (!library.rsplit('/').second.starts_with("libintelocl"))
       continue;
     StringRef folder = sys::path::parent_path(library);
     std::string settings = contentsOf((folder + "/cl.cfg").str());

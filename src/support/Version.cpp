@@ -1,0 +1,3 @@
+#include "support/Version.h"
+
+llvm::StringRef kerf::version() { return KERF_VERSION; }
