@@ -11,13 +11,13 @@ class FrontEnds {
 public:
   explicit FrontEnds(const Surroundings &surroundings);
 
-  /// Returns the unoptimized module of `job`, as text, and adds the rest of the run to the step's
+  /// Returns the unoptimized module of the `given` job, as text, and adds the rest of the run to the step's
   /// result. The front end is a fork of a paused one if that gives the same. `toolchain` is a
   /// digest of the compiler's files.
-  Expected<std::string> printModule(const Job &job, llvm::StringRef toolchain, StepContext &context,
+  Expected<std::string> printModule(const Job &given, llvm::StringRef toolchain, StepContext &context,
                                     bool keepsOrderOfUses = false) const;
-  /// Runs `job` whole and never pauses it, but notes what it looks at. Returns its output.
-  Expected<std::string> runWhole(const Job &job, llvm::StringRef toolchain,
+  /// Runs the job whole and never pauses it, but notes what it looks at. Returns its output.
+  Expected<std::string> runWhole(const Job &given, llvm::StringRef toolchain,
                                  StepContext &context) const;
 
 private:

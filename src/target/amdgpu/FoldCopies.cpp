@@ -89,7 +89,7 @@ public:
 
   void nameTargets();
   void chooseSubstitutes();
-  void removeCode(uint32_t section);
+  void removeCode(uint32_t number);
   void removeSymbols();
 
 private:
