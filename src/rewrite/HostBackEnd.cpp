@@ -8,6 +8,7 @@
 
 #include "driver/DeviceFlags.h"
 #include "driver/FlagTable.h"
+#include "support/Signature.h"
 #include "text/Whereabouts.h"
 
 #include "llvm/Object/ELF.h"
@@ -54,6 +55,26 @@ Error embed(std::string &object, StringRef binary) {
   object.resize(home.sh_offset);
   object += contents;
   return Error::success();
+}
+
+/// Adds kerf's name to `.comment`, which moves to the end of the file too. Bitcode has no such
+/// section, nor has an object whose user has asked for `-fno-ident`.
+void sign(std::string &object) {
+  using File = object::ELFFile<object::ELF64LE>;
+  if (!object.starts_with("\177ELF\2\1"))
+    return;
+  File file = cantFail(File::create(object));
+  for (const File::Elf_Shdr &section : cantFail(file.sections())) {
+    if (cantFail(file.getSectionName(section)) != ".comment" ||
+        section.sh_type != ELF::SHT_PROGBITS)
+      continue;
+    std::string contents = object.substr(section.sh_offset, section.sh_size) + signature() + '\0';
+    std::fill_n(object.begin() + section.sh_offset, section.sh_size, '\0');
+    const_cast<File::Elf_Shdr &>(section).sh_offset = object.size();
+    const_cast<File::Elf_Shdr &>(section).sh_size = contents.size();
+    object += contents;
+    return;
+  }
 }
 
 bool assemblyIncludesFile(StringRef module) {
@@ -221,6 +242,7 @@ Error HostJob::runBackEnd(StepContext &context, const std::vector<std::string> &
 
 Error HostJob::finish(StepContext &context) {
   context.step.result.err = printed;
+  sign(object);
   if (!binary.empty()) {
     Expected<std::string> code = readFile(binary);
     if (Error error = code ? embed(object, *code) : code.takeError())

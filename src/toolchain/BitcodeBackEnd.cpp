@@ -3,6 +3,7 @@
 #include "toolchain/BitcodeBackEnd.h"
 
 #include "support/Error.h"
+#include "support/Signature.h"
 #include "support/Words.h"
 #include "text/Edits.h"
 #include "text/TextGlobal.h"
@@ -137,6 +138,9 @@ Expected<std::string> finishBitcode(const Toolchain &toolchain, StringRef text, 
   std::string named = "source_filename = " + spellString(source) + "\n";
   auto [start, rest] = text.split("\nsource_filename = ");
   named += start.str() + "\n" + rest.split('\n').second.str();
+  // A second list of one name adds to the first. No module has so many nodes as to use this number.
+  if (StringRef(named).contains("\n!llvm.ident = "))
+    named += "\n!llvm.ident = !{!2000000000}\n!2000000000 = !{!" + spellString(signature()) + "}\n";
   Expected<std::string> hashed = withOwnHashes(named, source);
   return hashed ? assembleAsJob(toolchain, *hashed) : hashed.takeError();
 }

@@ -6,6 +6,7 @@
 
 #include "target/amdgpu/MergeObjects.h"
 
+#include "support/Signature.h"
 #include "target/amdgpu/ElfWriter.h"
 #include "target/amdgpu/FoldCopies.h"
 #include "target/amdgpu/MetadataNote.h"
@@ -13,6 +14,7 @@
 #include "target/amdgpu/ResourceSymbols.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Object/ELF.h"
 
 #include <map>
@@ -56,6 +58,22 @@ std::vector<uint32_t> sectionsOf(const File &file, File::Elf_Sym_Range symbols) 
     sections.push_back(index);
   }
   return sections;
+}
+
+/// Adds kerf's name to the producers in `.comment`, which each piece has listed anew.
+void signOnce(ElfWriter &object) {
+  auto found = std::ranges::find(object.sections, ".comment", &ElfWriter::Section::name);
+  ElfWriter::Section &comment =
+      found != object.sections.end()
+          ? *found
+          : object
+                .sections[object.addSection(".comment", SHT_PROGBITS, SHF_MERGE | SHF_STRINGS, 1)];
+  std::string listed = std::exchange(comment.contents, "") + '\0' + signature();
+  StringSet<> kept;
+  for (StringRef producer : split(listed, '\0'))
+    if (kept.insert(producer).second)
+      (comment.contents += producer) += '\0';
+  comment.size = comment.contents.size();
 }
 
 class Merger {
@@ -230,6 +248,7 @@ Expected<std::string> Merger::finish(const File::Elf_Ehdr &header) {
                          "'");
   if (options.foldsCopies)
     foldCopies(output);
+  signOnce(output);
   ElfWriter::Section &section = output.sections[output.addSection(".note", SHT_NOTE, SHF_ALLOC, 0)];
   section.contents = note.encode();
   section.size = section.contents.size();
