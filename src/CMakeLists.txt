@@ -9,6 +9,12 @@ target_compile_options(kerf-internal INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>)
 
 add_library(kerf-library STATIC
+  check/Comparison.cpp
+  check/EmbeddedCode.cpp
+  check/Image.cpp
+  check/Kernels.cpp
+  check/SameCode.cpp
+  check/Waves.cpp
   compile/Bucketing.cpp
   compile/Build.cpp
   compile/Compilation.cpp
@@ -98,6 +104,7 @@ add_library(kerf-library STATIC
   rewrite/DropInLinker.cpp
   rewrite/HostBackEnd.cpp
   rewrite/OwnCompile.cpp
+  rewrite/PlainCheck.cpp
   rewrite/SourceJobs.cpp
   rewrite/SyclImages.cpp
   rewrite/UnchangedCommand.cpp
@@ -243,6 +250,7 @@ target_include_directories(kerf-library PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_executable(kerf
   tools/CacheCommand.cpp
+  tools/Check.cpp
   tools/CompileCommand.cpp
   tools/Compiler.cpp
   tools/DoctorCommand.cpp

@@ -213,7 +213,8 @@ Error DeviceLink::deliver(StepContext &context) const {
     for (const auto &[path, contents] : runs->sideFiles)
       if (Error error = context.outputs.write(path, contents, OutputFiles::Existing::Overwrite))
         return error;
-  return context.outputs.write(command.output, context.previous.values.front(),
+  context.step.result.values = std::move(context.previous.values);
+  return context.outputs.write(command.output, context.step.result.values.front(),
                                OutputFiles::Existing::ReplaceLink);
 }
 

@@ -6,9 +6,9 @@
 
 namespace kerf {
 
-/// Returns the step that links AMDGPU bitcode as lld would, but in cached buckets. `lld` starts the
-/// real one as an ELF linker. After an error, that may still be able to do the link. The command
-/// and the inputs must outlive the step.
+/// Returns the step that links AMDGPU bitcode as lld would, but in cached buckets. Its value is the
+/// output. `lld` starts the real one as an ELF linker. After an error, that may still be able to do
+/// the link. The command and the inputs must outlive the step.
 Step linkInBuckets(const LinkCommand &command, const LinkInputs &inputs,
                    std::vector<std::string> lld, const Surroundings &surroundings);
 

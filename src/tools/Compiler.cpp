@@ -7,10 +7,12 @@
 #include "rewrite/DeviceBuckets.h"
 #include "rewrite/DropInLinker.h"
 #include "rewrite/HostBackEnd.h"
+#include "rewrite/PlainCheck.h"
 #include "rewrite/SyclImages.h"
 #include "rewrite/UnchangedCommand.h"
 #include "steps/StatsFile.h"
 #include "support/Environment.h"
+#include "tools/Check.h"
 #include "tools/Run.h"
 
 #include "llvm/Support/Process.h"
@@ -56,11 +58,14 @@ Expected<Result> CompilerCommand::serveHip(const DriverCommand &command, Run &ru
   StagedOutputs outputs(tool.journal());
   if (Error error = outputs.redirect(*graph, command.scratch))
     return error;
+  StepGraph plan = settings.checks ? *graph : StepGraph();
   useDropInLinker(*graph);
   compileHostApart(*graph, **jobs);
   compileInBuckets(*graph, **jobs);
   if (key)
     answerFromCache(*graph, *key, outputs);
+  if (settings.checks)
+    checkAgainstPlan(*graph, plan, command.scratch, glance.subject);
   return execute(std::move(*graph), run.options, &outputs);
 }
 
@@ -115,6 +120,7 @@ Error CompilerCommand::leaveUnchanged(const Refusal &refusal) {
   // Whatever has gone wrong must not go wrong again.
   if (isFault)
     glance.linksSycl = glance.mayLink = false;
+  checkUnchanged(settings, glance, reason);
   if (!isFault && !isRecorded)
     return becomeCompiler();
   if (!isServed())
@@ -146,8 +152,10 @@ Error CompilerCommand::run() {
                  [&](const Refusal &refusal) { tool.finish(leaveUnchanged(refusal)); });
   Expected<Result> result = serve();
   if (!result)
-    tool.fallBack(Refusal::of(result.takeError()));
+    tool.fallBack(Refusal::of(exitIfCheckFailed(tool, result.takeError())));
   print(result->out, result->err);
+  if (glance.runsSyclJobs)
+    noteUnchecked(settings, glance.subject, "kerf does not check SYCL images");
   // The compiler's messages are its own, so what kerf has done less well is told only on request.
   if (settings.explains) {
     tool.noteUnreachableJobserver();

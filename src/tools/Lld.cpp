@@ -6,8 +6,10 @@
 #include "process/RealTool.h"
 #include "process/Start.h"
 #include "rewrite/DeviceLink.h"
+#include "rewrite/PlainCheck.h"
 #include "settings/Settings.h"
 #include "support/Environment.h"
+#include "tools/Check.h"
 #include "tools/Run.h"
 #include "tools/Tool.h"
 
@@ -31,18 +33,18 @@ StringRef withoutNotes(StringRef messages, const Settings &settings) {
 }
 
 Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
-                 const std::string &lld, Timeline &timeline) {
+                 ArrayRef<std::string> realLink, Timeline &timeline) {
   if (variable("LLD_REPRODUCE").data())
     return decline(Counter::SideOutput, "LLD_REPRODUCE is set");
   Run run(tool, timeline, command.output);
   run.showProgress();
+  StepGraph graph = {linkInBuckets(command, inputs, asElfLinker(realLink[0]), run.surroundings())};
+  if (tool.settings.checks)
+    checkAgainstLld(graph, command, realLink);
   Result result;
-  if (Error error = handleErrors(
-          execute({linkInBuckets(command, inputs, asElfLinker(lld), run.surroundings())},
-                  run.options)
-              .moveInto(result),
-          [&](const StepFailed &failed) { result = failed.result; }))
-    return error;
+  if (Error error = handleErrors(execute(std::move(graph), run.options).moveInto(result),
+                                 [&](const StepFailed &failed) { result = failed.result; }))
+    return exitIfCheckFailed(tool, std::move(error));
 
   // The messages come last, since lld would repeat them if the output cannot be written.
   if (!isQuiet(tool.settings))
@@ -67,10 +69,11 @@ Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
     if (refusal.counter == Counter::Failed || !isQuiet(tool.settings))
       errs() << "kerf: note: leaving this device link to lld: "
              << StringRef(refusal.reason).split('\n').first << '\n';
+    noteUnchecked(tool.settings, command.output, "lld links it alone, as " + refusal.reason);
     tool.restoreSurroundings();
     tool.finish(replaceProcess(realLink));
   });
-  if (Error error = linkAsKerf(tool, command, inputs, realLink.front(), timeline))
+  if (Error error = linkAsKerf(tool, command, inputs, realLink, timeline))
     tool.fallBack(Refusal::of(std::move(error)));
   return Error::success();
 }
@@ -93,7 +96,8 @@ Error runLld(Tool &tool) {
   LinkCommand command = LinkCommand::parse(ArrayRef(arguments).drop_front(namesFlavor ? 2 : 0));
   std::vector<std::string> words = isElf && !namesFlavor ? asElfLinker(*lld) : std::vector{*lld};
   append_range(words, arguments);
-  if (isElf && !isNested && (command.emulation.empty() || command.emulation == "elf64_amdgpu"))
+  if (isElf && !isNested && !tool.settings.isDisabled &&
+      (command.emulation.empty() || command.emulation == "elf64_amdgpu"))
     if (LinkInputs inputs = LinkInputs::survey(command); inputs.hasDeviceCode)
       return takeOver(tool, command, inputs, words, timeline);
   return replaceProcess(words);

@@ -91,7 +91,7 @@ bool namesCompiler(ArrayRef<const char *> arguments) {
   if (findDropIn(argv[0]) || !namesCompiler(arguments))
     return;
   Settings settings = Settings::read();
-  if (settings.explains || !settings.statsFile.empty())
+  if (settings.explains || settings.checks || !settings.statsFile.empty())
     return;
   if (Glance glance = glanceAt(arguments, settings); !glance.mayCompile && !glance.runsSyclJobs)
     std::ignore = runUnchanged(arguments, glance, settings);
