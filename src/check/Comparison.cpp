@@ -111,19 +111,21 @@ void Tally::add(CodeObject &plain, CodeObject &ours, StringRef architecture) {
       name(kernel, architecture, "is missing its descriptor", worse);
       continue;
     }
-    Likeness code =
-        theirs.entry && own.entry ? comparer.compare(*theirs.entry, *own.entry) : Likeness::Unknown;
+    Likeness code = theirs.entry && own.entry ? comparer.compare(*theirs.entry, *own.entry)
+                                              : Likeness{Likeness::Kind::Unknown};
     if (theirs.mayCallIndirectly)
-      code = std::max(code, comparer.compareExportedTables());
+      code.add(comparer.compareExportedTables());
     std::vector<std::string> changes = changedFigures(theirs, own);
-    if (code == Likeness::Different)
-      changes.emplace_back("other code");
+    if (code.kind == Likeness::Kind::Different)
+      changes.push_back(code.culprit == kernel ? "other code"
+                        : code.culprit.empty() ? "other data"
+                                               : "another " + readableName(code.culprit));
 
     if (isWorse(theirs, own))
       name(kernel, architecture, "is worse: " + join(changes, ", "), worse);
     else if (!changes.empty())
       name(kernel, architecture, "differs: " + join(changes, ", "), different);
-    else if (code == Likeness::Unknown)
+    else if (code.kind == Likeness::Kind::Unknown)
       name(kernel, architecture, "has the same figures, but kerf cannot follow its code", unknown);
     else
       ++same;

@@ -280,6 +280,8 @@ bool Image::isInCode(uint64_t address) const {
 
 Image::Item Image::readItem(uint64_t start, uint64_t size) const {
   Item item{.start = start, .size = size, .bytes = read(start, size).str()};
+  if (auto symbol = symbols.find(start); symbol != symbols.end())
+    item.name = symbol->second.name;
   for (auto next = pointers.lower_bound(start);
        next != pointers.end() && next->first - start < size; ++next)
     item.pointers[next->first - start] = next->second;
@@ -301,8 +303,7 @@ const Image::Item &Image::itemAt(uint64_t address) {
   item.mayEndSooner = !symbol;
   // Only the loader writes to .data.rel.ro.
   bool isMutable = home->second.flags & SHF_WRITE && !home->second.name.starts_with(".data.rel.ro");
-  if (symbol && (isMutable || !symbol->second.isLocal))
-    item.name = symbol->second.name;
+  item.nameMatters = symbol && (isMutable || !symbol->second.isLocal);
   item.isObscure = !symbol && isMutable;
   return item;
 }

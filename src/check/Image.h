@@ -22,8 +22,9 @@ public:
   /// A function or a variable, with nothing in it that depends on where things lie.
   struct Item {
     uint64_t start = 0, size = 0;
-    /// This is empty unless the name matters: any copy of a function or of a local constant serves.
     llvm::StringRef name;
+    /// Any copy of a function or of a local constant serves, whatever its name.
+    bool nameMatters = false;
     /// Distances and addresses are zeros here. Zeros at the end may be left out.
     std::string bytes;
     /// These are what the distances and addresses lead to, by their offsets in the item.

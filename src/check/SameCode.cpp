@@ -9,20 +9,21 @@ using namespace llvm;
 namespace kerf {
 
 using Item = Image::Item;
+using Kind = Likeness::Kind;
 
 Likeness CodeComparer::compare(uint64_t inFirst, uint64_t inSecond) {
-  Likeness likeness = Likeness::Same;
+  Likeness likeness;
   std::set<Pair> met;
   for (std::vector<Pair> pending = {{inFirst, inSecond}}; !pending.empty();) {
     auto [here, there] = pending.back();
     pending.pop_back();
     const Item &one = first.itemAt(here), &other = second.itemAt(there);
     if (one.isObscure || other.isObscure) {
-      likeness = Likeness::Unknown;
+      likeness.kind = Kind::Unknown;
       continue;
     }
     if (here - one.start != there - other.start)
-      return Likeness::Different;
+      return {Kind::Different, one.name};
     if (Pair pair(one.start, other.start); same.contains(pair) || !met.insert(pair).second)
       continue;
 
@@ -33,19 +34,20 @@ Likeness CodeComparer::compare(uint64_t inFirst, uint64_t inSecond) {
     auto pointersOf = [&](const Item &item) {
       return make_range(item.pointers.begin(), item.pointers.lower_bound(size));
     };
-    if (one.name != other.name || (one.size > size && !one.mayEndSooner) ||
-        (other.size > size && !other.mayEndSooner) || bytesOf(one) != bytesOf(other) ||
+    if (((one.nameMatters || other.nameMatters) && one.name != other.name) ||
+        (one.size > size && !one.mayEndSooner) || (other.size > size && !other.mayEndSooner) ||
+        bytesOf(one) != bytesOf(other) ||
         !equal(make_first_range(pointersOf(one)), make_first_range(pointersOf(other))))
-      return Likeness::Different;
+      return {Kind::Different, one.name};
     for (const auto &[ours, theirs] :
          zip(make_second_range(pointersOf(one)), make_second_range(pointersOf(other)))) {
       if (ours.import != theirs.import || (!ours.import.empty() && ours.address != theirs.address))
-        return Likeness::Different;
+        return {Kind::Different, one.name};
       if (ours.import.empty())
         pending.emplace_back(ours.address, theirs.address);
     }
   }
-  if (likeness == Likeness::Same)
+  if (likeness.kind == Kind::Same)
     same.merge(met);
   return likeness;
 }
@@ -54,10 +56,9 @@ Likeness CodeComparer::compareExportedTables() {
   if (tables)
     return *tables;
   std::map<StringRef, uint64_t> ours = first.exportedTables(), theirs = second.exportedTables();
-  Likeness likeness = equal(make_first_range(ours), make_first_range(theirs)) ? Likeness::Same
-                                                                              : Likeness::Different;
+  Likeness likeness{ours.size() == theirs.size() ? Kind::Same : Kind::Different};
   for (const auto &[one, other] : zip(ours, theirs))
-    likeness = std::max(likeness, compare(one.second, other.second));
+    likeness.add(compare(one.second, other.second));
   return tables.emplace(likeness);
 }
 

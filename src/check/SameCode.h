@@ -4,7 +4,19 @@
 
 namespace kerf {
 
-enum class Likeness : uint8_t { Same, Unknown, Different };
+struct Likeness {
+  enum class Kind : uint8_t { Same, Unknown, Different };
+
+  Kind kind = Kind::Same;
+  /// This is the first image's name for a thing that differs. It is empty if that has none.
+  llvm::StringRef culprit;
+
+  /// Keeps whichever is further from being the same.
+  void add(const Likeness &other) {
+    if (other.kind > kind)
+      *this = other;
+  }
+};
 
 /// Compares things of two images, with all that they refer to.
 class CodeComparer {
