@@ -17,12 +17,14 @@ add_library(kerf-library STATIC
   check/Waves.cpp
   compile/Bucketing.cpp
   compile/Build.cpp
+  compile/Circumstances.cpp
   compile/Compilation.cpp
   compile/GroupBuild.cpp
   compile/GroupCalls.cpp
   compile/Misses.cpp
   compile/OptimizedBuild.cpp
   compile/PartBuild.cpp
+  compile/StepMisses.cpp
   compile/TaskSteps.cpp
   compile/UnitBuild.cpp
   driver/BundleUsers.cpp
@@ -99,10 +101,12 @@ add_library(kerf-library STATIC
   report/SplitReport.cpp
   report/Ties.cpp
   report/Why.cpp
+  rewrite/CommandHistory.cpp
   rewrite/DeviceBuckets.cpp
   rewrite/DeviceLink.cpp
   rewrite/DropInLinker.cpp
   rewrite/HostBackEnd.cpp
+  rewrite/ImageMisses.cpp
   rewrite/OwnCompile.cpp
   rewrite/PlainCheck.cpp
   rewrite/SourceJobs.cpp
@@ -131,6 +135,7 @@ add_library(kerf-library STATIC
   store/Fingerprint.cpp
   store/Folder.cpp
   store/FolderStore.cpp
+  store/History.cpp
   store/Key.cpp
   store/Libraries.cpp
   store/Lookups.cpp
@@ -168,6 +173,7 @@ add_library(kerf-library STATIC
   sycl/StableBytes.cpp
   sycl/Toolchain.cpp
   sycl/cache/ImageCall.cpp
+  sycl/cache/ImageKernels.cpp
   sycl/cache/ImageSteps.cpp
   sycl/cache/ImageTool.cpp
   sycl/esimd/Annotate.cpp
@@ -219,6 +225,7 @@ add_library(kerf-library STATIC
   toolchain/CalleeFacts.cpp
   toolchain/ClangJob.cpp
   toolchain/Gauges.cpp
+  toolchain/Outline.cpp
   toolchain/PieceCompiler.cpp
   toolchain/Probe.cpp
   toolchain/ReadModule.cpp
@@ -226,7 +233,6 @@ add_library(kerf-library STATIC
   toolchain/Scaffolding.cpp
   toolchain/StandInCode.cpp
   toolchain/StandIns.cpp
-  toolchain/TextAspects.cpp
   toolchain/Toolchain.cpp
   verify/Digest.cpp
   verify/Verifier.cpp

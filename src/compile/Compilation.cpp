@@ -39,7 +39,7 @@ Error Compilation::read(MemoryBufferRef module, StringRef text, const TextIndexO
 Error Compilation::cut(Result &own) {
   own.isRepeatable = !readsOtherFiles(index(), options.codegen);
   target = Target::create(index().triple);
-  tasks.emplace(options, cache, own.isRepeatable);
+  tasks.emplace(options, topic, index(), own.isRepeatable);
   context.emplace(options, *target, *backEnd, *tasks, input.getBufferIdentifier());
   if (bucketing)
     build = std::make_unique<GroupBuild>(input.getBuffer(), *bucketing, *context);

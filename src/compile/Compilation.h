@@ -2,7 +2,7 @@
 
 #include "compile/Bucketing.h"
 #include "compile/Build.h"
-#include "store/Cache.h"
+#include "store/History.h"
 #include "text/TextIndexer.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
@@ -12,11 +12,11 @@ namespace kerf {
 /// Takes one module to one object, in buckets. Every link, device job and `kerf compile` has one.
 class Compilation {
 public:
-  /// If `bucketing` is null, the module is optimized already.
+  /// If `bucketing` is null, the module is optimized already. Its misses are explained by `topic`.
   Compilation(CompileOptions options, std::unique_ptr<BackEnd> backEnd,
-              std::unique_ptr<Bucketing> bucketing, Cache &cache)
+              std::unique_ptr<Bucketing> bucketing, History::Topic topic)
       : options(std::move(options)), backEnd(std::move(backEnd)), bucketing(std::move(bucketing)),
-        cache(cache) {}
+        topic(std::move(topic)) {}
 
   /// Indexes the module, after which the options are fixed. `module` must outlive the steps.
   /// `text` is what it prints as, or is empty if the toolchain's clang is yet to print it.
@@ -40,7 +40,7 @@ private:
   Error cut(Result &own);
 
   std::unique_ptr<Bucketing> bucketing;
-  Cache &cache;
+  History::Topic topic;
   llvm::MemoryBufferRef input;
   std::unique_ptr<Program> program;
   std::unique_ptr<Target> target;

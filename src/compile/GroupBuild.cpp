@@ -144,7 +144,7 @@ StepGraph GroupBuild::compileGroup(uint32_t number, bool cutsAgain) {
       cutsAgain && request.hasBorder() ? piece.module : std::exchange(piece.module, "");
   const Group &group = groupOf(number);
   return context.tasks.answer(
-      std::move(request), context.describe(index, group, group.name(index)), piece.renaming,
+      std::move(request), context.describe(index, group, group.name(index)),
       [=, this](TaskResult result) { return accept(number, std::move(result), cutsAgain); });
 }
 

@@ -1,28 +1,48 @@
 #pragma once
 
+#include "compile/Circumstances.h"
 #include "compile/Options.h"
-#include "index/Program.h"
-#include "store/Cache.h"
-#include "store/Key.h"
+#include "index/Index.h"
 #include "target/Task.h"
+
+#include <unordered_set>
 
 namespace kerf {
 
-/// Tells why a task missed the cache. A key is one hash, so a miss alone says nothing. For each
-/// task that is run, this leaves a note under its name, with a hash of each thing in its key.
+/// Tells why the buckets of one module have missed the cache. Any thread may use it.
 class MissExplainer {
 public:
-  MissExplainer(Cache &cache, const CompileOptions &options, llvm::StringRef tools);
+  /// `tools` is the digest of the toolchain's key.
+  MissExplainer(History::Topic topic, const CompileOptions &options, llvm::StringRef tools,
+                const Index &index);
+  ~MissExplainer();
 
-  /// Compares with the last task of that name, and replaces its note. Any thread may call this.
-  std::string explain(llvm::StringRef name, const TaskRequest &request, const Renaming &renaming,
-                      const Aspects &aspects) const;
+  /// Returns what the notes are to have of a request.
+  static Record sketch(const TaskRequest &request);
+  /// Notes a bucket for the next build, whether it was a hit or a miss.
+  void note(Record sketch, std::string outline) const;
+  /// Compares a request with the last build's buckets. `name` is that of the bucket.
+  std::string explain(llvm::StringRef name, const TaskRequest &request) const;
 
 private:
-  Cache &cache;
-  Key topic{"last unit"};
-  /// These are the first fields of every note.
-  Record surroundings;
+  struct Before;
+  class Comparison;
+
+  bool isKnownToRelease(llvm::StringRef name, Work work) const;
+
+  History::Topic topic;
+  const CompileOptions &options;
+  Circumstances circumstances;
+  /// These hash the names of all that the module defines.
+  std::unordered_set<uint64_t> defined;
+  std::vector<std::string> kernels;
+  /// The last build's notes are read at the first miss.
+  mutable std::once_flag isRead;
+  mutable std::unique_ptr<Before> before;
 };
+
+/// Returns a reason without the kernels that it gives as users of what has changed. Buckets that
+/// miss for one edit have that in common.
+std::string gistOf(llvm::StringRef reason);
 
 } // namespace kerf

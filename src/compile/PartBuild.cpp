@@ -98,7 +98,7 @@ StepGraph PartBuild::compile() {
     graph.add({.action = [this, &piece](StepContext &) {
       return context.tasks.answer(
           {.module = std::move(piece.extracted.module), .work = Work::GenerateAlone},
-          std::move(piece.record), piece.extracted.renaming, [&piece](TaskResult result) {
+          std::move(piece.record), [&piece](TaskResult result) {
             piece.result = std::move(result);
             return StepGraph();
           });

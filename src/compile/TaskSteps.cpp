@@ -42,19 +42,26 @@ Expected<TaskResult> toResult(Record record) {
 
 } // namespace
 
-TaskSteps::TaskSteps(const CompileOptions &options, Cache &cache, bool areRepeatable)
-    : options(options), isCached(areRepeatable && cache.isEnabled()),
+TaskSteps::TaskSteps(const CompileOptions &options, const History::Topic &topic, const Index &index,
+                     bool areRepeatable)
+    : options(options), source(topic.subject()),
+      reasonNotToCache(!topic.history.cache.isEnabled() ? "the cache is off"
+                       : !areRepeatable ? "its assembly or an option may read a file that no key has"
+                                        : ""),
       toolsKey(options.toolchain.key()),
-      toolsIdentity(isCached || options.mayTravel ? cache.digestOf(toolsKey) : ""),
-      explainer(cache, options, toolsIdentity),
+      toolsIdentity(reasonNotToCache.empty() || options.mayTravel
+                        ? topic.history.cache.digestOf(toolsKey)
+                        : ""),
       setup(std::make_shared<std::string>(pack(
           {pack(options.codegen.toRecord()), pack(options.toolchain.toRecord()), toolsIdentity}))) {
   commonKey.add(buildIdentity()).addList(options.steering()).add(toolsIdentity);
+  if (reasonNotToCache.empty())
+    explainer.emplace(topic, options, toolsIdentity, index);
 }
 
-StepGraph TaskSteps::answer(TaskRequest request, Timeline::Task record, const Renaming &renaming,
-                            Accept accept) const {
+StepGraph TaskSteps::answer(TaskRequest request, Timeline::Task record, Accept accept) const {
   record.optimizes = optimizes(request.work);
+  record.source = source;
   StepGraph graph;
   Step &step = graph.add({.task = std::move(record)});
   step.instructions = step.task->instructions;
@@ -65,15 +72,14 @@ StepGraph TaskSteps::answer(TaskRequest request, Timeline::Task record, const Re
       return blame(*own.task, toString(std::move(error)));
     return Error::success();
   };
+  Record sketch = explainer ? MissExplainer::sketch(request) : Record();
   step.errand = {setup, std::move(request).toRecord()};
-  step.explainMiss = [this, &renaming](const Step &own) -> std::string {
-    if (!isCached)
-      return "the cache is off";
-    return explainer.explain(
-        own.task->name, *TaskRequest::fromRecord(own.errand->request), renaming,
-        TaskResult::fromRecord(own.result.values).value_or(TaskResult()).aspects);
+  step.explainMiss = [this](const Step &own) {
+    return explainer
+               ? explainer->explain(own.task->name, *TaskRequest::fromRecord(own.errand->request))
+               : reasonNotToCache;
   };
-  if (isCached)
+  if (explainer)
     step.cache = {
         .hit = Counter::BucketHit,
         .keys = {Key(commonKey).addList(step.errand->request)},
@@ -84,8 +90,10 @@ StepGraph TaskSteps::answer(TaskRequest request, Timeline::Task record, const Re
             },
         .accepts = [](const Record &values) { return TaskResult::fromRecord(values).has_value(); }};
 
-  graph.then([accept = std::move(accept)](StepContext &context) {
+  graph.then([this, sketch, accept = std::move(accept)](StepContext &context) {
     Expected<TaskResult> result = toResult(std::move(context.previous.values));
+    if (result && explainer)
+      explainer->note(sketch, std::move(result->outline));
     return result ? accept(std::move(*result)) : result.takeError();
   });
   return graph;

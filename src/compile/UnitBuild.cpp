@@ -100,7 +100,7 @@ StepGraph UnitBuild::compileUnit(uint32_t unit) {
   if (piece.unit.needsMaxima)
     piece.request.maxima = maxima;
   lock.unlock();
-  return context.tasks.answer(std::move(piece.request), std::move(piece.record), piece.renaming,
+  return context.tasks.answer(std::move(piece.request), std::move(piece.record),
                               [this, unit](TaskResult result) {
                                 accept(unit, std::move(result));
                                 return StepGraph();

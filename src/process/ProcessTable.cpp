@@ -3,6 +3,7 @@
 #include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -79,6 +80,22 @@ std::string identifyCommand(const std::string &inherited) {
   std::string boot = contentsOf("/proc/sys/kernel/random/boot_id");
   return utohexstr(
       xxh3_64bits(boot + utostr(process) + " " + utostr(statusOf(process)[Field::StartTime])));
+}
+
+std::vector<std::vector<std::string>> findCallingCommands() {
+  std::vector<std::vector<std::string>> commands;
+  for (uint64_t process = ::getppid(); process > 0;) {
+    std::string folder = "/proc/" + utostr(process), words = contentsOf(folder + "/cmdline");
+    Status status(folder);
+    if (words.empty() ||
+        !(status.isClang() || sys::fs::equivalent(folder + "/exe", "/proc/self/exe")))
+      break;
+    append_range(
+        *commands.emplace(commands.begin()),
+        map_range(split(StringRef(words).drop_back(), '\0'), std::mem_fn(&StringRef::str)));
+    process = status[Field::Parent];
+  }
+  return commands;
 }
 
 std::string nameOfProcess(pid_t process) {

@@ -16,6 +16,10 @@ std::vector<pid_t> childProcesses();
 /// `inherited` is the id that a calling kerf has passed on, if any.
 std::string identifyCommand(const std::string &inherited);
 
+/// Returns the arguments of the compilers and the kerfs that have led to this process, outermost
+/// first.
+std::vector<std::vector<std::string>> findCallingCommands();
+
 /// Returns the name that `ps` shows.
 std::string nameOfProcess(pid_t process);
 /// Returns whether a signal, such as that of Ctrl-Z, has stopped the process.

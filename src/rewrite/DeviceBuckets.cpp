@@ -28,7 +28,7 @@ public:
                     rest.endsInBitcode ? createBitcodeBackEnd(options.toolchain)
                                        : createAMDGPUBackEnd(),
                     createSourceBucketing(rest, /*mayGrow=*/!jobs.surroundings.settings.bucketSize),
-                    jobs.surroundings.cache) {}
+                    jobs.surroundings.history.topic(sourceOf(job), architectureOf(job))) {}
 
   StepGraph plan();
 

@@ -5,14 +5,18 @@
 #include "rewrite/DeviceLink.h"
 
 #include "compile/Compilation.h"
+#include "compile/StepMisses.h"
 #include "index/Index.h"
 #include "ir/Readers.h"
 #include "link/LinkToolchain.h"
 #include "link/LldRuns.h"
 #include "settings/Counters.h"
 #include "support/Journal.h"
+#include "support/ResponseFiles.h"
 #include "target/amdgpu/CodeObjects.h"
 #include "toolchain/Probe.h"
+
+#include "llvm/Support/Path.h"
 
 #include <unistd.h>
 
@@ -84,12 +88,14 @@ public:
              const Surroundings &surroundings)
       : command(command), inputs(inputs), lld(std::move(lld)), surroundings(surroundings),
         compilation(CompileOptions::from(surroundings.settings), createAMDGPUBackEnd(),
-                    createLinkBucketing(), surroundings.cache),
+                    createLinkBucketing(), topic("buckets")),
         options(compilation.options), name(inputs.nameOfModule(command)) {}
 
   StepGraph plan();
 
 private:
+  History::Topic topic(StringRef part) const;
+  CommandInputs findInputs() const;
   Error prepare();
   StepGraph linkOrReplay();
   Expected<StepGraph> linkAnew();
@@ -117,6 +123,49 @@ StepGraph DeviceLink::plan() {
   graph.then([this](StepContext &) { return linkOrReplay(); });
   graph.then([this](StepContext &context) { return deliver(context); });
   return graph;
+}
+
+/// A program has a link for each processor and each of its modes.
+History::Topic DeviceLink::topic(StringRef part) const {
+  std::string variant = command.codegen.cpu;
+  std::string features = command.codegen.features + join(command.codegen.llvmOptions, " ");
+  for (std::string mode : {"sramecc", "xnack"})
+    for (char sign : {'+', '-'})
+      if (StringRef(features).contains(sign + mode))
+        variant += ":" + mode + sign;
+  return surroundings.history.topic("", part, variant);
+}
+
+/// A driver unpacks an input into a temporary file, whose name starts as the input's does. Returns
+/// the user's own name for it.
+std::string nameForUser(StringRef path, ArrayRef<std::string> arguments) {
+  StringRef file = sys::path::filename(path), best = file;
+  size_t longest = 0;
+  for (StringRef word : arguments) {
+    if (word == path)
+      return path.str();
+    std::string start =
+        (word.starts_with("-l") ? "lib" + word.drop_front(2).str() : sys::path::stem(word).str());
+    if (start.size() > longest && file.starts_with(start) &&
+        StringRef("-.").contains(file.substr(start.size(), 1)))
+      std::tie(best, longest) = std::pair(word, start.size());
+  }
+  return best.str();
+}
+
+CommandInputs DeviceLink::findInputs() const {
+  History &history = surroundings.history;
+  Record flags, words = expandResponseFiles(history.arguments).words;
+  if (auto output = find(words, "-o"); std::distance(output, words.end()) > 1)
+    words.erase(output, output + 2);
+  std::vector<std::pair<std::string, std::string>> files;
+  for (auto [argument, source] : zip_equal(command.arguments, inputs.sources)) {
+    if (argument.kind == ArgumentKind::Plain)
+      flags.push_back(join(argument.words, " "));
+    for (const LinkInputs::File &file : source.files)
+      files.emplace_back(nameForUser(file.path, words), brief(file.contents));
+  }
+  return {{history, options.toolchain, pack(flags), "", flags}, files};
 }
 
 Error DeviceLink::prepare() {
@@ -157,6 +206,7 @@ StepGraph DeviceLink::linkOrReplay() {
   };
   if (!command.hasSideOutputs)
     step.cache = {.hit = Counter::CommandHit, .keys = {key}, .choose = choose};
+  explainCommand(step, topic("command"), [this](const Step &) { return findInputs(); });
   return {step};
 }
 

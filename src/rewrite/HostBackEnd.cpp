@@ -6,6 +6,7 @@
 
 #include "rewrite/HostBackEnd.h"
 
+#include "compile/StepMisses.h"
 #include "driver/DeviceFlags.h"
 #include "driver/FlagTable.h"
 #include "support/Signature.h"
@@ -99,6 +100,7 @@ private:
 
   Job job;
   const SourceJobs &jobs;
+  History::Topic topic;
   /// The job has the placeholder's file in the place of this one, unless that is empty.
   std::string binary, name;
   Refusal obstacle;
@@ -111,7 +113,7 @@ private:
 };
 
 HostJob::HostJob(const Step &step, size_t number, const SourceJobs &jobs)
-    : job(step.job), jobs(jobs), name(jobs.scratch.path("host." + Twine(number))),
+    : job(step.job), jobs(jobs), topic(jobs.surroundings.history.topic(sourceOf(job), "host")), name(jobs.scratch.path("host." + Twine(number))),
       obstacle(findObstacle(job)) {
   // Bitcode cannot be patched, and a sanitizer records the size of each variable.
   Triple triple(job.valueOf("-triple"));
@@ -208,6 +210,9 @@ StepGraph HostJob::planBackEnd(Result &frontEnd) {
           entry.lookups.clear();
           return firstKeyIf(isQuiet);
         }};
+    Record flags(words.begin() + 1, words.end());
+    explainHost(step, topic, {topic.history, jobs.toolchain, pack(flags), jobs.identity, flags}, text,
+                job.suffixOf("-cuid="));
   }
   return {step};
 }

@@ -3,6 +3,7 @@
 #include "rewrite/OwnCompile.h"
 
 #include "compile/Compilation.h"
+#include "compile/StepMisses.h"
 #include "ir/NativeProgram.h"
 #include "target/Remarks.h"
 #include "target/amdgpu/Machine.h"
@@ -40,10 +41,12 @@ public:
       : request(std::move(given)), name(request.input->getBufferIdentifier()),
         surroundings(surroundings),
         compilation(request.options, BackEnd::create(request.options.codegen.cpu),
-                    request.optimizes ? createLinkBucketing() : nullptr, surroundings.cache),
+                    request.optimizes ? createLinkBucketing() : nullptr,
+ surroundings.history.topic(name, request.options.codegen.cpu)),
         options(compilation.options), backEnd(*compilation.backEnd) {}
 
   CachePolicy policy() const;
+  CommandInputs inputs() const;
   StepGraph plan();
 
 private:
@@ -77,6 +80,16 @@ CachePolicy OwnCompile::policy() const {
             return firstKeyIf(
                 isWorthStoring(entry.values.front().size(), compilation.instructions));
           }};
+}
+
+CommandInputs OwnCompile::inputs() const {
+  Record flags = flagsOf(request.options);
+  flags.push_back("--mcpu=" + options.codegen.cpu);
+  if (request.optimizes)
+    flags.emplace_back(options.optimizesWhole ? "--optimize=whole" : "--optimize=groups");
+  Circumstances circumstances(surroundings.history, Toolchain::own(), pack(flags), "", flags);
+  circumstances.addProgram(surroundings.history, request.linker);
+  return {circumstances, {{name.str(), brief(request.input->getBuffer())}}};
 }
 
 StepGraph OwnCompile::plan() {
@@ -201,9 +214,12 @@ Step compileWithOwnLlvm(OwnCompileRequest request, const Surroundings &surroundi
   // A mapped file changes when it is written to, and the key must hold the bytes that are compiled.
   request.input = MemoryBuffer::getMemBufferCopy(request.input->getBuffer(),
                                                  request.input->getBufferIdentifier());
+  History::Topic topic = surroundings.history.topic(request.input->getBufferIdentifier(), "command");
   auto compile = std::make_shared<OwnCompile>(std::move(request), surroundings);
-  return {.action = [compile](StepContext &) { return compile->plan(); },
+  Step step{.action = [compile](StepContext &) { return compile->plan(); },
           .cache = compile->policy()};
+  explainCommand(step, topic, [compile](const Step &) { return compile->inputs(); });
+  return step;
 }
 
 } // namespace kerf

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/Cache.h"
+#include "store/History.h"
 
 namespace kerf {
 
@@ -9,6 +9,7 @@ struct Surroundings {
   const Settings &settings;
   Cache &cache;
   Journal journal;
+  History &history;
 };
 
 } // namespace kerf

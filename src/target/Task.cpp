@@ -84,19 +84,15 @@ Record TaskResult::toRecord() && {
                    error,
                    needsWholeModule,
                    pack(foundCallees),
-                   utostr(aspects.instructions),
-                   utostr(aspects.attributes),
-                   utostr(aspects.debugLines),
-                   utostr(aspects.constants)};
+                   outline};
   record.front() = std::move(code);
   return record;
 }
 
 std::optional<TaskResult> TaskResult::fromRecord(Record record) {
-  std::optional<Maxima> maxima = record.size() == 11 ? unpackMaxima(record[2]) : std::nullopt;
+  std::optional<Maxima> maxima = record.size() == 8 ? unpackMaxima(record[2]) : std::nullopt;
   if (!maxima)
     return std::nullopt;
-  auto hash = [&](size_t field) { return std::strtoull(record[field].c_str(), nullptr, 10); };
   return TaskResult{std::move(record[0]),
                     unpackSummaries(record[1]),
                     *maxima,
@@ -104,7 +100,7 @@ std::optional<TaskResult> TaskResult::fromRecord(Record record) {
                     record[4],
                     record[5],
                     unpackList(record[6]),
-                    {hash(7), hash(8), hash(9), hash(10)}};
+                    std::move(record[7])};
 }
 
 } // namespace kerf

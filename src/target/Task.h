@@ -62,11 +62,6 @@ inline bool optimizes(Work work) {
   return work == Work::Optimize || work == Work::OptimizeAndGenerate;
 }
 
-/// These are hashes of four sides of a module, by which `--explain` tells what an edit has changed.
-struct Aspects {
-  uint64_t instructions = 0, attributes = 0, debugLines = 0, constants = 0;
-};
-
 struct TaskRequest {
   std::string module;
   Work work = Work::Generate;
@@ -99,8 +94,8 @@ struct TaskResult {
   std::string needsWholeModule;
   /// The optimizer has found a call by name of each of these `indirectTargets`.
   std::vector<std::string> foundCallees;
-  /// These are the aspects of the request's module.
-  Aspects aspects;
+  /// This is the `Outline` of the request's module, as bytes.
+  std::string outline;
 
   /// The code may be large, and is moved.
   Record toRecord() &&;

@@ -8,8 +8,8 @@
 #include "index/Layout.h"
 #include "process/Process.h"
 #include "toolchain/BackEndMessage.h"
+#include "toolchain/Outline.h"
 #include "toolchain/Scaffolding.h"
-#include "toolchain/TextAspects.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -160,7 +160,7 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
   if (run->status != 0)
     return TaskResult{.error = "clang failed: " + StringRef(run->err).trim().str()};
 
-  TaskResult result{.aspects = findAspects(*piece)};
+  TaskResult result{.outline = Outline::of(*piece).toBytes()};
   std::string &code = result.code;
   if (Error error = readFile(scratch->path(outputName)).moveInto(code))
     return error;

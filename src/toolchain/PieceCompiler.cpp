@@ -12,8 +12,8 @@
 #include "text/TextIndexer.h"
 #include "toolchain/Border.h"
 #include "toolchain/ClangJob.h"
+#include "toolchain/Outline.h"
 #include "toolchain/StandIns.h"
-#include "toolchain/TextAspects.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -150,7 +150,7 @@ static Expected<TaskResult> compileOnce(const Toolchain &toolchain, const Codege
   Expected<TextModule> piece = TextModule::parse(request.module);
   if (!piece)
     return piece.takeError();
-  TaskResult result{.aspects = findAspects(*piece)};
+  TaskResult result{.outline = Outline::of(*piece).toBytes()};
   // The back end rewrites such a function together with its calls, but leaves a stand-in alone.
   for (const TextGlobal &global : piece->globals)
     if (global.parameters.ends_with("...)") &&
@@ -244,7 +244,7 @@ Expected<TaskResult> compilePiece(const Toolchain &toolchain, const CodegenOptio
   Expected<TaskResult> generated = compileOnce(
       toolchain, codegen, {.module = std::move(*repaired), .work = Work::GenerateAlone});
   if (generated) {
-    generated->aspects = result->aspects;
+    generated->outline = result->outline;
     append_range(optimized->warnings, generated->warnings);
     generated->warnings = std::move(optimized->warnings);
   }

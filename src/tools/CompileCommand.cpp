@@ -140,6 +140,7 @@ Error runCompile(Tool &tool) {
     return error;
 
   Run run(tool, timeline, flags.output);
+  run.history.output = flags.output;
   run.showProgress();
   StepGraph graph;
   graph.add(compileWithOwnLlvm(std::move(request), run.surroundings())).architecture = flags.cpu;

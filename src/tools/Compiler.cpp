@@ -4,9 +4,11 @@
 #include "driver/Glance.h"
 #include "process/ProcessTable.h"
 #include "process/Start.h"
+#include "rewrite/CommandHistory.h"
 #include "rewrite/DeviceBuckets.h"
 #include "rewrite/DropInLinker.h"
 #include "rewrite/HostBackEnd.h"
+#include "rewrite/ImageMisses.h"
 #include "rewrite/PlainCheck.h"
 #include "rewrite/SyclImages.h"
 #include "rewrite/UnchangedCommand.h"
@@ -54,6 +56,7 @@ Expected<Result> CompilerCommand::serveHip(const DriverCommand &command, Run &ru
   if (!jobs)
     return jobs.takeError();
   std::optional<Key> key = keyOfPlan(*graph, **jobs);
+  CommandHistory history(*graph, **jobs);
 
   StagedOutputs outputs(tool.journal());
   if (Error error = outputs.redirect(*graph, command.scratch))
@@ -64,6 +67,7 @@ Expected<Result> CompilerCommand::serveHip(const DriverCommand &command, Run &ru
   compileInBuckets(*graph, **jobs);
   if (key)
     answerFromCache(*graph, *key, outputs);
+  history.addTo(*graph);
   if (settings.checks)
     checkAgainstPlan(*graph, plan, command.scratch, glance.subject);
   return execute(std::move(*graph), run.options, &outputs);
@@ -83,7 +87,10 @@ Expected<Result> CompilerCommand::serveSycl(const DriverCommand &command, Run &r
     return jobs.takeError();
   if (*jobs)
     run.options.threads = *jobs;
-  return execute(std::move(plan->graph), run.options, &outputs);
+  Expected<Result> result = execute(std::move(plan->graph), run.options, &outputs);
+  if (result)
+    explainImages(timeline, command.scratch.folder(), run.history);
+  return result;
 }
 
 /// No job runs quite as the driver has it. So after any failure, the command has to run as it is.
@@ -97,6 +104,8 @@ Expected<Result> CompilerCommand::serve() {
                         settings.wrappers};
   command.words.front() = *sys::findProgramByName(command.words.front());
   Run run(tool, timeline, glance.subject);
+  run.history.output = glance.subject;
+  run.history.arguments = command.words;
   return glance.runsSyclJobs ? serveSycl(command, run) : serveHip(command, run);
 }
 

@@ -3,6 +3,7 @@
 
 #include "process/RealTool.h"
 #include "process/Start.h"
+#include "rewrite/ImageMisses.h"
 #include "steps/CachedSteps.h"
 #include "sycl/cache/ImageSteps.h"
 #include "sycl/cache/ImageTool.h"
@@ -32,7 +33,10 @@ Error runCached(Tool &tool, const sycl::ImageTool &real, Step step) {
   Run run(tool, timeline, "");
   if (!folder.empty())
     consumeError(execute(sycl::workAhead(real, command, folder), run.options).takeError());
+  size_t ahead = timeline.tasks.size();
   Expected<Result> result = execute({std::move(step)}, run.options);
+  if (!folder.empty())
+    leaveImageTasks(timeline, ahead, folder);
   if (!result) {
     consumeError(handleErrors(result.takeError(), [&](const StepFailed &failed) {
       print(failed.result.out, failed.result.err);

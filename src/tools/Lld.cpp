@@ -1,6 +1,7 @@
 // The drop-in for lld and ld.lld. It takes over AMDGPU links of bitcode, and becomes the real lld
 // for all else. A link that kerf takes over and cannot finish goes to the real lld too.
 
+#include "driver/Glance.h"
 #include "link/LinkToolchain.h"
 #include "process/ProcessTable.h"
 #include "process/RealTool.h"
@@ -32,11 +33,31 @@ StringRef withoutNotes(StringRef messages, const Settings &settings) {
   return messages;
 }
 
+/// A driver gives its device link temporary names, so the history goes by the user's own command.
+void nameLink(History &history, const Tool &tool, const LinkCommand &command) {
+  history.output = command.output;
+  history.arguments.assign(tool.rawArguments().begin(), tool.rawArguments().end());
+  for (const Record &caller : findCallingCommands()) {
+    // Neither this process's supervisor nor `kerf doctor` is a compiler's command.
+    if (caller.size() < 2 || ArrayRef(caller).drop_front() == ArrayRef(history.arguments) ||
+        caller[1] == "doctor")
+      continue;
+    SmallVector<const char *> words;
+    for (const std::string &word : caller)
+      words.push_back(word.c_str());
+    std::string subject = glanceAt(words, tool.settings).subject;
+    history.output = subject.empty() ? "a.out" : subject;
+    history.arguments = caller;
+    return;
+  }
+}
+
 Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
                  ArrayRef<std::string> realLink, Timeline &timeline) {
   if (variable("LLD_REPRODUCE").data())
     return decline(Counter::SideOutput, "LLD_REPRODUCE is set");
   Run run(tool, timeline, command.output);
+  nameLink(run.history, tool, command);
   run.showProgress();
   StepGraph graph = {linkInBuckets(command, inputs, asElfLinker(realLink[0]), run.surroundings())};
   if (tool.settings.checks)

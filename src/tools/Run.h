@@ -11,12 +11,13 @@ struct Run {
   /// `subject` is the command's output. The timeline has started with the command.
   Run(Tool &tool, Timeline &timeline, llvm::StringRef subject);
 
-  Surroundings surroundings() { return {tool.settings, cache, tool.journal()}; }
+  Surroundings surroundings() { return {tool.settings, cache, tool.journal(), history}; }
   /// Shows the tasks' progress, if standard error is a terminal.
   void showProgress();
 
   Tool &tool;
   Cache cache;
+  History history{cache};
   ExecutorOptions options;
 };
 

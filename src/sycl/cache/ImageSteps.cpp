@@ -1,9 +1,11 @@
 #include "sycl/cache/ImageSteps.h"
 
+#include "support/Demangle.h"
 #include "support/Files.h"
 #include "support/Path.h"
 #include "support/Words.h"
 #include "sycl/StableBytes.h"
+#include "sycl/cache/ImageKernels.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -76,24 +78,30 @@ std::vector<std::string> takeInputs(const ImageTool &tool, StringRef input, Stri
   return inputs;
 }
 
+std::string describeMiss(StringRef input) {
+  std::vector<std::string> kernels = kernelsOfImage(input), names;
+  for (const std::string &kernel : ArrayRef(kernels).take_front(mostNamed))
+    names.push_back(shortName(kernel));
+  return (names.empty() ? "an image" : "the image of " + listSome(names, kernels.size())) +
+         " is new to this cache";
+}
+
 } // namespace
 
 Step stepForImage(const ImageTool &tool, ArrayRef<std::string> command, bool usesCache) {
-  Step step{.job = {command.vec()}, .task = Timeline::Task{.name = tool.name.str()}};
+  Step step{.job = {command.vec()}, .task = Timeline::Task{.name = tool.name.str(), .tool = command.front()}};
   if (std::optional<ImageCall> call = recognize(tool.syntax, command.drop_front())) {
     step.task->name += " of " + sys::path::filename(call->input).str();
     // The largest image goes first, so that the lanes end together.
     std::ignore = sys::fs::file_size(call->input, step.instructions);
     if (usesCache)
       step.cache = policyOf(tool, command.front(), *call);
+    if (step.cache)
+      step.explainMiss = [input = call->input](const Step &) { return describeMiss(input); };
   }
   step.reason = step.cache  ? ""
                 : usesCache ? "kerf does not know all that the call depends on"
                             : "the cache is off";
-  if (step.cache)
-    step.explainMiss = [](const Step &) {
-      return "the image or its options are new to this cache";
-    };
   return step;
 }
 
