@@ -72,10 +72,72 @@ std::vector<const Timeline *> slowestFirst(ArrayRef<Timeline> commands) {
   return order;
 }
 
+/// What the commands have used and counted together.
+struct Totals {
+  explicit Totals(ArrayRef<Timeline> commands) {
+    for (const Timeline &timeline : commands) {
+      cpuSeconds += timeline.cpuSeconds;
+      savedSeconds += timeline.savedSeconds;
+      timed += timeline.cpuSeconds > 0;
+      for (const auto &[id, count] : timeline.counters)
+        counters[id] += count;
+    }
+  }
+
+  double cpuSeconds = 0, savedSeconds = 0;
+  /// So many commands have their CPU time, which older files lack.
+  size_t timed = 0;
+  Counters counters;
+};
+
+constexpr std::pair<Counter, StringLiteral> entryKinds[] = {
+    {Counter::CommandHit, "whole commands"},
+    {Counter::BucketHit, "buckets"},
+    {Counter::HostHit, "host back ends"},
+    {Counter::ImageHit, "images"},
+    {Counter::AssemblerHit, "runs of ptxas"}};
+
+double rateOf(HitsAndMisses counts) {
+  return static_cast<double>(counts.hits) / static_cast<double>(counts.hits + counts.misses);
+}
+
+void writeTotals(ArrayRef<Timeline> commands, raw_ostream &stream) {
+  Totals totals(commands);
+  if (totals.timed > 0) {
+    stream << formatv("CPU time: {0:F1} s, and {1:F1} s saved", totals.cpuSeconds,
+                      totals.savedSeconds);
+    if (totals.timed < commands.size())
+      stream << formatv(", in the {0} of {1} commands that record it", totals.timed,
+                        commands.size());
+    stream << '\n';
+  }
+  HitsAndMisses all = addUpEntries(totals.counters);
+  if (all.hits + all.misses == 0)
+    return;
+  std::vector<std::string> kinds;
+  for (const auto &[hit, name] : entryKinds) {
+    uint64_t hits = countOf(totals.counters, hit);
+    if (uint64_t sought = hits + countOf(totals.counters, missOf(hit)))
+      kinds.push_back(formatv("{0} of {1} {2}", hits, sought, name));
+  }
+  stream << formatv("Hit rate: {0:P0} ({1})\n", rateOf(all), join(kinds, ", "));
+}
+
+/// Only a SYCL link has tasks and no architecture. An image counts once for each of its tools.
+std::string describeImages(const Timeline &timeline) {
+  if (timeline.tasks.empty())
+    return "no device code to compile";
+  return formatv("{0} of {1} images compiled",
+                 std::ranges::count(timeline.tasks, false, &Timeline::Task::hit),
+                 timeline.tasks.size());
+}
+
 /// The stored report has its own `noun` for buckets.
 std::string outcomeOf(const Timeline &timeline, StringRef noun) {
   if (!timeline.command.reason.empty())
     return "unchanged: " + timeline.command.reason;
+  if (timeline.architectures.empty())
+    return describeImages(timeline);
   std::string names =
       join(map_range(timeline.architectures, std::mem_fn(&Timeline::Architecture::name)), ", ");
   if (timeline.hit)
@@ -99,8 +161,23 @@ json::Object describeBuild(ArrayRef<Timeline> commands) {
                                 {"start", timeline->startedAt - start},
                                 {"seconds", *timeline->length},
                                 {"outcome", jsonText(outcomeOf(*timeline, "units"))}});
-  return json::Object{
+  json::Object build{
       {"seconds", seconds}, {"activities", std::move(activities)}, {"commands", std::move(list)}};
+  Totals totals(commands);
+  if (totals.timed > 0) {
+    build["cpuSeconds"] = totals.cpuSeconds;
+    build["savedSeconds"] = totals.savedSeconds;
+  }
+  if (HitsAndMisses all = addUpEntries(totals.counters); all.hits + all.misses > 0) {
+    build["hits"] = all.hits;
+    build["misses"] = all.misses;
+    build["hitRate"] = rateOf(all);
+  }
+  json::Object counters;
+  for (const auto &[id, count] : totals.counters)
+    counters[id] = count;
+  build["counters"] = std::move(counters);
+  return build;
 }
 
 void writeBuildSummary(ArrayRef<Timeline> commands, raw_ostream &stream) {
@@ -111,6 +188,7 @@ void writeBuildSummary(ArrayRef<Timeline> commands, raw_ostream &stream) {
   for (auto [name, time] : zip_equal(activityNames, times))
     if (time > 0)
       stream << formatv("{0,9:F1} s {1,4:P0}  {2}\n", time, time / total, name);
+  writeTotals(commands, stream);
 
   constexpr size_t mostShown = 10;
   stream << "\nThe slowest commands:\n";

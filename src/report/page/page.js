@@ -243,6 +243,11 @@ function showBuild() {
   };
   addFigure("Build", seconds(build.seconds));
   addFigure("Work", seconds(work));
+  if ("cpuSeconds" in build) {
+    addFigure("CPU time", seconds(build.cpuSeconds));
+    addFigure("CPU time saved", seconds(build.savedSeconds));
+  }
+  if ("hitRate" in build) addFigure("Hit rate", `${Math.round(100 * build.hitRate)}%`);
   addFigure("Commands", count(build.commands.length));
   showSection("activities", table([
     named("Activity", (row) => row.name),
