@@ -19,4 +19,5 @@ configure_file(cmake/kerfConfig.cmake.in "${package}/kerfConfig.cmake" @ONLY)
 # What one release accepts, every later one does.
 write_basic_package_version_file("${package}/kerfConfigVersion.cmake" COMPATIBILITY AnyNewerVersion)
 install(FILES "${package}/kerfConfig.cmake" "${package}/kerfConfigVersion.cmake"
-              cmake/Enable.cmake cmake/LlvmTarget.cmake DESTINATION lib/cmake/kerf)
+              cmake/Enable.cmake cmake/Launch.cmake cmake/LlvmTarget.cmake
+              cmake/ProjectInclude.cmake DESTINATION lib/cmake/kerf)

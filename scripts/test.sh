@@ -46,13 +46,16 @@ run_toolchain_tests() {
   if have_cuda; then build_corpus cuda-cub; fi
   use_dpcpp
   use_igc
-  apt_install slurmctld slurmd slurm-client munge chromium chromium-driver graphviz hipcc
+  apt_install slurmctld slurmd slurm-client munge chromium chromium-driver graphviz hipcc \
+    make sccache
+  conda_install cmake-3.21 cmake=3.21.3
 
   local report=$build_dir/toolchains.xml toolchains status=0
   toolchains=$(toolchain_list "${quick_toolchains[@]}")
   rm -f "$report"
   run_lit tests/toolchains "$report" --param "corpus=$corpus_dir" --param "dpcpp=$dpcpp_dir" \
     --param "device-libs=$ROCM_DEVICE_LIBS" --param "igc=$igc_dir" \
+    --param "oldest-cmake=$dev_home/cmake-3.21/bin/cmake" \
     --param "objects=$dev_home/sycl-objects" --param "toolchains=$toolchains" "$@" || status=1
   python3 scripts/tally.py "$report"
   return $status

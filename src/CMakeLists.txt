@@ -33,6 +33,7 @@ add_library(kerf-library STATIC
   driver/FlagTable.cpp
   driver/Glance.cpp
   driver/IcpxPlan.cpp
+  driver/Launchers.cpp
   driver/Listing.cpp
   driver/Wrappers.cpp
   index/Assembly.cpp
@@ -257,6 +258,7 @@ target_include_directories(kerf-library PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 add_executable(kerf
   tools/CacheCommand.cpp
   tools/Check.cpp
+  tools/CmakeCommand.cpp
   tools/CompileCommand.cpp
   tools/Compiler.cpp
   tools/DoctorCommand.cpp

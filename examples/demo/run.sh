@@ -54,7 +54,7 @@ race() {
 
 heading "Configure a HIP project of 8 sources, without kerf and with it"
 configure alone
-configure with-kerf -DCMAKE_CXX_COMPILER_LAUNCHER=kerf
+configure with-kerf -DCMAKE_PROJECT_INCLUDE="$(kerf cmake)"
 
 heading "Build it with ninja -j2"
 printf '%-36s %12s %10s %9s\n' "" "Without kerf" "With kerf" Speed-up

@@ -1,15 +1,14 @@
 #include "driver/Glance.h"
 
+#include "driver/Launchers.h"
 #include "driver/Wrappers.h"
 #include "process/ProcessTable.h"
 #include "process/RealTool.h"
 #include "support/Environment.h"
-#include "support/Files.h"
 #include "support/ResponseFiles.h"
 #include "support/Words.h"
 
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 #include <unistd.h>
 
@@ -25,28 +24,21 @@ constexpr StringLiteral noDeviceObject =
 constexpr StringLiteral sideOutputStarts =
     "-MJ -save-temps --save-temps -save-stats --save-stats -gen-cdb- -gen-reproducer -fproc-stat- "
     "-print- --print- -ccc-print-";
-/// These run the command that follows them.
-constexpr StringLiteral prefixes = "env cmake sccache distcc icecc";
 constexpr StringLiteral sourceExtensions = ".hip .hipi .cu .c .cc .cpp .cxx .C .c++";
-
-/// A distribution's ccache also stands under the compilers' names.
-bool isCcache(StringRef program) {
-  ErrorOr<std::string> path = sys::findProgramByName(program);
-  return path && sys::path::filename(realPath(*path)) == "ccache";
-}
 
 } // namespace
 
 Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
   Glance glance;
-  bool isHip = sys::path::filename(command.front()).contains("hipcc");
-  bool isSycl = sys::path::filename(command.front()).starts_with("dpcpp"), linksEarly = false;
+  glance.compiler = findCompiler(command);
+  StringRef compiler = command[glance.compiler], name = sys::path::filename(compiler);
+  bool isHip = name.contains("hipcc"), isSycl = name.starts_with("dpcpp"), linksEarly = false;
   bool onlyCompiles = false, hasSource = false;
   std::string lastSource;
   Refusal &refusal = glance.refusal;
 
-  auto [words, problem] =
-      expandResponseFiles(std::vector<std::string>(command.begin() + 1, command.end()));
+  auto [words, problem] = expandResponseFiles(
+      std::vector<std::string>(command.begin() + glance.compiler + 1, command.end()));
   if (!problem.empty())
     refusal.add(Counter::Stream, "only the compiler can read its response file");
 
@@ -83,22 +75,26 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
     refusal.add(Counter::NoObject, "it has no source to compile");
   if (glance.subject.empty())
     glance.subject = lastSource;
-  if (!refusal && kindOfProgram(command.front(), settings.wrappers) == ProgramKind::Unknown)
+  if (!refusal && findCcache(command[glance.compiler]).empty() &&
+      kindOfProgram(compiler, settings.wrappers) == ProgramKind::Unknown)
     refusal.add(Counter::UnknownProgram,
-                "'" + sys::path::filename(command.front()) +
+                "'" + name +
                     "' is no compiler that kerf knows, and KERF_WRAPPERS does not name it");
-  auto namesCcache = [](StringRef word) { return sys::path::filename(word) == "ccache"; };
-  glance.isCcache =
-      isHip &&
-      (isCcache(command.front()) ||
-       (hasWord(prefixes, sys::path::filename(command.front())) && any_of(command, namesCcache)));
-  if (glance.isCcache)
-    refusal = {Counter::UnknownProgram, "ccache will start kerf for what it does not have"};
   glance.mayCompile = isHip && !refusal;
   glance.runsSyclJobs = glance.linksSycl && !refusal;
   glance.mayLink = isHip && !onlyCompiles;
   glance.onlyLinks = !hasSource && !onlyCompiles;
   return glance;
+}
+
+void consultCcache(ArrayRef<const char *> command, Glance &glance) {
+  if (glance.refusal)
+    return;
+  Error error = askCcache(command.take_front(glance.compiler + 1)).moveInto(glance.ccachePrefix);
+  if (error)
+    glance.refusal = {Counter::UnknownProgram, toString(std::move(error))};
+  if (glance.refusal || glance.ccachePrefix)
+    glance.mayCompile = glance.runsSyclJobs = false;
 }
 
 std::error_code runUnchanged(ArrayRef<const char *> command, const Glance &glance,
@@ -109,15 +105,8 @@ std::error_code runUnchanged(ArrayRef<const char *> command, const Glance &glanc
       setVariable("COMPILER_PATH", withFirstFolder("COMPILER_PATH", *tools));
     setVariable(commandVariable, identifyCommand(settings.commandId));
   }
-  // ccache splits its prefix at spaces, and so finds kerf by name.
-  if (StringRef prefix = variable("CCACHE_PREFIX"); glance.isCcache && !prefix.contains("kerf")) {
-    std::string program = ownPath();
-    if (StringRef(program).contains(' ')) {
-      setVariable("PATH", withFirstFolder("PATH", sys::path::parent_path(program)));
-      program = sys::path::filename(program).str();
-    }
-    setVariable("CCACHE_PREFIX", prefix + (prefix.empty() ? "" : " ") + program);
-  }
+  if (glance.ccachePrefix)
+    putKerfUnderCcache(*glance.ccachePrefix);
   SmallVector<const char *> words(command);
   words.push_back(nullptr);
   ::execvp(words.front(), const_cast<char *const *>(words.data()));

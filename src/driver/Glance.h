@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <optional>
 #include <string>
 
 namespace kerf {
@@ -23,16 +24,22 @@ struct Glance {
   bool runsSyclJobs = false;
   /// The command has no source, and so is taken for a link of any kind.
   bool onlyLinks = false;
-  /// The command starts ccache, which is to start kerf for what it does not have.
-  bool isCcache = false;
+  /// This is the index of the compiler. The launchers before it run only if kerf does not serve it.
+  size_t compiler = 0;
+  /// If this is set, the command starts ccache, which is to run this prefix and then kerf.
+  std::optional<std::string> ccachePrefix;
   /// Unless the command may compile, this says why not.
   Refusal refusal;
   /// This is the value of `-o`, or else the last source.
   std::string subject;
 };
 
-/// `command` starts with the compiler. This runs before static constructors do, and relies on none.
+/// `command` is all that follows `kerf`. This runs before static constructors do, and relies on none.
 Glance glanceAt(llvm::ArrayRef<const char *> command, const Settings &settings);
+
+/// Takes a command that kerf would serve back from it, if the command's ccache has to run. That
+/// takes a run of ccache, and so is no part of the glance.
+void consultCcache(llvm::ArrayRef<const char *> command, Glance &glance);
 
 /// Replaces this process with `command`, in the environment that `glance` calls for. Returns the
 /// system's error if that fails.

@@ -32,7 +32,7 @@ void checkUnchanged(const Settings &settings, const Glance &glance, StringRef re
   // A check that was begun has turned off those of the drop-ins.
   setVariable("KERF_CHECK", "1");
   // ccache would answer without a check, or keep the check's words for a later build.
-  if (glance.isCcache)
+  if (glance.ccachePrefix)
     setVariable("CCACHE_DISABLE", "1");
   else if (glance.mayLink)
     errs() << checkLine(glance.subject, "only its device links are compared, if it has any");

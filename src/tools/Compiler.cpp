@@ -98,7 +98,7 @@ Expected<Result> CompilerCommand::serve() {
   Expected<std::unique_ptr<Scratch>> scratch = Scratch::create();
   if (!scratch)
     return scratch.takeError();
-  DriverCommand command{{tool.rawArguments().begin(), tool.rawArguments().end()},
+  DriverCommand command{{tool.rawArguments().begin() + glance.compiler, tool.rawArguments().end()},
                         **scratch,
                         sys::Process::StandardErrIsDisplayed(),
                         settings.wrappers};
@@ -151,6 +151,12 @@ Error CompilerCommand::leaveUnchanged(const Refusal &refusal) {
 }
 
 Error CompilerCommand::run() {
+  consultCcache(tool.rawArguments(), glance);
+  // The kerf that ccache starts counts, checks and explains the command.
+  if (glance.ccachePrefix) {
+    checkUnchanged(settings, glance, "");
+    return becomeCompiler();
+  }
   timeline.command = {identifyCommand(settings.commandId), glance.onlyLinks ? "link" : "compile",
                       glance.subject};
   setVariable(commandVariable, settings.commandId = timeline.command.id);

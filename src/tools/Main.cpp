@@ -37,6 +37,7 @@ constexpr Command commands[] = {
     {"report", runReport, "Show how a module splits, and where a build's time went"},
     {"why", runWhy, "Print the references or the ties that put a symbol where it is"},
     {"verify", runVerify, "Check that parts add up to their input"},
+    {"cmake", runCmake, "Print the file for CMake's -DCMAKE_PROJECT_INCLUDE"},
     {"doctor", runDoctor, "Show the toolchains here, and whether kerf can serve each"},
     {"cache", runCache, "Show the cache's size, or empty it"},
     {"stop", runStop, "End the paused front ends"},
@@ -69,11 +70,19 @@ const Command *findDropIn(StringRef program) {
   return found == std::end(dropIns) ? nullptr : found;
 }
 
-/// kerf's own commands come before programs of the same names, such as `split`.
+/// kerf's own commands come before programs of the same names, such as `split`. But a launcher of a
+/// build may start with `cmake -E`.
+const Command *findCommand(ArrayRef<const char *> arguments) {
+  if (arguments.empty() || equal(arguments.take_front(2), ArrayRef<StringRef>{"cmake", "-E"}))
+    return nullptr;
+  const Command *found =
+      find_if(commands, [&](const Command &command) { return command.name == arguments.front(); });
+  return found == std::end(commands) ? nullptr : found;
+}
+
 bool namesCompiler(ArrayRef<const char *> arguments) {
   StringRef first = arguments.empty() ? "" : arguments.front();
-  return !first.empty() && first != "worker" && first != "help" &&
-         none_of(commands, [&](const Command &command) { return command.name == first; }) &&
+  return !first.empty() && first != "worker" && first != "help" && !findCommand(arguments) &&
          sys::findProgramByName(first);
 }
 
@@ -133,11 +142,9 @@ int main(int argc, const char **argv) {
     Tool tool("kerf worker", argv[0], arguments.drop_front());
     tool.finish(runBatch(tool));
   }
-  for (const Command &command : commands) {
-    if (!arguments.empty() && command.name == arguments.front()) {
-      Tool tool("kerf " + command.name.str(), argv[0], arguments.drop_front());
-      tool.finish(command.run(tool));
-    }
+  if (const Command *command = findCommand(arguments)) {
+    Tool tool("kerf " + command->name.str(), argv[0], arguments.drop_front());
+    tool.finish(command->run(tool));
   }
   Tool tool("kerf", argv[0], arguments);
   tool.finish(namesCompiler(arguments) ? runCompiler(tool) : runWithoutCommand(arguments));

@@ -12,6 +12,12 @@ config.substitutions.append(("%{corpus}", shlex.quote(lit_config.params["corpus"
 if shutil.which("srun") and socket.gethostbyname(socket.gethostname()).startswith("127."):
     config.available_features.add("slurm")
 
+if oldest_cmake := lit_config.params.get("oldest-cmake"):
+    config.available_features.add("oldest-cmake")
+    config.substitutions.append(("%{oldest-cmake}", shlex.quote(oldest_cmake)))
+if shutil.which("sccache"):
+    config.available_features.add("sccache")
+
 if device_libs := lit_config.params.get("device-libs"):
     config.available_features.add("hip")
     hip = (

@@ -1,0 +1,1 @@
+int inC(void) { return 1; }

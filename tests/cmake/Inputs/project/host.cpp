@@ -1,0 +1,1 @@
+int inCxx() { return 2; }

@@ -1,0 +1,1 @@
+# CMake enables HIP only if it finds this package.
