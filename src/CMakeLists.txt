@@ -24,6 +24,7 @@ add_library(kerf-library STATIC
   compile/Misses.cpp
   compile/OptimizedBuild.cpp
   compile/PartBuild.cpp
+  compile/RestoreObject.cpp
   compile/StepMisses.cpp
   compile/TaskSteps.cpp
   compile/UnitBuild.cpp
@@ -140,6 +141,7 @@ add_library(kerf-library STATIC
   store/Key.cpp
   store/Libraries.cpp
   store/Lookups.cpp
+  store/Totals.cpp
   support/ControlGroups.cpp
   support/Demangle.cpp
   support/Descriptors.cpp
@@ -261,6 +263,7 @@ add_executable(kerf
   tools/CmakeCommand.cpp
   tools/CompileCommand.cpp
   tools/Compiler.cpp
+  tools/ConfigCommand.cpp
   tools/DoctorCommand.cpp
   tools/Explanation.cpp
   tools/ImageTools.cpp
@@ -271,6 +274,7 @@ add_executable(kerf
   tools/ReportCommand.cpp
   tools/Run.cpp
   tools/SplitCommand.cpp
+  tools/StatsCommand.cpp
   tools/SyclFlags.cpp
   tools/SyclPostLink.cpp
   tools/Tool.cpp

@@ -30,6 +30,8 @@ constexpr StringLiteral sourceExtensions = ".hip .hipi .cu .c .cc .cpp .cxx .C .
 
 Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
   Glance glance;
+  if (settings.isDisabled)
+    return {.refusal = {Counter::Disabled, "kerf is disabled"}};
   glance.compiler = findCompiler(command);
   StringRef compiler = command[glance.compiler], name = sys::path::filename(compiler);
   bool isHip = name.contains("hipcc"), isSycl = name.starts_with("dpcpp"), linksEarly = false;

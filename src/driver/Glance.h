@@ -32,6 +32,9 @@ struct Glance {
   Refusal refusal;
   /// This is the value of `-o`, or else the last source.
   std::string subject;
+
+  /// kerf's lld will serve or decline the command's device link, and tell of that itself.
+  bool isLeftToLinker() const { return mayLink && onlyLinks; }
 };
 
 /// `command` is all that follows `kerf`. This runs before static constructors do, and relies on none.

@@ -1,5 +1,7 @@
 #include "index/Layout.h"
 
+#include "llvm/ADT/Twine.h"
+
 using namespace llvm;
 
 namespace kerf {

@@ -123,6 +123,10 @@ std::string describeSurroundings() {
   return key.add(itostr(::getpriority(PRIO_PROCESS, 0))).digest();
 }
 
+static std::string anchorsOf(const Settings &settings) {
+  return absolutePath(settings.cacheFolder + "/v1/paused");
+}
+
 Expected<Registry> Registry::open(const Settings &settings) {
   Registry registry;
   registry.folder = "/dev/shm/kerf-paused-" + utostr(::geteuid());
@@ -131,7 +135,7 @@ Expected<Registry> Registry::open(const Settings &settings) {
                             status.st_mode != (S_IFDIR | 0700) || status.st_uid != ::geteuid())
     return fileError(registry.folder, "it is not a folder of this user's alone");
 
-  std::string anchors = absolutePath(settings.cacheFolder + "/v1/paused");
+  std::string anchors = anchorsOf(settings);
   // Of several first commands only one can rename its folder, since the other is then not empty.
   if (std::string name = draw(), own = anchors + "-" + name;
       listFolder(anchors).empty() && !createFolder(own)) {
@@ -152,6 +156,12 @@ Expected<Registry> Registry::open(const Settings &settings) {
   registry.budget = settings.pauseMemory.value_or(
       std::min(std::min(registry.machineMemory, registry.limit.bytes) / 10, uint64_t{4} << 30));
   return registry;
+}
+
+std::optional<Registry> Registry::openIfUsed(const Settings &settings) {
+  if (settings.cacheFolder.empty() || !fs::exists(anchorsOf(settings)))
+    return std::nullopt;
+  return expectedToOptional(open(settings));
 }
 
 std::vector<std::string> Registry::sockets() const {

@@ -41,6 +41,8 @@ class Registry {
 public:
   /// The error says why nothing can be paused here.
   static Expected<Registry> open(const Settings &settings);
+  /// Returns nothing, and creates nothing, if the cache has never had a paused process.
+  static std::optional<Registry> openIfUsed(const Settings &settings);
 
   /// A family is a digest of all that a process's command and surroundings must have in common
   /// with a run that it serves. Those that have read more come first.

@@ -6,6 +6,7 @@
 #include "rewrite/DeviceBuckets.h"
 
 #include "compile/Compilation.h"
+#include "compile/RestoreObject.h"
 #include "driver/DeviceFlags.h"
 #include "driver/FlagTable.h"
 #include "messages/Messages.h"
@@ -64,8 +65,7 @@ StepGraph DeviceJob::plan() {
 Error DeviceJob::read(Result &frontEnd) {
   // The back end's messages come before the front end's last line.
   printed = std::exchange(frontEnd.err, "");
-  hidden = hideWhereabouts(module, {.unitId = lastValue(flags, "-cuid"),
-                                    .folder = lastValue(flags, "-fdebug-compilation-dir"),
+  hidden = hideWhereabouts(module, {.folder = lastValue(flags, "-fdebug-compilation-dir"),
                                     .endsInText = rest.endsInBitcode});
   // Whether the optimizer internalizes ahead of LTO depends on the release, so that is not assumed.
   bool internalizes = rest.internalizes() && lastValue(flags, "-flto").empty() &&
@@ -100,11 +100,13 @@ Error DeviceJob::finish(StepContext &context) {
     return error;
   context.step.result.err = printed;
   std::string &code = compilation.result.object;
-  hidden.inResult.restore(code);
   if (rest.endsInBitcode)
-    if (Error error =
-            finishBitcode(compilation.options.toolchain, code, sourceOf(job)).moveInto(code))
-      return error;
+    hidden.inText.restore(code);
+  if (Error error =
+          rest.endsInBitcode
+              ? finishBitcode(compilation.options.toolchain, code, sourceOf(job)).moveInto(code)
+              : restoreObject(code, hidden))
+    return error;
   return writeFile(job.output(), code);
 }
 

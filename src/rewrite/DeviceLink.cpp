@@ -5,6 +5,7 @@
 #include "rewrite/DeviceLink.h"
 
 #include "compile/Compilation.h"
+#include "compile/RestoreObject.h"
 #include "compile/StepMisses.h"
 #include "index/Index.h"
 #include "ir/Readers.h"
@@ -113,6 +114,7 @@ private:
   std::string name, digest;
   /// This says why the whole module is optimized, if that is against the user's wish.
   std::string note;
+  HiddenWhereabouts hidden;
   std::unique_ptr<Scratch> scratch;
   std::optional<LldRuns> runs;
 };
@@ -237,15 +239,34 @@ Error DeviceLink::resolve(Result &own) {
 }
 
 Error DeviceLink::read() {
-  if (Error error =
-          compilation.read({runs->module, name}, std::exchange(runs->text, ""), {.isLinked = true}))
+  std::string text = std::exchange(runs->text, "");
+  if (text.empty())
+    if (Error error = printModule(options.toolchain.clang, runs->module).moveInto(text))
+      return fileError(name, toString(std::move(error)));
+  // Each bucket hides the checksums that it has.
+  hidden = hideWhereabouts(text, {.hidesChecksums = false});
+  if (Error error = compilation.read({runs->module, name}, text, {.isLinked = true}))
     return error;
+  Visibilities &visibilities = compilation.visibilities;
+  for (const Symbol &symbol : compilation.index().symbols) {
+    if (!StringRef(symbol.name).contains(placeholderStart))
+      continue;
+    std::string real(symbol.name);
+    hidden.inText.restore(real);
+    for (StringRef suffix : {"", ".kd"})
+      if (auto found = visibilities.find(real + suffix.str()); found != visibilities.end())
+        visibilities[(symbol.name + suffix).str()] = Visibility(found->second);
+  }
   return refuseMostlyData(compilation.index());
 }
 
 Error DeviceLink::link(Result &own) {
-  for (const std::string &warning : compilation.result.warnings)
+  for (std::string &warning : compilation.result.warnings) {
+    hidden.inText.restore(warning);
     runs->warn(warning);
+  }
+  if (Error error = restoreObject(compilation.result.object, hidden))
+    return error;
   if (Error error = runs->link(std::move(compilation.result.object)))
     return error;
   own = std::move(runs->result);

@@ -6,6 +6,7 @@
 
 #include "rewrite/HostBackEnd.h"
 
+#include "compile/RestoreObject.h"
 #include "compile/StepMisses.h"
 #include "driver/DeviceFlags.h"
 #include "driver/FlagTable.h"
@@ -105,6 +106,7 @@ private:
   std::string binary, name;
   Refusal obstacle;
   std::string module, object, printed;
+  HiddenWhereabouts hidden;
   /// These are the lookups that have led to the module, and whether they are all.
   std::vector<Lookup> lookups;
   bool isSure = false;
@@ -193,12 +195,16 @@ StepGraph HostJob::planBackEnd(Result &frontEnd) {
     if (flag.spelling().starts_with("-W") || flag.spelling().starts_with("-debug-info-kind="))
       append_range(words, flag.words);
 
+  // If the job itself has to run, its object has the true names and paths.
+  if (!needsLanguage() && !job.has("--crel"))
+    hidden = hideWhereabouts(module, {.folder = job.suffixOf("-fdebug-compilation-dir=")});
+
   Step step{.name = "host", .job = job};
   step.action = [this, words](StepContext &context) { return runBackEnd(context, words); };
   step.result.isRepeatable = !assemblyIncludesFile(module);
   if (jobs.surroundings.cache.isEnabled() && step.result.isRepeatable) {
     std::string text = module;
-    Masks checksums = hideWhereabouts(text, {}).inResult;
+    Masks checksums = needsLanguage() ? hideChecksums(text) : Masks();
     Key key = jobs.toolchain.key()
                   .add("host")
                   .add(buildIdentity())
@@ -247,6 +253,8 @@ Error HostJob::runBackEnd(StepContext &context, const std::vector<std::string> &
 
 Error HostJob::finish(StepContext &context) {
   context.step.result.err = printed;
+  if (Error error = restoreObject(object, hidden))
+    return error;
   sign(object);
   if (!binary.empty()) {
     Expected<std::string> code = readFile(binary);

@@ -14,7 +14,7 @@ bool Masks::add(StringRef placeholder, StringRef value) {
 }
 
 /// A module may have hundreds of checksums. So one pass finds all that have one length and start.
-void Masks::replace(std::string &bytes, const Table &table) {
+bool Masks::replace(std::string &bytes, const Table &table) {
   constexpr size_t sharedBytes = 3;
   std::map<std::pair<size_t, StringRef>, StringRef> starts;
   for (StringRef old : table.keys()) {
@@ -22,6 +22,7 @@ void Masks::replace(std::string &bytes, const Table &table) {
         starts.try_emplace({old.size(), old.take_front(sharedBytes)}, old).first->second;
     start = start.take_front(std::ranges::mismatch(start, old).in1 - start.begin());
   }
+  bool hasReplaced = false;
   for (const auto &[kind, start] : starts) {
     StringRef text = bytes;
     std::string edited;
@@ -37,7 +38,9 @@ void Masks::replace(std::string &bytes, const Table &table) {
     }
     if (copied > 0)
       bytes = std::move(edited += text.substr(copied));
+    hasReplaced |= copied > 0;
   }
+  return hasReplaced;
 }
 
 } // namespace kerf

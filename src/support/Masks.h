@@ -16,11 +16,14 @@ public:
   bool add(llvm::StringRef placeholder, llvm::StringRef value);
   void hide(std::string &bytes) const { replace(bytes, placeholders); }
   void restore(std::string &bytes) const { replace(bytes, values); }
+  /// Returns whether `bytes` has any of the placeholders.
+  bool standIn(std::string bytes) const { return replace(bytes, values); }
 
 private:
   using Table = llvm::StringMap<std::string>;
 
-  static void replace(std::string &bytes, const Table &table);
+  /// Returns whether anything was replaced.
+  static bool replace(std::string &bytes, const Table &table);
 
   /// Each of these is the other's inverse.
   Table placeholders, values;

@@ -1,5 +1,6 @@
 #include "sycl/PropertySet.h"
 
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;

@@ -1,23 +1,25 @@
+// A placeholder must be the same in every checkout, and stay so through edits. So it is a hash of
+// what does not move, such as a file's last name, and of its rank among those that have the same.
+
 #include "text/Whereabouts.h"
 
+#include "text/Edits.h"
 #include "text/Tokens.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MD5.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
+
+#include <map>
 
 using namespace llvm;
 
 namespace kerf {
 namespace {
 
-/// An id has up to 16 hexadecimal digits. A string table may keep a name as the end of a longer
-/// one, but no name starts with a digit.
-constexpr StringLiteral anyUnit = "7305128946021873";
 constexpr StringLiteral checksumField = "CSK_MD5, checksum: \"", checksumStart = "kerf.md5";
 constexpr size_t checksumBytes = 16;
-
-std::string folderField(StringRef folder) { return "directory: " + spellString(folder); }
 
 /// Up to LLVM 18, clang lists what the host uses in the order of its own pointers, which differs
 /// from run to run. The list only keeps its entries alive.
@@ -61,38 +63,224 @@ void hideChecksums(std::string &text, Masks &inText, Masks &inObject) {
   }
 }
 
+/// Calls `visit` with what follows each `mark` in `text`.
+void forEachAfter(StringRef text, StringRef mark, function_ref<void(StringRef)> visit) {
+  for (size_t at = 0; (at = text.find(mark, at)) != StringRef::npos;)
+    visit(text.substr(at += mark.size()));
+}
+
+/// Returns the contents of the string that follows `start`, still escaped.
+StringRef stringAfter(StringRef line, StringRef start) {
+  return line.split(start).second.split('"').first;
+}
+
+std::string bytesOf(StringRef escaped) {
+  return unescape({Token::Kind::String, ("\"" + escaped + "\"").str()});
+}
+
+class Hider {
+public:
+  Hider(StringRef text, HiddenWhereabouts &hidden) : text(text), hidden(hidden) {}
+
+  void hideSourceName();
+  void hideIds(bool inDebugInfo);
+  void hideFiles();
+  void hidePathsInNames();
+  void hideFolder(StringRef folder);
+
+  std::vector<Edit> edits;
+
+private:
+  /// A path in the text, which may have several parts.
+  struct Path {
+    /// The names are those of the whole path, from its last to its first.
+    std::vector<std::string> names;
+    StringRef file, folder;
+
+    auto operator<=>(const Path &other) const {
+      return std::tuple(names, file.str(), folder.str()) <=>
+             std::tuple(other.names, other.file.str(), other.folder.str());
+    }
+  };
+
+  std::string hide(const Twine &identity, StringRef spelled, StringRef inObject);
+  void hideId(StringRef id, bool inDebugInfo);
+  void forEachRanked(std::vector<Path> paths,
+                     function_ref<void(const Path &, const std::string &)> visit);
+
+  StringRef text;
+  HiddenWhereabouts &hidden;
+  /// This has for each start of a name the ids that have followed it.
+  StringMap<SmallVector<StringRef, 1>> ids;
+};
+
+/// The placeholder's digits are decimal. A string table may keep a name as the end of a longer one,
+/// but no name starts with a digit.
+std::string Hider::hide(const Twine &identity, StringRef spelled, StringRef inObject) {
+  constexpr uint64_t numbers = 1'000'000'000'000'000'000;
+  std::string placeholder =
+      formatv("{0}{1}", placeholderStart, numbers + xxh3_64bits(identity.str()) % (8 * numbers));
+  if (!hidden.inText.add(placeholder, spelled))
+    return spelled.str();
+  hidden.inTables.add(placeholder, inObject);
+  return placeholder;
+}
+
+/// An object has only the last name of its source, and bitcode gets its own in the end.
+void Hider::hideSourceName() {
+  StringRef start = text;
+  if (start.starts_with("; ModuleID = ")) {
+    edits.push_back({start.take_until([](char letter) { return letter == '\n'; }), "; ModuleID"});
+    start = start.split('\n').second;
+  }
+  if (constexpr StringLiteral field = "source_filename = \""; start.starts_with(field)) {
+    StringRef path = stringAfter(start, field);
+    edits.push_back({path, sys::path::filename(path).str()});
+  }
+}
+
+void Hider::hideId(StringRef id, bool inDebugInfo) {
+  StringRef before(text.begin(), id.begin() - text.begin());
+  auto isOfName = [](char letter) { return isAlnum(letter) || StringRef("_.$").contains(letter); };
+  StringRef stem = before.take_back(std::find_if_not(before.rbegin(), before.rend(), isOfName) - before.rbegin());
+  before = before.drop_back(stem.size());
+  // Code may compute with a string of its own, but not with one that registers a kernel's name.
+  StringRef line = before.substr(before.rfind('\n') + 1);
+  bool isInArray = line.contains(" c\"");
+  StringRef length = line.rsplit(" x i8] c\"").first.rsplit('[').second;
+  uint64_t bytes = 0;
+  if (isInArray && !(line.size() > 1 && (isDigit(line[1]) || line.starts_with("@.offloading.")) &&
+                     StringRef(id.end()).starts_with("\\00\"") && to_integer(length, bytes, 10)))
+    return;
+  if (!inDebugInfo && !stem.starts_with("__hip_"))
+    return;
+
+  SmallVector<StringRef, 1> &known = ids[stem];
+  size_t rank = find(known, id) - known.begin();
+  if (rank == known.size())
+    known.push_back(id);
+  std::string placeholder = hide(stem + " " + Twine(rank), id, id);
+  edits.push_back({id, placeholder});
+  if (isInArray) {
+    size_t added = placeholder.size() - id.size();
+    edits.push_back({length, utostr(bytes + added)});
+    hidden.inBytes.add(placeholder, id.str() + std::string(added, '\0'));
+  }
+}
+
+/// An id is a hash in hexadecimal, without its leading zeros. It ends the names of a source's
+/// handles, and with relocatable code those of the local kernels and variables that the host uses.
+void Hider::hideIds(bool inDebugInfo) {
+  auto visit = [&](StringRef rest) {
+    StringRef id = rest.take_while([](char letter) { return isAlnum(letter) || letter == '_'; });
+    if (id.size() >= 10 && id.size() <= 16 && all_of(id, isHexDigit))
+      hideId(id, inDebugInfo);
+  };
+  forEachAfter(text, "__hip_", [&](StringRef rest) {
+    if (rest.consume_front("cuid_") || rest.consume_front("fatbin_") ||
+        rest.consume_front("gpubin_handle_"))
+      visit(rest);
+  });
+  forEachAfter(text, ".intern.", visit);
+  forEachAfter(text, ".static.", visit);
+}
+
+/// Paths are ranked from their ends, where two checkouts agree.
+void Hider::forEachRanked(std::vector<Path> paths,
+                          function_ref<void(const Path &, const std::string &)> visit) {
+  for (Path &path : paths) {
+    std::string whole =
+        (path.file.starts_with("/") ? "" : path.folder + "/").concat(path.file).str();
+    SmallString<128> plain(whole);
+    sys::path::remove_dots(plain, /*remove_dot_dot=*/true);
+    for (StringRef name : make_range(sys::path::rbegin(plain), sys::path::rend(plain)))
+      path.names.push_back(name.str());
+  }
+  std::ranges::stable_sort(paths, std::less());
+  size_t rank = 0;
+  for (auto [place, path] : enumerate(paths)) {
+    if (const Path *last = place ? &paths[place - 1] : nullptr; last && *last < path)
+      rank = last->names.front() == path.names.front() ? rank + 1 : 0;
+    visit(path, path.names.front() + " " + utostr(rank));
+  }
+}
+
+/// How clang divides a path into a folder and a name depends on the build's folder. So each file
+/// gets a placeholder for both. One that is relative as a whole is the same everywhere.
+void Hider::hideFiles() {
+  std::vector<Path> paths;
+  forEachAfter(text, " = !DIFile(", [&](StringRef rest) {
+    StringRef node = rest.split('\n').first;
+    Path path{{}, stringAfter(node, "filename: \""), stringAfter(node, "directory: \"")};
+    if (node.contains("directory: \"") && !path.file.empty() &&
+        (path.folder.empty() ? path.file : path.folder).starts_with("/"))
+      paths.push_back(path);
+  });
+  forEachRanked(std::move(paths), [&](const Path &path, const std::string &identity) {
+    std::string file = bytesOf(path.file), folder = bytesOf(path.folder);
+    // The assembler would have found the folder itself.
+    if (folder.empty()) {
+      folder = sys::path::parent_path(file);
+      file = sys::path::filename(file).str();
+    }
+    edits.push_back({path.file, hide("file " + identity, path.file, file)});
+    edits.push_back({path.folder, hide("folder " + identity, path.folder, folder)});
+  });
+}
+
+/// A template's name may have an argument such as `(lambda at /src/a.hip:10:5)`.
+void Hider::hidePathsInNames() {
+  std::vector<Path> paths;
+  forEachAfter(text.substr(text.find("\n!0 = ")), "name: \"", [&](StringRef rest) {
+    forEachAfter(rest.split('"').first, " at ", [&](StringRef place) {
+      if (StringRef file = place.split(':').first; file.contains('/') && !file.contains(" at "))
+        paths.push_back({{}, file});
+    });
+  });
+  forEachRanked(std::move(paths), [&](const Path &path, const std::string &identity) {
+    edits.push_back({path.file, hide("path " + identity, path.file, bytesOf(path.file))});
+  });
+}
+
+void Hider::hideFolder(StringRef folder) {
+  std::string spelled = spellString(folder);
+  StringRef inner = StringRef(spelled).drop_front().drop_back();
+  forEachAfter(text, "directory: " + spelled, [&](StringRef rest) {
+    edits.push_back(
+        {{rest.begin() - inner.size() - 1, inner.size()}, hide("folder", inner, folder)});
+  });
+}
+
 } // namespace
 
 HiddenWhereabouts hideWhereabouts(std::string &text, const Whereabouts &whereabouts) {
-  Masks inText, inObject;
-  // In an object each of these ends a string of a table, so zeros can fill the room that is left.
-  auto addToObject = [&](const std::string &placeholder, std::string value) {
-    value.resize(placeholder.size() + 1, '\0');
-    inObject.add(placeholder + '\0', value);
-  };
-
-  // The id is spelled as in clang's `ASTContext::getCUIDHash`. With relocatable code, it also ends
-  // the names of the local kernels and variables that the host uses.
-  std::string id = utohexstr(MD5Hash(whereabouts.unitId), /*LowerCase=*/true);
-  for (StringRef stem : {"__hip_cuid_", ".static.", ".intern."}) {
-    if (whereabouts.unitId.empty())
-      break;
-    inText.add((stem + anyUnit).str(), stem.str() + id);
-    addToObject((stem + anyUnit).str(), stem.str() + id);
-    if (!whereabouts.endsInText)
-      break;
-  }
-  if (!whereabouts.folder.empty()) {
-    std::string folder = "/kerf.folder.";
-    folder.resize(alignTo(whereabouts.folder.size() + 1, 256), '0');
-    inText.add(folderField(folder), folderField(whereabouts.folder));
-    addToObject(folder, whereabouts.folder.str());
-  }
-  inText.hide(text);
-
-  hideChecksums(text, inText, inObject);
+  HiddenWhereabouts hidden;
   sortUsedByHost(text);
-  return {inText, whereabouts.endsInText ? inText : inObject};
+  // Before DWARF 5 a line table holds its paths itself, and a table of names has their hashes.
+  StringRef view = text;
+  size_t units = view.count("distinct !DICompileUnit(");
+  bool hasOnlyReferences =
+      whereabouts.endsInText || !units ||
+      (view.contains("!\"Dwarf Version\", i32 5}") && view.count("nameTableKind: None") == units);
+  Hider hider(text, hidden);
+  hider.hideSourceName();
+  hider.hideIds(/*inDebugInfo=*/hasOnlyReferences);
+  if (units && hasOnlyReferences) {
+    hider.hideFiles();
+    hider.hidePathsInNames();
+  } else if (!whereabouts.folder.empty()) {
+    hider.hideFolder(whereabouts.folder);
+  }
+  text = applyEdits(text, std::move(hider.edits));
+  if (whereabouts.hidesChecksums)
+    hideChecksums(text, hidden.inText, hidden.inBytes);
+  return hidden;
+}
+
+Masks hideChecksums(std::string &text) {
+  Masks inText, inObject;
+  hideChecksums(text, inText, inObject);
+  return inObject;
 }
 
 } // namespace kerf

@@ -12,11 +12,9 @@ using namespace llvm;
 
 namespace kerf {
 
-/// Where nothing can be paused, there is nothing to end.
 static void stopFrontEnds(const Settings &settings) {
-  if (!settings.cacheFolder.empty() && sys::fs::exists(settings.cacheFolder))
-    if (std::optional<Registry> registry = expectedToOptional(Registry::open(settings)))
-      registry->removeAll();
+  if (std::optional<Registry> registry = Registry::openIfUsed(settings))
+    registry->removeAll();
 }
 
 Error runStop(Tool &tool) {

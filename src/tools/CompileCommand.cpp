@@ -146,6 +146,7 @@ Error runCompile(Tool &tool) {
   graph.add(compileWithOwnLlvm(std::move(request), run.surroundings())).architecture = flags.cpu;
   // The code object waits for the reports, since the command fails if those cannot be written.
   Expected<Result> result = execute(std::move(graph), run.options);
+  run.conclude(/*isServed=*/static_cast<bool>(result));
   if (!result)
     return result.takeError();
   errs() << result->out << result->err;

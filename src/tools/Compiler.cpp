@@ -13,6 +13,7 @@
 #include "rewrite/SyclImages.h"
 #include "rewrite/UnchangedCommand.h"
 #include "steps/StatsFile.h"
+#include "store/Totals.h"
 #include "support/Environment.h"
 #include "tools/Check.h"
 #include "tools/Run.h"
@@ -106,7 +107,9 @@ Expected<Result> CompilerCommand::serve() {
   Run run(tool, timeline, glance.subject);
   run.history.output = glance.subject;
   run.history.arguments = command.words;
-  return glance.runsSyclJobs ? serveSycl(command, run) : serveHip(command, run);
+  Expected<Result> result = glance.runsSyclJobs ? serveSycl(command, run) : serveHip(command, run);
+  run.conclude(/*isServed=*/static_cast<bool>(result));
+  return result;
 }
 
 Error CompilerCommand::becomeCompiler() const {
@@ -120,7 +123,10 @@ Error CompilerCommand::becomeCompiler() const {
 Error CompilerCommand::leaveUnchanged(const Refusal &refusal) {
   StringRef reason = refusal.reason;
   bool isFault = refusal.counter == Counter::Failed;
-  if (settings.explains && !isFault)
+  bool isDeclined = !glance.isLeftToLinker();
+  if (isDeclined)
+    addToTotals(settings, refusal.counter);
+  if (settings.explains && isDeclined && !isFault)
     errs() << "kerf: explain: running the command unchanged: " << reason << '\n';
   // One file is for one command with device code, and a folder is for all.
   bool isRecorded =
@@ -142,8 +148,9 @@ Error CompilerCommand::leaveUnchanged(const Refusal &refusal) {
   if (isFault && (status == 0 || settings.explains))
     errs() << "kerf: note: left this command to the compiler: " << reason.split('\n').first << '\n';
   timeline.endPhase("unchanged");
-  timeline.command.reason = reason;
-  tally(timeline.counters, refusal.counter);
+  timeline.command.reason = isDeclined ? reason : "it links no device bitcode that kerf serves";
+  if (isDeclined)
+    tally(timeline.counters, refusal.counter);
   settings.explains = false;
   if (isRecorded)
     tryToWriteReports(tool, timeline);
@@ -183,7 +190,7 @@ Error CompilerCommand::run() {
 } // namespace
 
 Error runCompiler(Tool &tool) {
-  if (Error error = tool.settings.check())
+  if (Error error = tool.settings.isDisabled ? Error::success() : tool.settings.check())
     return error;
   return CompilerCommand(tool).run();
 }

@@ -5,6 +5,7 @@
 #include "process/Start.h"
 #include "rewrite/ImageMisses.h"
 #include "steps/CachedSteps.h"
+#include "store/Totals.h"
 #include "sycl/cache/ImageSteps.h"
 #include "sycl/cache/ImageTool.h"
 #include "tools/Run.h"
@@ -25,6 +26,9 @@ Error runCached(Tool &tool, const sycl::ImageTool &real, Step step) {
     Expected<std::vector<bool>> hits = replayFromCache({&step}, cache);
     if (!hits || hits->front()) {
       print(step.result.out, step.result.err);
+      tally(cache.log.counts, Counter::ImageHit);
+      cache.log.counts[savedId] = std::lround(step.result.saved * 1e3);
+      addToTotals(tool.settings, cache.log.counts);
       return hits.takeError();
     }
   }
@@ -37,6 +41,7 @@ Error runCached(Tool &tool, const sycl::ImageTool &real, Step step) {
   Expected<Result> result = execute({std::move(step)}, run.options);
   if (!folder.empty())
     leaveImageTasks(timeline, ahead, folder);
+  run.conclude(/*isServed=*/false);
   if (!result) {
     consumeError(handleErrors(result.takeError(), [&](const StepFailed &failed) {
       print(failed.result.out, failed.result.err);
@@ -60,6 +65,8 @@ Error runImageTool(Tool &tool) {
   std::vector<std::string> command = {*program};
   append_range(command, tool.rawArguments());
 
+  if (tool.settings.isDisabled)
+    return replaceProcess(command);
   if (Error error = tool.settings.check())
     return error;
   if (Step step = sycl::stepForImage(real, command, !tool.settings.cacheFolder.empty()); step.cache)

@@ -9,6 +9,7 @@
 #include "rewrite/DeviceLink.h"
 #include "rewrite/PlainCheck.h"
 #include "settings/Settings.h"
+#include "store/Totals.h"
 #include "support/Environment.h"
 #include "tools/Check.h"
 #include "tools/Run.h"
@@ -63,8 +64,10 @@ Error linkAsKerf(Tool &tool, const LinkCommand &command, const LinkInputs &input
   if (tool.settings.checks)
     checkAgainstLld(graph, command, realLink);
   Result result;
-  if (Error error = handleErrors(execute(std::move(graph), run.options).moveInto(result),
-                                 [&](const StepFailed &failed) { result = failed.result; }))
+  Error error = handleErrors(execute(std::move(graph), run.options).moveInto(result),
+                             [&](const StepFailed &failed) { result = failed.result; });
+  run.conclude(/*isServed=*/!error);
+  if (error)
     return exitIfCheckFailed(tool, std::move(error));
 
   // The messages come last, since lld would repeat them if the output cannot be written.
@@ -87,6 +90,7 @@ Error takeOver(Tool &tool, const LinkCommand &command, const LinkInputs &inputs,
     return error;
   timeline.command = {identifyCommand(tool.settings.commandId), "link", command.output};
   tool.beginWork(inputs.nameOfModule(command), [&](const Refusal &refusal) {
+    addToTotals(tool.settings, refusal.counter);
     if (refusal.counter == Counter::Failed || !isQuiet(tool.settings))
       errs() << "kerf: note: leaving this device link to lld: "
              << StringRef(refusal.reason).split('\n').first << '\n';

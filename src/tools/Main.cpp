@@ -3,6 +3,7 @@
 
 #include "driver/Glance.h"
 #include "process/RealTool.h"
+#include "store/Totals.h"
 #include "support/Descriptors.h"
 #include "tools/Tool.h"
 
@@ -39,6 +40,8 @@ constexpr Command commands[] = {
     {"verify", runVerify, "Check that parts add up to their input"},
     {"cmake", runCmake, "Print the file for CMake's -DCMAKE_PROJECT_INCLUDE"},
     {"doctor", runDoctor, "Show the toolchains here, and whether kerf can serve each"},
+    {"stats", runStats, "Show what kerf has served, declined and saved"},
+    {"config", runConfig, "Print each setting's value, and where that comes from"},
     {"cache", runCache, "Show the cache's size, or empty it"},
     {"stop", runStop, "End the paused front ends"},
     {"sycl", runSyclPostLink, "Turn linked SYCL device code into images, as sycl-post-link"},
@@ -102,8 +105,11 @@ bool namesCompiler(ArrayRef<const char *> arguments) {
   Settings settings = Settings::read();
   if (settings.explains || settings.checks || !settings.statsFile.empty())
     return;
-  if (Glance glance = glanceAt(arguments, settings); !glance.mayCompile && !glance.runsSyclJobs)
+  if (Glance glance = glanceAt(arguments, settings); !glance.mayCompile && !glance.runsSyclJobs) {
+    if (!glance.isLeftToLinker())
+      addToTotals(settings, glance.refusal.counter);
     std::ignore = runUnchanged(arguments, glance, settings);
+  }
 #endif
 }
 

@@ -1,6 +1,8 @@
 #include "tools/Run.h"
 
+#include "process/Start.h"
 #include "steps/StatsFile.h"
+#include "store/Totals.h"
 #include "support/Environment.h"
 #include "support/Threads.h"
 #include "support/Words.h"
@@ -8,6 +10,8 @@
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+
+#include <cmath>
 
 using namespace llvm;
 
@@ -51,6 +55,24 @@ void Run::showProgress() {
       due = steady_clock::now() + 100ms;
     }
   };
+}
+
+void Run::conclude(bool isServed) {
+  Timeline &timeline = options.timeline;
+  for (const std::string &note : cache.log.notes)
+    errs() << "kerf: note: " + note + "\n";
+  for (const auto &[id, count] : cache.log.counts)
+    timeline.counters[id] += count;
+  // A kerf that runs in another's slot is a part of that one's command, and of its CPU time.
+  if (!tool.settings.hasSlot) {
+    timeline.cpuSeconds += cpuSecondsOfProcess();
+    if (isServed)
+      tally(timeline.counters, Counter::Served);
+  }
+  Counters counts = timeline.counters;
+  counts[cpuId] = std::lround(timeline.cpuSeconds * 1e3);
+  counts[savedId] = std::lround(timeline.savedSeconds * 1e3);
+  addToTotals(tool.settings, counts);
 }
 
 void print(StringRef out, StringRef err) {

@@ -14,6 +14,8 @@ struct Run {
   Surroundings surroundings() { return {tool.settings, cache, tool.journal(), history}; }
   /// Shows the tasks' progress, if standard error is a terminal.
   void showProgress();
+  /// Prints what the stores have to say, and adds the command to the cache's totals.
+  void conclude(bool isServed);
 
   Tool &tool;
   Cache cache;

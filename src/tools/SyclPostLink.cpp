@@ -75,7 +75,9 @@ static Fallback findFallback(Tool &tool, StringRef producer) {
   std::vector<std::string> command = {*real};
   append_range(command, tool.rawArguments());
   // A command that kerf has passed on prints only what the compiler does.
-  bool isQuiet = !settings.commandId.empty() && !settings.syclLinkFolder && !settings.explains;
+  bool isQuiet =
+      (settings.isDisabled || (!settings.commandId.empty() && !settings.syclLinkFolder)) &&
+      !settings.explains;
   return [&tool, command, isQuiet](const Refusal &refusal) {
     if (!isQuiet)
       errs() << "kerf: note: running the toolchain's own sycl-post-link: "
@@ -99,6 +101,8 @@ static Error applySettings(sycl::Options &options, const Settings &settings) {
 Error runSyclPostLink(Tool &tool) {
   std::string producer = findProducer(tool.rawArguments());
   Fallback fallback = findFallback(tool, producer);
+  if (fallback && tool.settings.isDisabled)
+    fallback({Counter::Disabled, "kerf is disabled"});
   if (std::string reason = sycl::reasonToLeave(producer, LLVM_VERSION_MAJOR); !reason.empty()) {
     if (fallback)
       fallback({Counter::OldToolchain, reason});

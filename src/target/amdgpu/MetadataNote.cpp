@@ -51,6 +51,19 @@ std::vector<msgpack::MapDocNode> MetadataNote::takeKernels(StringRef prefix) {
   return taken;
 }
 
+void MetadataNote::restoreNames(const Masks &masks) {
+  msgpack::DocNode &kernels = document.getRoot().getMap(/*Convert=*/true)["amdhsa.kernels"];
+  for (msgpack::DocNode &kernel : kernels.getArray(/*Convert=*/true)) {
+    for (auto &[key, value] : kernel.getMap(/*Convert=*/true)) {
+      if (!value.isString())
+        continue;
+      std::string text = value.getString().str();
+      masks.restore(text);
+      value = document.getNode(text, /*Copy=*/true);
+    }
+  }
+}
+
 std::string MetadataNote::encode() {
   std::string text, note;
   if (document.getRoot().isEmpty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/Error.h"
+#include "support/Masks.h"
 
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 
@@ -18,6 +19,9 @@ public:
 
   /// Removes the kernels whose names start with `prefix`, and returns them.
   std::vector<llvm::msgpack::MapDocNode> takeKernels(llvm::StringRef prefix);
+
+  /// Restores what `masks` has hidden in the kernels' names.
+  void restoreNames(const Masks &masks);
 
   /// Returns the merged note, or an empty string if no note was added.
   std::string encode();
