@@ -52,6 +52,8 @@ config.environment["PATH"] = os.pathsep.join(map(str, path))
 # Never the user's cache. A test that counts hits names a folder of its own.
 config.environment["KERF_CACHE_DIR"] = str(build / "lit/kerf-cache")
 config.environment["KERF_CACHE_SIZE"] = "500M"
+# Nor are the user's and the system's settings read.
+config.environment |= dict.fromkeys(["XDG_CONFIG_HOME", "XDG_CONFIG_DIRS"], str(build / "lit"))
 # Each test's paused front ends have a budget of their own, so they must not pile up.
 config.environment["KERF_PAUSE_SECONDS"] = "10"
 atexit.register(stop_front_ends, build)

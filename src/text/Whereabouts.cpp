@@ -141,7 +141,7 @@ void Hider::hideSourceName() {
 
 void Hider::hideId(StringRef id, bool inDebugInfo) {
   StringRef before(text.begin(), id.begin() - text.begin());
-  auto isOfName = [](char letter) { return isAlnum(letter) || StringRef("_.$").contains(letter); };
+  auto isOfName = [](char letter) { return isAlnum(letter) || letter == '_' || letter == '.'; };
   StringRef stem = before.take_back(std::find_if_not(before.rbegin(), before.rend(), isOfName) - before.rbegin());
   before = before.drop_back(stem.size());
   // Code may compute with a string of its own, but not with one that registers a kernel's name.

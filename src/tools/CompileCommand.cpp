@@ -48,7 +48,7 @@ struct Flags {
       cl::desc("Run only the workers that fit in this, such as 8G (default: what is available)")};
   cl::opt<std::string> launcher{
       "launcher", cl::value_desc("command"),
-      cl::desc("Run the workers through this, such as 'srun -N1 -n1 --exact'")};
+      cl::desc("Run the workers through this, such as 'srun -N1 -n1 --exact --gres=none'")};
   cl::opt<std::string> workFolder{
       "work-dir", cl::value_desc("folder"),
       cl::desc("A folder that the launcher's machines share (default: beside the output)")};
