@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import compiler, link, orphans, rebuild, relink, shapes, split, sycl
+from . import compiler, link, orphans, rebuild, relink, remote, shapes, split, sycl
 from .measure import Runner
 from .report import Section, render, render_targets
 
@@ -31,6 +31,7 @@ BENCHMARKS: dict[str, Callable[[Runner], Section]] = {
     "shapes": shapes.odd_links,
     "sycl": sycl.post_link,
     "relink": relink.whole_links,
+    "remote": remote.second_machine,
 }
 
 

@@ -14,7 +14,7 @@ use_conda_llvm() {
 # use_debian_llvm MAJOR
 use_debian_llvm() {
   apt_install "llvm-$1-dev" "llvm-$1-tools" "clang-$1" "clang-tools-$1" "lld-$1" g++ cmake \
-    ninja-build python3 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev libtomlplusplus-dev
+    ninja-build python3 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev libcurl4-openssl-dev libtomlplusplus-dev
   PATH=/usr/lib/llvm-$1/bin:$PATH
 }
 

@@ -47,7 +47,7 @@ run_toolchain_tests() {
   use_dpcpp
   use_igc
   apt_install slurmctld slurmd slurm-client munge chromium chromium-driver graphviz hipcc \
-    make sccache
+    make sccache nginx-light openssl
   conda_install cmake-3.21 cmake=3.21.3
 
   local report=$build_dir/toolchains.xml toolchains status=0

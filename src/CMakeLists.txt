@@ -133,14 +133,19 @@ add_library(kerf-library STATIC
   steps/Timeline.cpp
   store/Cache.cpp
   store/Claims.cpp
+  store/Curl.cpp
   store/Eviction.cpp
   store/Fingerprint.cpp
   store/Folder.cpp
   store/FolderStore.cpp
   store/History.cpp
+  store/Http.cpp
   store/Key.cpp
   store/Libraries.cpp
   store/Lookups.cpp
+  store/Parcel.cpp
+  store/RemoteStore.cpp
+  store/Setback.cpp
   store/Totals.cpp
   support/ControlGroups.cpp
   support/Demangle.cpp
@@ -253,6 +258,11 @@ set_source_files_properties(settings/SettingsFile.cpp PROPERTIES
 target_precompile_headers(kerf-library PRIVATE
   <algorithm> <functional> <mutex> <llvm/IR/Constants.h> <llvm/IR/DebugInfoMetadata.h>
   <llvm/IR/Instructions.h> <llvm/IR/Module.h> <llvm/Support/CommandLine.h> <llvm/Support/Error.h>)
+
+# libcurl is loaded when it is first needed, so the build takes only its headers.
+find_path(KERF_CURL_HEADERS curl/curl.h HINTS ${LLVM_INCLUDE_DIRS} REQUIRED)
+set_source_files_properties(store/Curl.cpp store/Http.cpp PROPERTIES
+  INCLUDE_DIRECTORIES "${KERF_CURL_HEADERS}")
 
 kerf_embed_page("${CMAKE_CURRENT_SOURCE_DIR}/report/page" "${CMAKE_CURRENT_BINARY_DIR}/Page.inc")
 target_include_directories(kerf-library PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -4,6 +4,7 @@
 #include "support/Environment.h"
 #include "support/Path.h"
 #include "support/Scratch.h"
+#include "support/Secrets.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -103,8 +104,11 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptio
     });
   };
   // The user's own LD_DEBUG would redirect that log, or mix one into the program's messages.
+  // A front end may be paused, but any other program may start kerf's drop-ins.
+  bool isFrontEnd = command.size() > 1 && command[1] == "-cc1";
   for (std::string &inherited : allVariables())
-    if (!inherited.starts_with("LD_DEBUG") && !isGiven(inherited))
+    if (!inherited.starts_with("LD_DEBUG") && !isGiven(inherited) &&
+        !(isFrontEnd && isSecretVariable(inherited)))
       environment.push_back(std::move(inherited));
 
   StartOptions start{.in = "/dev/null",

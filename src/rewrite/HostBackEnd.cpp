@@ -38,7 +38,10 @@ Error embed(std::string &object, StringRef binary) {
     return StringRef(object).substr(section.sh_offset, section.sh_size);
   };
   auto holdsIt = [&](const File::Elf_Shdr &section) {
-    return section.sh_type != ELF::SHT_NOBITS &&
+    // The object may be a cache's, so its sizes are checked before anything is written.
+    constexpr uint64_t mostAlignment = 1 << 21;
+    return section.sh_type != ELF::SHT_NOBITS && section.sh_addralign <= mostAlignment &&
+           contentsOfSection(section).size() == section.sh_size &&
            contentsOfSection(section).rtrim('\0') == placeholder;
   };
   if (count_if(*sections, holdsIt) != 1)
@@ -46,13 +49,17 @@ Error embed(std::string &object, StringRef binary) {
   auto &home = const_cast<File::Elf_Shdr &>(*find_if(*sections, holdsIt));
   std::string contents = binary.str() + contentsOfSection(home).substr(placeholder.size()).str();
 
-  for (const File::Elf_Shdr &table : *sections)
-    if (table.sh_type == ELF::SHT_SYMTAB)
-      for (const File::Elf_Sym &symbol : cantFail(file->symbols(&table)))
-        if (symbol.st_shndx == &home - sections->begin() && symbol.st_size == home.sh_size)
-          const_cast<File::Elf_Sym &>(symbol).st_size = contents.size();
-  std::fill_n(object.begin() + home.sh_offset, home.sh_size, '\0');
-  home.sh_offset = alignTo(object.size(), std::max<uint64_t>(home.sh_addralign, 1));
+  uint64_t offset = home.sh_offset, size = home.sh_size, alignment = home.sh_addralign;
+  for (const File::Elf_Shdr &table : *sections) {
+    auto symbols = file->symbols(table.sh_type == ELF::SHT_SYMTAB ? &table : nullptr);
+    if (!symbols)
+      return symbols.takeError();
+    for (const File::Elf_Sym &symbol : *symbols)
+      if (symbol.st_shndx == &home - sections->begin() && symbol.st_size == size)
+        const_cast<File::Elf_Sym &>(symbol).st_size = contents.size();
+  }
+  std::fill_n(object.begin() + offset, size, '\0');
+  home.sh_offset = alignTo(object.size(), std::max<uint64_t>(alignment, 1));
   home.sh_size = contents.size();
   object.resize(home.sh_offset);
   object += contents;

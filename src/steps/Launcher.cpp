@@ -4,6 +4,7 @@
 #include "support/Files.h"
 #include "support/OutputFiles.h"
 #include "support/Path.h"
+#include "support/Secrets.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -58,11 +59,10 @@ Error Launcher::run(ArrayRef<std::string> words) {
   if (log < 0)
     return makeError("cannot run " + name + ": " + sys::StrError());
 
-  StartOptions start{.in = "/dev/null",
-                     .out = log,
-                     .err = log,
-                     .environment = options.environment,
-                     .searchesPath = true};
+  std::vector<std::string> environment(options.environment.begin(), options.environment.end());
+  erase_if(environment, isSecretVariable);
+  StartOptions start{
+      .in = "/dev/null", .out = log, .err = log, .environment = environment, .searchesPath = true};
   std::string failure;
   pid_t process = 0;
   if (Error error = startProgram(command, start).moveInto(process)) {

@@ -21,8 +21,10 @@ namespace {
 Error runCached(Tool &tool, const sycl::ImageTool &real, Step step) {
   std::vector<std::string> command = step.job.words;
   std::string folder = tool.settings.syclLinkFolder.value_or("");
-  // A hit is over before a supervisor would have started.
-  if (Cache cache(tool.settings, {}); folder.empty()) {
+  // A local hit is over before a supervisor would have started.
+  Settings local = tool.settings;
+  local.remote.clear();
+  if (Cache cache(local, {}); folder.empty()) {
     Expected<std::vector<bool>> hits = replayFromCache({&step}, cache);
     if (!hits || hits->front()) {
       print(step.result.out, step.result.err);

@@ -17,6 +17,9 @@ if oldest_cmake := lit_config.params.get("oldest-cmake"):
     config.substitutions.append(("%{oldest-cmake}", shlex.quote(oldest_cmake)))
 if shutil.which("sccache"):
     config.available_features.add("sccache")
+if nginx := shutil.which("nginx") or shutil.which("/usr/sbin/nginx"):
+    config.available_features.add("nginx")
+    config.substitutions.append(("%{nginx}", shlex.quote(nginx)))
 
 if device_libs := lit_config.params.get("device-libs"):
     config.available_features.add("hip")
