@@ -125,7 +125,15 @@ Error Restorer::followTables() {
     if (header.sh_type == SHT_SYMTAB) {
       for (auto [number, symbol] : enumerate(section.entries<File::Elf_Sym>())) {
         symbol.st_name = follow(sections[header.sh_link], symbol.st_name);
-        symbol.st_value = follow(homeOf(section, number), symbol.st_value);
+        const Section &home = homeOf(section, number);
+        // A string of the program keeps its place, and gets zeros after its end.
+        if (StringRef bytes = home.old.substr(symbol.st_value, symbol.st_size);
+            symbol.getType() == STT_OBJECT && bytes.contains(placeholderStart)) {
+          std::string text = bytes.str();
+          masks.restore(text);
+          symbol.st_size = text.size();
+        }
+        symbol.st_value = follow(home, symbol.st_value);
       }
     } else if (header.sh_type == SHT_RELA &&
                !(sections[header.sh_info].header.sh_flags & SHF_ALLOC)) {
