@@ -15,13 +15,14 @@ int main(int count, char **arguments) {
   ExitOnError orExit("kerf-run-front-end: ");
   Settings settings = Settings::read();
   Cache cache(settings, {});
+  History history(cache);
   Step step;
   Result previous;
   OutputFiles outputs;
   std::atomic<bool> isCancelled = false;
   StepContext context{step, previous, outputs, isCancelled};
   Job job{{arguments + 2, arguments + count}};
-  Expected<std::string> module = FrontEnds({settings, cache})
+  Expected<std::string> module = FrontEnds({settings, cache, {}, history})
                                      .printModule(job, job.words.front(), context,
                                                   /*keepsOrderOfUses=*/!job.isForDevice());
 
