@@ -103,7 +103,7 @@ void printText(Stats &stats) {
   if (!settings.remote.empty())
     printRow("Server", withoutSecrets(settings.remote));
   if (auto since = static_cast<std::time_t>(stats.totals[sinceId]))
-    printRow("Since", formatv("{0:%Y-%m-%d %H:%M}", sys::toTimePoint(since)));
+    printRow("Since", formatv("{0:%Y-%m-%d %H:%M}", sys::TimePoint<>(sys::toTimePoint(since))));
   printRow("Commands served", Twine(stats[Counter::Served]));
   printRow("Commands declined", Twine(stats.declined()));
   for (const CounterRow &row : stats.refusals())
