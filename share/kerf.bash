@@ -11,6 +11,10 @@ _kerf() {
     [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
     case $previous in
     cache) choices="stats clear" ;;
+    doctor)
+      mapfile -t COMPREPLY < <(compgen -c -- "$word")
+      return
+      ;;
     --by)
       choices="kernel source attribute="
       [[ ${COMP_WORDS[1]} == split ]] || choices+=" unit group"

@@ -12,6 +12,7 @@ elif [[ $PREFIX == -* ]]; then
 else
   case $words[CURRENT-1] in
   cache) compadd stats clear ;;
+  doctor) _command_names -e ;;
   --by)
     compadd kernel source attribute=
     [[ $words[2] == split ]] || compadd unit group

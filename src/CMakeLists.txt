@@ -274,6 +274,7 @@ add_executable(kerf
   tools/CompileCommand.cpp
   tools/Compiler.cpp
   tools/ConfigCommand.cpp
+  tools/CompilerTrials.cpp
   tools/DoctorCommand.cpp
   tools/Explanation.cpp
   tools/ImageTools.cpp
@@ -285,6 +286,7 @@ add_executable(kerf
   tools/Run.cpp
   tools/SplitCommand.cpp
   tools/StatsCommand.cpp
+  tools/StoreTrials.cpp
   tools/SyclFlags.cpp
   tools/SyclPostLink.cpp
   tools/Tool.cpp

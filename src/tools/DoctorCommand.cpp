@@ -1,4 +1,5 @@
-// `kerf doctor` lists the toolchains on this machine, and says whether kerf can serve each.
+// `kerf doctor` tries the cache, the server and a compiler. Given no compiler, it lists the
+// toolchains on this machine, and says whether kerf can serve each.
 
 #include "link/LinkToolchain.h"
 #include "process/Process.h"
@@ -9,6 +10,7 @@
 #include "sycl/Toolchain.h"
 #include "toolchain/Probe.h"
 #include "tools/Tool.h"
+#include "tools/Trials.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -141,7 +143,13 @@ void printSection(StringRef title, function_ref<bool()> list) {
 } // namespace
 
 Error runDoctor(Tool &tool) {
-  tool.parseFlags("Shows the toolchains that kerf finds, and whether it can serve each.\n");
+  // LLVM would read a response file among the compiler's flags, so those are not parsed.
+  std::vector<std::string> command(tool.rawArguments().begin(), tool.rawArguments().end());
+  cl::list<std::string> help(cl::Positional, cl::desc("[COMPILER [FLAG...]]"));
+  if (command.empty() || command.front().starts_with("-")) {
+    tool.parseFlags("Tries the cache, the server and a compiler, or else lists the toolchains.\n");
+    command.assign(help.begin(), help.end());
+  }
   const Settings &settings = tool.settings;
   if (Error error = settings.check())
     return error;
@@ -150,11 +158,19 @@ Error runDoctor(Tool &tool) {
   printVersion(outs());
   Expected<std::string> folder = findToolsFolder();
   outs() << "drop-ins: " << (folder ? *folder : toString(folder.takeError())) << '\n';
-  outs() << "cache:    " << (settings.cacheFolder.empty() ? "off" : settings.cacheFolder) << '\n';
-  printSection("HIP", [&] { return listHipCompilers(settings); });
-  printSection("SYCL", listSyclCompilers);
-  printSection("CUDA", [&] { return listCudaToolkit(settings); });
-  return Error::success();
+  bool isWell = !settings.isDisabled ||
+                tellTrial("serving commands", "kerf is disabled",
+                          "Unset KERF_DISABLE; 'kerf config' shows where it is set.");
+  isWell &= tryCache(settings);
+  isWell &= tryServer(settings);
+  if (command.empty()) {
+    printSection("HIP", [&] { return listHipCompilers(settings); });
+    printSection("SYCL", listSyclCompilers);
+    printSection("CUDA", [&] { return listCudaToolkit(settings); });
+  } else {
+    isWell &= tryCompiler(command, settings);
+  }
+  return isWell ? Error::success() : makeError("a trial has failed");
 }
 
 } // namespace kerf

@@ -39,7 +39,7 @@ constexpr Command commands[] = {
     {"why", runWhy, "Print the references or the ties that put a symbol where it is"},
     {"verify", runVerify, "Check that parts add up to their input"},
     {"cmake", runCmake, "Print the file for CMake's -DCMAKE_PROJECT_INCLUDE"},
-    {"doctor", runDoctor, "Show the toolchains here, and whether kerf can serve each"},
+    {"doctor", runDoctor, "Try a compiler, the cache and the server, or list the toolchains here"},
     {"stats", runStats, "Show what kerf has served, declined and saved"},
     {"config", runConfig, "Print each setting's value, and where that comes from"},
     {"cache", runCache, "Show the cache's size, or empty it"},
