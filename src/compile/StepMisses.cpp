@@ -47,7 +47,7 @@ static std::string compareCommands(const CommandInputs &now, StringRef digest,
                         : reason;
 }
 
-void explainCommand(Step &step, const History::Topic &topic,
+void explainCommand(Step &step, const History::Topic &topic, std::string what,
                     std::function<CommandInputs(const Step &)> findInputs) {
   History &history = topic.history;
   if (!history.cache.isEnabled())
@@ -56,14 +56,14 @@ void explainCommand(Step &step, const History::Topic &topic,
     step.cache->remember = [&history] { return history.receipt(); };
     step.cache->recall = [&history](StringRef receipt) { history.restore(receipt); };
   }
-  step.explainMiss = [topic, findInputs = std::move(findInputs)](const Step &own) {
+  step.explainMiss = [topic, what = std::move(what), findInputs = std::move(findInputs)](const Step &own) {
     std::string reason;
     if (own.cache) {
       CommandInputs inputs = findInputs(own);
       std::string digest = topic.history.cache.digestOf(own.cache->keys.front());
       // The buckets say it if there is nothing to compare with.
       if (History::Earlier earlier = topic.earlier(); !earlier.fields.empty())
-        reason = topic.subject() + ": the command ran, because " +
+        reason = topic.subject() + ": " + what + " ran, because " +
                  withComparison(compareCommands(inputs, digest, earlier), earlier);
       topic.note(inputs.circumstances.toRecord({digest}));
       for (const auto &[path, hash] : inputs.files) {

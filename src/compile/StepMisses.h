@@ -16,7 +16,8 @@ struct CommandInputs {
 
 /// Has `step`, which contains all the others of a command, keep the history. After a miss it saves
 /// the notes and tells what has changed. After a hit it makes that entry's notes the last ones.
-void explainCommand(Step &step, const History::Topic &topic,
+/// `what` names the command in that sentence.
+void explainCommand(Step &step, const History::Topic &topic, std::string what,
                     std::function<CommandInputs(const Step &)> findInputs);
 
 /// Notes the host's module, and has the step of its back end tell why it ran. clang has derived

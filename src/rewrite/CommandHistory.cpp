@@ -39,6 +39,13 @@ static CommandInputs findInputs(ArrayRef<Job> plan, const SourceJobs &jobs, cons
   return {circumstances, files};
 }
 
+/// What a drop-in within the command has said holds for that run only, so a hit must not repeat it.
+static std::string withoutOwnLines(StringRef messages) {
+  SmallVector<StringRef> lines(split(messages, '\n'));
+  erase_if(lines, [](StringRef line) { return line.starts_with("kerf: "); });
+  return join(lines, "\n");
+}
+
 CommandHistory::CommandHistory(const StepGraph &graph, const SourceJobs &jobs) : jobs(jobs) {
   for (const Step &step : graph)
     if (!step.job.words.empty())
@@ -53,8 +60,13 @@ void CommandHistory::addTo(StepGraph &graph) const {
     for (const Job &job : plan)
       if (job.isForDevice() && job.has("-emit-llvm-bc"))
         jobs.surroundings.history.addLink(architectureOf(job));
+  if (whole != graph.end())
+    whole->cache->choose = [choose = whole->cache->choose](Entry &entry) {
+      entry.err = withoutOwnLines(entry.err);
+      return choose ? choose(entry) : firstKeyIf(true);
+    };
   explainCommand(whole == graph.end() ? graph.add({.followsAll = true}) : *whole,
-                 jobs.surroundings.history.topic(source, "command"),
+                 jobs.surroundings.history.topic(source, "command"), "the command",
                  [*this](const Step &step) { return findInputs(plan, jobs, step.result); });
 }
 

@@ -208,7 +208,7 @@ StepGraph DeviceLink::linkOrReplay() {
   };
   if (!command.hasSideOutputs)
     step.cache = {.hit = Counter::CommandHit, .keys = {key}, .choose = choose};
-  explainCommand(step, topic("command"), [this](const Step &) { return findInputs(); });
+  explainCommand(step, topic("command"), "the link for " + command.codegen.cpu, [this](const Step &) { return findInputs(); });
   return {step};
 }
 

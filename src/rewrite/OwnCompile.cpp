@@ -218,7 +218,7 @@ Step compileWithOwnLlvm(OwnCompileRequest request, const Surroundings &surroundi
   auto compile = std::make_shared<OwnCompile>(std::move(request), surroundings);
   Step step{.action = [compile](StepContext &) { return compile->plan(); },
           .cache = compile->policy()};
-  explainCommand(step, topic, [compile](const Step &) { return compile->inputs(); });
+  explainCommand(step, topic, "the command", [compile](const Step &) { return compile->inputs(); });
   return step;
 }
 
