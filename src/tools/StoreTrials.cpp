@@ -1,4 +1,5 @@
 #include "store/Folder.h"
+#include "store/RemoteStore.h"
 #include "support/Files.h"
 #include "support/Path.h"
 #include "support/Url.h"
