@@ -16,12 +16,13 @@ namespace kerf {
 
 constexpr StringLiteral tasksFolder = "tasks/", aheadKind = "ahead";
 
-void leaveImageTasks(const Timeline &timeline, size_t ahead, StringRef folder) {
+void leaveImageTasks(Timeline &timeline, size_t ahead, StringRef folder) {
   for (bool isAhead : {true, false}) {
     ArrayRef<Timeline::Task> tasks = timeline.tasks;
     Timeline part{.origin = timeline.origin, .startedAt = timeline.startedAt};
     part.command.kind = isAhead ? aheadKind.str() : "call";
     part.command.id = part.command.kind + itostr(::getpid());
+    part.savedSeconds = isAhead ? 0 : std::exchange(timeline.savedSeconds, 0);
     // The later call itself will count a hit.
     for (const Timeline::Task &task : isAhead ? tasks.take_front(ahead) : tasks.drop_front(ahead))
       if (!isAhead || !task.hit)
@@ -29,10 +30,11 @@ void leaveImageTasks(const Timeline &timeline, size_t ahead, StringRef folder) {
     if (!part.tasks.empty())
       consumeError(recordStats(pathIn(folder, tasksFolder), part, {}));
   }
+  timeline.counters.clear();
 }
 
 /// A call whose image was compiled ahead has hit the cache, and stands for no image of its own.
-static void collectTasks(Timeline &timeline, StringRef folder) {
+static void collectTasks(Timeline &timeline, StringRef folder, bool areCounted) {
   StringMap<size_t> compiledAhead;
   // The names of the files put all that was done ahead first.
   for (const std::string &path : listFolder(pathIn(folder, tasksFolder))) {
@@ -45,12 +47,17 @@ static void collectTasks(Timeline &timeline, StringRef folder) {
       count = count + (part->command.kind == aheadKind) - isCounted;
       return isCounted;
     });
+    if (part->tasks.empty())
+      continue;
+    for (const Timeline::Task &task : part->tasks)
+      if (areCounted)
+        tally(part->counters, task.hit ? Counter::ImageHit : Counter::ImageMiss);
     timeline.absorb(std::move(*part));
   }
 }
 
 void explainImages(Timeline &timeline, StringRef folder, History &history) {
-  collectTasks(timeline, folder);
+  collectTasks(timeline, folder, history.cache.isEnabled());
   MapVector<StringRef, SmallVector<Timeline::Task *>> byTool;
   for (Timeline::Task &task : timeline.tasks) {
     task.source = history.output;

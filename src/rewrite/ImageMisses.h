@@ -8,8 +8,9 @@
 
 namespace kerf {
 
-/// Leaves the tasks of a drop-in for the link. Its first `ahead` were done for later calls.
-void leaveImageTasks(const Timeline &timeline, size_t ahead, llvm::StringRef folder);
+/// Leaves the tasks of a drop-in for the link, which then counts them in its place. The first
+/// `ahead` were done for later calls.
+void leaveImageTasks(Timeline &timeline, size_t ahead, llvm::StringRef folder);
 
 /// Adds the tasks that were left in `folder` to the link's own. Where a flag or a tool has changed
 /// since the last link of this output, their reasons then say that.

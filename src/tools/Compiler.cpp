@@ -128,6 +128,8 @@ Error CompilerCommand::leaveUnchanged(const Refusal &refusal) {
     addToTotals(settings, refusal.counter);
   if (settings.explains && isDeclined && !isFault)
     errs() << "kerf: explain: running the command unchanged: " << reason << '\n';
+  else if (settings.explains && !isFault)
+    errs() << "kerf: explain: the driver links, and calls kerf's lld if it has device bitcode\n";
   // One file is for one command with device code, and a folder is for all.
   bool isRecorded =
       !settings.statsFile.empty() && (glance.mayCompile || glance.mayLink || glance.linksSycl ||

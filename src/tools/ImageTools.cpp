@@ -40,6 +40,8 @@ Error runCached(Tool &tool, const sycl::ImageTool &real, Step step) {
   if (!folder.empty())
     consumeError(execute(sycl::workAhead(real, command, folder), run.options).takeError());
   size_t ahead = timeline.tasks.size();
+  // What a hit saves is counted by the image's own call.
+  timeline.savedSeconds = 0;
   Expected<Result> result = execute({std::move(step)}, run.options);
   if (!folder.empty())
     leaveImageTasks(timeline, ahead, folder);
