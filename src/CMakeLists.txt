@@ -273,8 +273,8 @@ add_executable(kerf
   tools/CmakeCommand.cpp
   tools/CompileCommand.cpp
   tools/Compiler.cpp
-  tools/ConfigCommand.cpp
   tools/CompilerTrials.cpp
+  tools/ConfigCommand.cpp
   tools/DoctorCommand.cpp
   tools/Explanation.cpp
   tools/ImageTools.cpp
