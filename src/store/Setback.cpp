@@ -2,6 +2,7 @@
 
 #include "store/Claims.h"
 #include "store/Folder.h"
+#include "support/Path.h"
 
 #include <ctime>
 #include <sys/file.h>
@@ -64,6 +65,13 @@ bool Setback::record() const {
   return earlier == 0;
 }
 
-void Setback::forget() const { Mark(*this).set(0); }
+/// No file is made only to be emptied. One that cannot be made in the folder may be elsewhere.
+void Setback::forget() const {
+  std::string path = absolutePath(folder + "/" + name), nearest = path;
+  while (nearest.size() > 1 && !llvm::sys::fs::exists(nearest))
+    nearest = llvm::sys::path::parent_path(nearest).str();
+  if (nearest == path || ::access((nearest + "/.").c_str(), W_OK) != 0)
+    Mark(*this).set(0);
+}
 
 } // namespace kerf

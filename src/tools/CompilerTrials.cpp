@@ -143,7 +143,10 @@ Outcome CompilerTrials::run(ArrayRef<std::string> arguments) const {
     return {toString(result.takeError()), "Check kerf's installation."};
   // kerf runs the plain command after any failure of its own.
   if (result->status != 0) {
-    StringRef line = lineWith(result->err, "error:");
+    // GNU ld does not call this an error.
+    StringRef line = lineWith(result->err, ": cannot find ");
+    if (line.empty())
+      line = lineWith(result->err, "error:");
     return {"the compiler itself fails: " +
                 (line.empty() ? "its exit status is " + itostr(result->status) : line.str()),
             "Give the flags that your build gives it, such as --rocm-path or --offload-arch."};
