@@ -14,7 +14,8 @@ use_conda_llvm() {
 # use_debian_llvm MAJOR
 use_debian_llvm() {
   apt_install "llvm-$1-dev" "llvm-$1-tools" "clang-$1" "clang-tools-$1" "lld-$1" g++ cmake \
-    ninja-build python3 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev libcurl4-openssl-dev libtomlplusplus-dev
+    ninja-build python3 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev libtomlplusplus-dev \
+    libcurl4-openssl-dev
   PATH=/usr/lib/llvm-$1/bin:$PATH
 }
 
@@ -42,6 +43,6 @@ use_system_llvm() {
     use_debian_llvm 22
   else
     die "install micromamba, mamba or conda; or else LLVM 21 or 22 with its development files," \
-      "clang, lld, lit, FileCheck, CMake, Ninja, toml++ and GoogleTest"
+      "clang, lld, lit, FileCheck, CMake, Ninja, toml++, libcurl's headers and GoogleTest"
   fi
 }

@@ -3,6 +3,8 @@
 #include "support/Demangle.h"
 #include "toolchain/PieceCompiler.h"
 
+#include "llvm/Object/ELF.h"
+
 using namespace llvm;
 
 namespace kerf {
@@ -40,18 +42,31 @@ Expected<TaskResult> toResult(Record record) {
   return makeError("the result of a bucket is damaged");
 }
 
+/// Merging trusts an object's sections, so those of a stored one must lie within it.
+bool isWholeResult(const Record &values) {
+  std::optional<TaskResult> result = TaskResult::fromRecord(values);
+  if (!result || !StringRef(result->code).starts_with(ELF::ElfMagic))
+    return result.has_value();
+  auto file = expectedToOptional(object::ELF64LEFile::create(result->code));
+  auto sections = file ? expectedToOptional(file->sections()) : std::nullopt;
+  return sections && all_of(*sections, [&](const auto &section) {
+           return section.sh_type == ELF::SHT_NOBITS ||
+                  !errorToBool(file->getSectionContents(section).takeError());
+         });
+}
+
 } // namespace
 
 TaskSteps::TaskSteps(const CompileOptions &options, const History::Topic &topic, const Index &index,
                      bool areRepeatable)
     : options(options), source(topic.subject()),
       reasonNotToCache(!topic.history.cache.isEnabled() ? "the cache is off"
-                       : !areRepeatable ? "its assembly or an option may read a file that no key has"
-                                        : ""),
-      toolsKey(options.toolchain.key()),
-      toolsIdentity(reasonNotToCache.empty() || options.mayTravel
-                        ? topic.history.cache.digestOf(toolsKey)
-                        : ""),
+                       : !areRepeatable
+                           ? "its assembly or an option may read a file that no key has"
+                           : ""),
+      toolsKey(options.toolchain.key()), toolsIdentity(reasonNotToCache.empty() || options.mayTravel
+                                                           ? topic.history.cache.digestOf(toolsKey)
+                                                           : ""),
       setup(std::make_shared<std::string>(pack(
           {pack(options.codegen.toRecord()), pack(options.toolchain.toRecord()), toolsIdentity}))) {
   commonKey.add(buildIdentity()).addList(options.steering()).add(toolsIdentity);
@@ -80,15 +95,15 @@ StepGraph TaskSteps::answer(TaskRequest request, Timeline::Task record, Accept a
                : reasonNotToCache;
   };
   if (explainer)
-    step.cache = {
-        .hit = Counter::BucketHit,
-        .keys = {Key(commonKey).addList(step.errand->request)},
-        .choose =
-            [this, instructions = step.instructions](Entry &entry) {
-              return firstKeyIf(isWorthStoring(entry.values.front().size(), instructions) &&
-                                toolsKey.isCurrent());
-            },
-        .accepts = [](const Record &values) { return TaskResult::fromRecord(values).has_value(); }};
+    step.cache = {.hit = Counter::BucketHit,
+                  .keys = {Key(commonKey).addList(step.errand->request)},
+                  .choose =
+                      [this, instructions = step.instructions](Entry &entry) {
+                        return firstKeyIf(
+                            isWorthStoring(entry.values.front().size(), instructions) &&
+                            toolsKey.isCurrent());
+                      },
+                  .accepts = isWholeResult};
 
   graph.then([this, sketch, accept = std::move(accept)](StepContext &context) {
     Expected<TaskResult> result = toResult(std::move(context.previous.values));

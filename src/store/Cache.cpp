@@ -198,7 +198,7 @@ void Cache::store(Key key, const Entry &entry) {
     questions.push_back(lookup.question);
   std::vector<std::string> dependencies = findLibraries(entry.dependencies);
   Record record = {entry.out,
-                   entry.err,
+                   withoutNotesOnServer(entry.err),
                    pack(entry.dependencies),
                    pack(questions),
                    itostr(std::lround(entry.cost * 1e3)),

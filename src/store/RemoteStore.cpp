@@ -25,6 +25,8 @@ constexpr StringLiteral readOutage = "read-outage", writeOutage = "write-outage"
                         readRefusal = "read-refusal", writeRefusal = "write-refusal",
                         damage = "damage";
 
+constexpr StringLiteral beforeUrl = " the remote cache at ";
+
 HttpOptions optionsOf(const Settings &settings) {
   return {settings.remote, settings.remoteToken, settings.remoteCaFile, mostBytesOfParcel};
 }
@@ -57,7 +59,7 @@ void RemoteStore::note(StringRef kind, StringRef start, const Twine &end) const 
   bool isKnown = (kind == readOutage && setback(writeOutage).isRecent()) ||
                  (kind == writeOutage && setback(readOutage).isRecent());
   if (setback(kind).record() && !isKnown)
-    log.note(start + " the remote cache at " + withoutSecrets(options.url) + end);
+    log.note(start + beforeUrl + withoutSecrets(options.url) + end);
 }
 
 void RemoteStore::noteDamage() const {
@@ -155,6 +157,15 @@ void RemoteStore::finish() {
   lock.unlock();
   sender.reset();
   sendQueue();
+}
+
+std::string withoutNotesOnServer(StringRef messages) {
+  SmallVector<StringRef> lines;
+  messages.split(lines, '\n');
+  erase_if(lines, [](StringRef line) {
+    return line.starts_with("kerf: note: ") && line.contains(beforeUrl);
+  });
+  return join(lines, "\n");
 }
 
 Error tryRemote(const Settings &settings) {

@@ -58,6 +58,9 @@ private:
   std::optional<Thread> sender;
 };
 
+/// A step's messages may have the notes of a drop-in within it, which a hit must not repeat.
+std::string withoutNotesOnServer(llvm::StringRef messages);
+
 /// Reads from the server, and unless it is read-only, writes a small entry and reads it back. If
 /// that works, commands use the server again at once. An error shows no secret.
 Error tryRemote(const Settings &settings);

@@ -18,10 +18,8 @@ CONTENTS, METADATA = 5, 9
 """These are fields of an ActionResult."""
 OUT, ERR, DEPENDENCIES, QUESTIONS, COST, STATE, VALUES = range(7)
 """These are fields of a record."""
-CC = (
-    "clang++ --no-default-config --target=x86_64-linux-gnu -O1 --offload-arch=gfx90a -nogpuinc "
-    "-nogpulib -c"
-).split()
+CC = ["clang++", "--no-default-config", "--target=x86_64-linux-gnu", "--offload-arch=gfx90a"]
+CC += ["-O1", "-nogpuinc", "-nogpulib", "-c"]
 numbers = itertools.count()
 
 
@@ -160,12 +158,16 @@ class Outcome:
 
 
 class Machine:
-    """A cache folder that starts empty. Keywords are variables, without their KERF_."""
+    """A cache folder that has no entry yet. Keywords are variables, without their KERF_."""
 
     def __init__(self, url, **settings):
         self.home = Path(f"machine{next(numbers)}").resolve()
         self.home.mkdir()
         self.cache = self.home / "cache"
+        # Hashing the toolchain again would be most of a test's time.
+        (self.cache / "v1").mkdir(parents=True)
+        Path("fingerprints").mkdir(exist_ok=True)
+        (self.cache / "v1/fingerprints").symlink_to(Path("fingerprints").resolve())
         settings = {"remote": url, "cache_dir": self.cache, "bucket_size": 1, **settings}
         self.variables = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
         self.variables |= {f"KERF_{name.upper()}": str(value) for name, value in settings.items()}
