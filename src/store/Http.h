@@ -1,5 +1,7 @@
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
+
 #include <atomic>
 #include <memory>
 #include <optional>
