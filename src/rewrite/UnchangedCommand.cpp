@@ -25,12 +25,22 @@ static bool readsOnlyArtifacts(const Step &step) {
   return !step.job.isLinker() || !step.out.empty();
 }
 
+/// Relative paths are looked up anew, so the working folder counts only where it is written down.
+static bool showsFolder(const Step &step) {
+  return any_of(step.job.words, [](StringRef word) {
+    return word.starts_with("-debug-info-kind=") || word == "-fdiagnostics-absolute-paths";
+  });
+}
+
 std::optional<Key> keyOfPlan(const StepGraph &graph, const SourceJobs &jobs) {
   if (!jobs.surroundings.cache.isEnabled())
     return std::nullopt;
   const Settings &settings = jobs.surroundings.settings;
   Key key = jobs.toolchain.key();
-  key.add("command").add(buildIdentity()).add(absolutePath(".")).add(realPath("."));
+  key.add("command").add(buildIdentity());
+  bool hasFolder = any_of(graph, showsFolder);
+  if (hasFolder)
+    key.add(absolutePath(".")).add(realPath("."));
   key.add(utostr(settings.bucketSize.value_or(0))).add(settings.optimizesWhole ? "whole" : "");
   // A linker wrapper finds its lld by itself.
   key.addInstalled(pathIn(sys::path::parent_path(realPath(jobs.toolchain.clang)), "lld"));
@@ -49,7 +59,10 @@ std::optional<Key> keyOfPlan(const StepGraph &graph, const SourceJobs &jobs) {
     for (const std::string &path : step.out)
       temporaries.add("temporary " + utostr(count++), path);
     key.addTool(job.words.front());
-    std::string words = join(job.words, StringRef("\0", 1));
+    std::string words;
+    for (StringRef word : job.words)
+      if (hasFolder || !word.split('=').first.ends_with("-compilation-dir") || !word.contains('='))
+        (words += word) += '\0';
     temporaries.hide(words);
     key.add(words);
   }

@@ -46,7 +46,8 @@ Error recordStats(StringRef path, Timeline timeline, const Journal &journal) {
       timeline.absorb(std::move(*earlier));
     }
     // A link with no device code must not replace the one file that a compile has written.
-    if (file == path && timeline.command.kind == "link" && timeline.architectures.empty())
+    if (file == path && timeline.command.kind == "link" && timeline.architectures.empty() &&
+        !countOf(timeline.counters, Counter::Served))
       return Error::success();
     OutputFiles output;
     output.reportTo(journal);
