@@ -7,7 +7,7 @@ conda_llvm=$dev_home/llvm-21
 use_conda_llvm() {
   conda_install llvm-21 llvmdev=21.1.8 clangxx=21.1.8 clang-tools=21.1.8 lld=21.1.8 \
     compiler-rt=21.1.8 zlib zstd-static libxml2-devel mimalloc gtest lit cmake ninja ccache \
-    ruff mypy shellcheck tomlplusplus
+    ruff mypy shellcheck tomlplusplus libcurl
   PATH=$conda_llvm/bin:$conda_llvm/libexec/llvm:$PATH
 }
 

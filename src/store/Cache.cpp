@@ -60,6 +60,9 @@ static bool isPlausible(const Record &record) {
          });
 }
 
+Cache::Cache() = default;
+Cache::~Cache() = default;
+
 Cache::Cache(const Settings &settings, const Journal &journal) : sizeLimit(settings.cacheSize) {
   if (settings.cacheFolder.empty())
     return;
@@ -126,7 +129,6 @@ struct Cache::Search {
 /// Asks the server for the entries that are missing, but for no key twice. Other machines have made
 /// its chains, so they are followed apart from the local ones, one link of each in a batch.
 void Cache::fetch(ArrayRef<Wanted> wanted, MutableArrayRef<std::optional<Entry>> entries) {
-  auto &server = static_cast<RemoteStore &>(*remote);
   std::vector<Search> searches;
   std::set<size_t> sought;
   for (auto [place, one] : enumerate(wanted)) {
@@ -141,7 +143,7 @@ void Cache::fetch(ArrayRef<Wanted> wanted, MutableArrayRef<std::optional<Entry>>
 
   for (unsigned link = 0; link < longestChain && !searches.empty(); ++link) {
     std::vector<Search> batch = std::exchange(searches, {});
-    auto records = server.get(map_to_vector(batch, std::mem_fn(&Search::nextDigest)));
+    auto records = remote->get(map_to_vector(batch, std::mem_fn(&Search::nextDigest)));
     for (auto [search, record] : zip_equal(batch, records)) {
       bool isSound = record && isPlausible(*record);
       if (isSound && !fits(search.next, *record)) {
@@ -152,7 +154,7 @@ void Cache::fetch(ArrayRef<Wanted> wanted, MutableArrayRef<std::optional<Entry>>
         entries[search.place] = toEntry(std::move(*record));
       } else {
         if (record)
-          server.noteDamage();
+          remote->noteDamage();
         std::scoped_lock lock(vacanciesMutex);
         vacancies[search.firstDigest] = search.nextDigest;
       }
@@ -160,9 +162,9 @@ void Cache::fetch(ArrayRef<Wanted> wanted, MutableArrayRef<std::optional<Entry>>
     erase_if(searches, [&](const Search &search) { return entries[search.place].has_value(); });
   }
   for (size_t place : sought)
-    log.count(entries[place]       ? Counter::RemoteHit
-              : server.hasFailed() ? Counter::RemoteFailure
-                                   : Counter::RemoteMiss);
+    log.count(entries[place]        ? Counter::RemoteHit
+              : remote->hasFailed() ? Counter::RemoteFailure
+                                    : Counter::RemoteMiss);
 }
 
 std::optional<Entry> Cache::load(const Key &key) const {

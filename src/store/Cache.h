@@ -10,6 +10,8 @@
 
 namespace kerf {
 
+class RemoteStore;
+
 /// What a step has made, as far as it can be kept.
 struct Entry {
   /// These are the contents of the step's files, or values that stay in memory. An entry names no
@@ -37,8 +39,11 @@ struct Wanted {
 class Cache {
 public:
   /// Makes a cache that is off.
-  Cache() = default;
+  Cache();
   Cache(const Settings &settings, const Journal &journal);
+  Cache(const Cache &) = delete;
+  Cache &operator=(const Cache &) = delete;
+  ~Cache();
 
   bool isEnabled() const { return local.has_value(); }
   /// The cache must be on.
@@ -78,7 +83,7 @@ private:
 
   std::optional<FolderStore> local;
   /// This is null if there is no server.
-  std::unique_ptr<Store> remote;
+  std::unique_ptr<RemoteStore> remote;
   /// This maps the identities of a tool's files on one machine to a hash of their contents.
   mutable std::optional<FolderStore> fingerprints;
   uint64_t sizeLimit = 0;
