@@ -4,9 +4,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from .measure import Command, Runner, Usage, medians
+from .measure import Command, Runner, Usage
 
 JOBS = 2
+# A plain run, and then kerf's. They follow each other, because the machine's speed drifts.
+Pair = tuple[Usage, Usage]
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,13 @@ class Project:
         each = ["xargs", "--arg-file=sources", f"-P{JOBS}", "-I{}"]
         return self.runner.once(self.prefix(*each, *launcher, *map(str, self.command("{}"))))
 
+    @property
+    def rounds(self) -> int:
+        return min(self.runner.repeats, 3)
+
+    def cold(self) -> list[Pair]:
+        return [(self.build(), self.build("kerf")) for _ in range(self.rounds)]
+
     def compile(self, *launcher: str) -> Usage:
         """Compiles the first source."""
         self.object.unlink(missing_ok=True)
@@ -55,13 +64,13 @@ class Project:
         sides = ([*command, f"--offload-{side}-only"] for side in ("device", "host"))
         return sum(self.runner.once(side).cpu_seconds for side in sides)
 
-    def after_each(self, edit: Edit) -> list[Usage]:
+    def after_each(self, edit: Edit) -> list[Pair]:
         """Compiles the first source after each step of the edit, and checks what kerf made."""
         file, runs = self.folder / edit.file, []
         objects = [self.object.read_bytes()]
         for old, new in zip(edit.texts, edit.texts[1:], strict=False):
             file.write_text(file.read_text().replace(old, new, 1))
-            runs.append(self.compile("kerf"))
+            runs.append((self.compile(), self.compile("kerf")))
             if self.object.read_bytes() in objects:
                 sys.exit(f"bench: '{new}' in {edit.file} did not change the object")
             objects.append(self.object.read_bytes())
@@ -70,10 +79,10 @@ class Project:
             sys.exit(f"bench: after edits of {edit.file}, the cache changed the object")
         return runs
 
-    def unchanged(self) -> Usage:
+    def unchanged(self) -> list[Pair]:
         """Repeats the first source's command, which kerf must have run last."""
         expected = self.object.read_bytes()
-        runs = [self.compile("kerf") for _ in range(self.runner.repeats)]
+        runs = [(self.compile(), self.compile("kerf")) for _ in range(self.rounds)]
         if self.object.read_bytes() != expected:
             sys.exit(f"bench: an unchanged {self.sources[0]} gave another object")
-        return medians(runs)
+        return runs

@@ -5,9 +5,9 @@ import shutil
 import sys
 from statistics import median
 
-from .builds import JOBS, Edit, Project
+from .builds import JOBS, Edit, Pair, Project
 from .compiler import PRIM, ROOT, hip_compiler, serve
-from .measure import Runner, Usage, medians
+from .measure import Runner, medians
 from .report import Section, Target, usage_cells
 
 FILES = 12
@@ -20,10 +20,10 @@ COLUMNS = ["Work", "clang", "Its CPU", "kerf", "Its CPU", "Speed-up", "Floor", "
 METHOD = (
     "conda-forge's clang 19 at `-O3` for gfx90a, with HIP's headers. The project is the demo's, "
     "with {files} sources; the front ends take {share:.0%} of the plain compile of one. The small "
-    "files have two tiny kernels each. A cold build is one run, from an empty cache and with no "
-    "paused process; that of one file is the median of three. "
-    "Each row of edits follows a cold build of the project, and is the median of "
-    "three edits; the header's first edit, which is not among them, took {first:.2f} s. CPU time "
+    "files have two tiny kernels each. Each figure is the median of three runs, in which the two "
+    "commands take turns. A cold build starts from an empty cache and with no paused process. "
+    "Each row of edits follows a cold build of the project; "
+    "the header's first edit, which is not among them, took {first:.2f} s. CPU time "
     "includes paused processes and their forks."
 )
 SMALL_FILE = """#include <hip/hip_runtime.h>
@@ -54,8 +54,9 @@ def small_files(runner: Runner, files: int) -> Project:
     return Project(runner, folder, hip_compiler(), sources)
 
 
-def add_row(section: Section, work: str, alone: Usage, served: Usage, *aims: float) -> None:
+def add_row(section: Section, work: str, pairs: list[Pair], *aims: float) -> None:
     """The aims are the floor and the goal of the speed-up, if it has any."""
+    alone, served = (medians(list(runs)) for runs in zip(*pairs, strict=True))
     speedup = alone.wall_seconds / served.wall_seconds
     times = [*usage_cells(alone)[:2], f"{served.wall_seconds:.3f} s", usage_cells(served)[1]]
     cells = [f"{aim:g}x" for aim in aims] or ["", ""]
@@ -74,34 +75,29 @@ def add_file_of_buckets(runner: Runner, section: Section) -> None:
     if cold[0].buckets < 2:
         sys.exit(f"bench: kerf did not cut {PRIM.source}")
     work = f"Cold, one file of {cold[0].buckets} buckets ({PRIM.title})"
-    alone, served = medians(plain), medians([each.usage for each in cold])
-    add_row(section, work, alone, served)
-    cost = served.cpu_seconds / alone.cpu_seconds
+    served = [each.usage for each in cold]
+    add_row(section, work, list(zip(plain, served, strict=True)))
+    cost = medians(served).cpu_seconds / medians(plain).cpu_seconds
     section.targets.append(Target(f"{work}: CPU", cost, "at most", MOST_CPU))
 
 
 def after_edits(runner: Runner, files: int = FILES) -> Section:
     project, small = pipeline(runner, files), small_files(runner, files)
-    # A share compares runs that follow each other, because the machine's speed drifts.
-    pairs = [(project.compile(), project.front_ends()) for _ in range(min(runner.repeats, 3))]
-    share = median(front_ends / whole.cpu_seconds for whole, front_ends in pairs)
-    alone = medians([whole for whole, _ in pairs])
-
-    plain, cold = project.build(), project.build("kerf")
-    unchanged = project.unchanged()
-    kernel = project.after_each(KERNEL_EDITS)
+    share = median(
+        project.front_ends() / project.compile().cpu_seconds for _ in range(project.rounds)
+    )
+    cold, unchanged, kernel = project.cold(), project.unchanged(), project.after_each(KERNEL_EDITS)
     project.build("kerf")
-    first, *header = project.after_each(HEADER_EDITS)
+    (_, first), *header = project.after_each(HEADER_EDITS)
 
     method = METHOD.format(files=files, share=share, first=first.wall_seconds)
     section = Section("Rebuilds", method, COLUMNS)
-    add_row(section, "A kernel edited in its source", alone, medians(kernel), 4, 10)
-    add_row(section, "The second edit of a project header", alone, medians(header), 3, 8)
-    add_row(section, "Unchanged", alone, unchanged, 30, 100)
-    work = f"Cold at `-j{JOBS}`, files that start with the same headers"
-    add_row(section, work, plain, cold, 1.8, 3)
+    add_row(section, "A kernel edited in its source", kernel, 4, 10)
+    add_row(section, "The second edit of a project header", header, 3, 8)
+    add_row(section, "Unchanged", unchanged, 30, 100)
+    add_row(section, f"Cold at `-j{JOBS}`, files that start with the same headers", cold, 1.8, 3)
     work = f"Cold at `-j{JOBS}`, small files that share only HIP's own headers"
-    add_row(section, work, small.build(), small.build("kerf"), 1, 1.5)
+    add_row(section, work, small.cold(), 1, 1.5)
     add_file_of_buckets(runner, section)
     work = "The front ends' share of the project's plain compile"
     section.targets.append(Target(work, share, "at most", MOST_FRONT_END_SHARE))
