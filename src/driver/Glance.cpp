@@ -36,7 +36,6 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
   StringRef compiler = command[glance.compiler], name = sys::path::filename(compiler);
   bool isHip = name.contains("hipcc"), isSycl = name.starts_with("dpcpp"), linksEarly = false;
   bool onlyCompiles = false, hasSource = false;
-  std::string lastSource;
   Refusal &refusal = glance.refusal;
 
   auto [words, problem] = expandResponseFiles(
@@ -56,7 +55,7 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
     hasSource |= isSource || word.starts_with("-x");
     onlyCompiles |= hasWord("-c --compile -cc1 --genco", word) || hasWord(noDeviceObject, word);
     if (isSource)
-      lastSource = word;
+      glance.lastSource = word;
     if (previous == "-o")
       glance.subject = word;
     if (hasWord(noDeviceObject, word))
@@ -76,7 +75,7 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
   if (!hasSource && !glance.linksSycl)
     refusal.add(Counter::NoObject, "it has no source to compile");
   if (glance.subject.empty())
-    glance.subject = lastSource;
+    glance.subject = glance.lastSource;
   if (!refusal && findCcache(command[glance.compiler]).empty() &&
       kindOfProgram(compiler, settings.wrappers) == ProgramKind::Unknown)
     refusal.add(Counter::UnknownProgram,

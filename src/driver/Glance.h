@@ -30,14 +30,15 @@ struct Glance {
   std::optional<std::string> ccachePrefix;
   /// Unless the command may compile, this says why not.
   Refusal refusal;
-  /// This is the value of `-o`, or else the last source.
-  std::string subject;
+  /// The subject is the value of `-o`, or else the last source.
+  std::string lastSource, subject;
 
   /// kerf's lld will serve or decline the command's device link, and tell of that itself.
   bool isLeftToLinker() const { return mayLink && onlyLinks; }
 };
 
-/// `command` is all that follows `kerf`. This runs before static constructors do, and relies on none.
+/// `command` is all that follows `kerf`. This runs before static constructors do, and relies on
+/// none.
 Glance glanceAt(llvm::ArrayRef<const char *> command, const Settings &settings);
 
 /// Takes a command that kerf would serve back from it, if the command's ccache has to run. That

@@ -55,7 +55,8 @@ std::string accept(LoggedRun run, Result &result) {
 
 } // namespace
 
-FrontEnds::FrontEnds(const Surroundings &surroundings) : cache(surroundings.cache) {
+FrontEnds::FrontEnds(const Surroundings &surroundings)
+    : cache(surroundings.cache), command(surroundings.history.arguments) {
   if (!cache.isEnabled())
     return;
   std::string path = pathIn(expectedToOptional(findToolsFolder()).value_or(""), "kerf-pause.so");
@@ -142,7 +143,7 @@ Expected<std::string> FrontEnds::printModule(const Job &given, StringRef toolcha
   bool isFork = false;
   if (reason.empty() && registry && canBeLogged(job, toolchain)) {
     PausedRun paused(job, Key(surroundingsDigest).add(toolchain),
-                     {*registry, cache, library, context});
+                     {*registry, cache, library, command, context});
     if (Error error = paused.run().moveInto(run))
       return error;
     isFork = run && paused.isFork;

@@ -11,11 +11,11 @@ class FrontEnds {
 public:
   explicit FrontEnds(const Surroundings &surroundings);
 
-  /// Returns the unoptimized module of the `given` job, as text, and adds the rest of the run to the step's
-  /// result. The front end is a fork of a paused one if that gives the same. `toolchain` is a
-  /// digest of the compiler's files.
-  Expected<std::string> printModule(const Job &given, llvm::StringRef toolchain, StepContext &context,
-                                    bool keepsOrderOfUses = false) const;
+  /// Returns the unoptimized module of the `given` job, as text, and adds the rest of the run to
+  /// the step's result. The front end is a fork of a paused one if that gives the same. `toolchain`
+  /// is a digest of the compiler's files.
+  Expected<std::string> printModule(const Job &given, llvm::StringRef toolchain,
+                                    StepContext &context, bool keepsOrderOfUses = false) const;
   /// Runs the job whole and never pauses it, but notes what it looks at. Returns its output.
   Expected<std::string> runWhole(const Job &given, llvm::StringRef toolchain,
                                  StepContext &context) const;
@@ -24,6 +24,7 @@ private:
   bool canBeLogged(const Job &job, llvm::StringRef toolchain) const;
 
   Cache &cache;
+  const std::vector<std::string> &command;
   /// This is empty if no run is to be logged.
   std::string library;
   std::optional<Registry> registry;

@@ -1,13 +1,14 @@
 #include "pause/PausedRun.h"
 
 #include "driver/DeviceFlags.h"
+#include "pause/Neighbours.h"
 #include "pause/Sharing.h"
 #include "process/ProcessTable.h"
+#include "steps/Postponed.h"
 #include "text/SourceTraces.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <poll.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -16,7 +17,6 @@ namespace kerf {
 namespace {
 
 constexpr StringLiteral firstSharedLine = "// kerf\n";
-constexpr size_t mostNeighbours = 12;
 
 bool startsWith(ArrayRef<std::string> list, ArrayRef<std::string> start) {
   return list.take_front(start.size()) == start;
@@ -57,18 +57,8 @@ std::optional<Record> PausedRun::findSharedIncludes() {
     explain("not sharing a front end with other sources, because " + obstacle);
     return std::nullopt;
   }
-  Key key = Key("neighbours").add(families[1]);
-  Claims &claims = services.cache.claims();
-  while (!claims.take(families[1]))
-    ::poll(nullptr, 0, /*timeout=*/1);
-  Record neighbours = services.cache.loadNote(key), latest = {source};
-  erase(neighbours, source);
-  append_range(latest, ArrayRef(neighbours).take_front(mostNeighbours - 1));
-  services.cache.storeNote(key, latest);
-  claims.release(families[1]);
-
   std::optional<Record> best;
-  for (const std::string &other : neighbours)
+  for (const std::string &other : meetNeighbours(services.cache, services.command, source))
     if (Record common = Opening(source, contents, searchPath)
                             .takeCommon({other, contentsOf(other), searchPath});
         !best || common.size() > best->size())
@@ -297,11 +287,8 @@ Expected<std::optional<LoggedRun>> PausedRun::attempt(const std::optional<Record
   std::string claim;
   if (chosen.opening && (!chosen.base || chosen.base->includes != chosen.includes)) {
     claim = Key(families[1]).addList(chosen.includes).digest();
-    while (!claims.take(claim)) {
-      if (services.context.isCancelled)
-        return makeError("another step has failed");
-      ::poll(nullptr, 0, /*timeout=*/10);
-    }
+    if (!claims.take(claim))
+      return make_error<Postponed>(claim);
     chosen = choose(wanted);
     if (chosen.base && chosen.base->includes == chosen.includes)
       claims.release(std::exchange(claim, ""));

@@ -11,6 +11,8 @@ struct PausingServices {
   const Registry &registry;
   Cache &cache;
   const std::string &library;
+  /// This is the user's whole command.
+  llvm::ArrayRef<std::string> command;
   StepContext &context;
 };
 
@@ -22,7 +24,8 @@ public:
   /// have in common with the run, apart from what it has looked at.
   PausedRun(const Job &job, const Key &surroundings, const PausingServices &services);
 
-  /// Returns the job's own results, or nothing if the job has to run without pauses.
+  /// Returns the job's own results, or nothing if the job has to run without pauses. Fails
+  /// with `Postponed` while another run makes the process that this one should fork.
   Expected<std::optional<LoggedRun>> run();
 
   /// The run has started from a paused process.

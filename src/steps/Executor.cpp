@@ -10,6 +10,7 @@
 #include "process/Start.h"
 #include "steps/Batch.h"
 #include "steps/CachedSteps.h"
+#include "steps/Postponed.h"
 #include "steps/StepTree.h"
 #include "support/ControlGroups.h"
 #include "support/Headroom.h"
@@ -138,6 +139,12 @@ void Executor::enqueueToRun(StepNode &node) {
 
 /// The step is sought once more when it has the claim, since another may have stored it just now.
 void Executor::claim(StepNode &node) {
+  if (!node.awaited.empty()) {
+    if (!options.cache.claims().take(node.awaited))
+      return unclaimed.push_back(&node);
+    options.cache.claims().release(std::exchange(node.awaited, ""));
+    return enqueueToRun(node);
+  }
   node.hasClaim = options.cache.claims().take(node.digest);
   (node.hasClaim ? unsought : unclaimed).push_back(&node);
 }
@@ -233,7 +240,13 @@ void Executor::runHere(StepNode &node, Lock &lock, unsigned lane) {
     launcher->noteFailure(node.launcherProblem);
   lock.lock();
   memoryInUse -= step.memory;
-  expand(node, std::move(steps), lock);
+  if (steps.errorIsA<Postponed>()) {
+    handleAllErrors(steps.takeError(), [&](const Postponed &wait) { node.awaited = wait.claim; });
+    unclaimed.push_back(&node);
+    wake();
+  } else {
+    expand(node, std::move(steps), lock);
+  }
   planners -= isPlanner;
 }
 

@@ -17,6 +17,8 @@ struct StepNode {
 
   /// This is the digest of the step's first key, once it has missed the cache.
   std::string digest;
+  /// The step is postponed until this claim is free.
+  std::string awaited;
   bool hasClaim = false, isHit = false;
   /// This says why the launcher did not do the step.
   std::string launcherProblem;

@@ -2,6 +2,7 @@
 
 #include "driver/ClangPlan.h"
 #include "driver/Glance.h"
+#include "pause/Neighbours.h"
 #include "process/ProcessTable.h"
 #include "process/Start.h"
 #include "rewrite/CommandHistory.h"
@@ -48,6 +49,7 @@ private:
 };
 
 Expected<Result> CompilerCommand::serveHip(const DriverCommand &command, Run &run) {
+  meetNeighbours(run.surroundings().cache, command.words, glance.lastSource);
   Expected<StepGraph> graph = planClang(command);
   if (!graph)
     return graph.takeError();

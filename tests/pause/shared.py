@@ -56,6 +56,14 @@ def test_at_once(project):
         assert cold == {"status": 0, "stdout": module, "messages": messages}
 
 
+def test_command_that_has_not_reached_its_front_end(project):
+    """A command is a neighbour from its start, as those of a parallel build need."""
+    assert project.build("a.hip")[1].status != 0
+    write_sources(project)
+    project.compile("b.hip", forks=0)
+    project.compile("c.hip", forks=2)
+
+
 def test_short_hash(project):
     write_sources(project)
     project.write("c.hip", '#include "c.h"\n' + BODY.format(1))
@@ -94,7 +102,7 @@ def test_dependency_file(project):
 def test_header_that_sees_its_includer(project):
     for macro in ("__INCLUDE_LEVEL__", "sizeof __BASE_FILE__"):
         write_sources(project, f"__device__ int seen = {macro};")
-        share(project, f"-DRUN={len(macro)}", says=macro.split()[-1])
+        share(project, f"-fmessage-length={len(macro)}0", says=macro.split()[-1])
 
 
 def test_header_that_tests_a_wrappers_guard(project):

@@ -5,8 +5,11 @@
 // It prints the module and the messages. REPORT gets a line for each thing that kerf has noted.
 
 #include "pause/FrontEnds.h"
+#include "steps/Postponed.h"
 #include "support/Files.h"
 #include "support/OutputFiles.h"
+
+#include <poll.h>
 
 using namespace llvm;
 using namespace kerf;
@@ -22,9 +25,16 @@ int main(int count, char **arguments) {
   std::atomic<bool> isCancelled = false;
   StepContext context{step, previous, outputs, isCancelled};
   Job job{{arguments + 2, arguments + count}};
-  Expected<std::string> module = FrontEnds({settings, cache, {}, history})
-                                     .printModule(job, job.words.front(), context,
-                                                  /*keepsOrderOfUses=*/!job.isForDevice());
+  history.arguments = job.words;
+  auto print = [&] {
+    return FrontEnds({settings, cache, {}, history})
+        .printModule(job, job.words.front(), context, /*keepsOrderOfUses=*/!job.isForDevice());
+  };
+  Expected<std::string> module = print();
+  for (; module.errorIsA<Postponed>(); module = print()) {
+    consumeError(module.takeError());
+    ::poll(nullptr, 0, /*timeout=*/10);
+  }
 
   const Result &result = step.result;
   std::string report = is_contained(result.counts, Counter::FrontEndHit) ? "fork\n" : "new\n";

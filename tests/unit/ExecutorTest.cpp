@@ -1,5 +1,7 @@
 #include "steps/Executor.h"
 
+#include "steps/Postponed.h"
+
 #include "llvm/Support/FileSystem.h"
 
 #include <gtest/gtest.h>
@@ -53,6 +55,21 @@ TEST_F(Steps, MessagesKeepTheGraphsOrder) {
   graph.add(saying("c"));
   graph.add({.action = [&](StepContext &) { lastHasRun = true; }});
   EXPECT_EQ(cantFail(run(graph)).err, "abc");
+}
+
+TEST_F(Steps, APostponedStepLeavesItsSlotToTheNext) {
+  ASSERT_TRUE(cache.claims().take("claim"));
+  StepGraph graph;
+  graph.add({.action = [&](StepContext &) -> Expected<StepGraph> {
+    if (++runs == 1)
+      return make_error<Postponed>("claim");
+    return StepGraph{saying("done")};
+  }});
+  graph.add({.action = [&](StepContext &) {
+    EXPECT_EQ(runs, 1);
+    cache.claims().release("claim");
+  }});
+  EXPECT_EQ(cantFail(run(graph, /*threads=*/1)).err, "done");
 }
 
 TEST_F(Steps, AReaderWaitsForAllWithinItsWriter) {
