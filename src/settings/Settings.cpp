@@ -200,8 +200,9 @@ Choices::Choices() {
     if (!choice.text.empty())
       continue;
     choice.text = row.usual;
-    if (SmallString<128> home; row.key() == "cache_dir" && sys::path::cache_directory(home))
-      choice.text = (home + "/kerf").str();
+    if (row.key() == "cache_dir")
+      if (std::string folder = userFolder("XDG_CACHE_HOME", ".cache"); !folder.empty())
+        choice.text = folder + "/kerf";
   }
 }
 
@@ -209,13 +210,18 @@ Error Choices::addFile(const std::string &path) {
   Expected<std::vector<FileSetting>> settings = readSettingsFile(path);
   if (!settings)
     return settings.takeError();
+  // A file's token is for the server that the file names.
+  auto own = std::ranges::find(*settings, "remote", &FileSetting::key);
+  const Choice &server = byRow[std::ranges::find(table, "remote", &Row::key) - table];
+  bool isOutranked = own != settings->end() && !server.source.empty() && server.text != own->text;
   for (FileSetting &setting : *settings) {
     const Row *row = std::ranges::find(table, setting.key, &Row::key);
     if (row == std::end(table))
       note(fileError(setting.place, "there is no setting '" + setting.key + "'"));
     else if (Error error = checkAndExpand(*row, setting))
       note(std::move(error));
-    else if (Choice &choice = byRow[row - table]; choice.source.empty())
+    else if (Choice &choice = byRow[row - table];
+             choice.source.empty() && !(isOutranked && row->kind == Kind::Secret))
       choice = {setting.text, setting.place};
   }
   return Error::success();

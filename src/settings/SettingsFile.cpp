@@ -13,9 +13,16 @@ using namespace llvm;
 
 namespace kerf {
 
+std::string userFolder(StringRef variableName, StringRef inHome) {
+  if (StringRef folder = variable(variableName); folder.starts_with("/"))
+    return folder.str();
+  SmallString<128> home;
+  return sys::path::home_directory(home) && home.starts_with("/") ? (home + "/" + inHome).str()
+                                                                  : "";
+}
+
 std::vector<std::string> settingsFiles() {
-  SmallString<128> user;
-  sys::path::user_config_directory(user);
+  std::string user = userFolder("XDG_CONFIG_HOME", ".config");
   StringRef system = variable("XDG_CONFIG_DIRS");
   SmallVector<StringRef> folders = {user};
   append_range(folders, split(system.empty() ? "/etc/xdg:/etc" : system, ':'));
@@ -59,8 +66,9 @@ Expected<std::vector<FileSetting>> readSettingsFile(const std::string &path) {
   toml::parse_result parsed = toml::parse(*text);
   // The library goes on to quote what it saw, which may be a token.
   if (!parsed)
-    return fileError(placeOf(parsed.error().source()),
-                     StringRef(parsed.error().description()).split(", saw").first);
+    return fileError(
+        placeOf(parsed.error().source()),
+        StringRef(parsed.error().description()).split(", saw").first.split('\'').first.rtrim(": "));
   for (const auto &[key, node] : parsed.table())
     settings.push_back(toSetting(key.str(), node, placeOf(key.source())));
   return settings;

@@ -20,6 +20,9 @@ struct FileSetting {
   std::string place;
 };
 
+/// Returns the folder in an XDG variable, which counts only if it is absolute, or else that in the
+/// user's home. Returns an empty string if there is neither.
+std::string userFolder(llvm::StringRef variableName, llvm::StringRef inHome);
 /// Returns the paths where a file may be. An earlier one outranks a later one.
 std::vector<std::string> settingsFiles();
 /// A file that is not there has no settings. This works before static constructors have run.
