@@ -10,6 +10,8 @@ static_inputs() {
   for name in crt1.o crtbegin.o libgcc.a libgcc_eh.a libstdc++.a; do
     "$CXX" "-print-file-name=$name"
   done
+  # toml++ is compiled in from its headers.
+  ninja -C "$build_dir" -t deps | sed -n 's|^ *\(/.*/toml++/toml\.h\(pp\)\?\)$|\1|p' | sort -u
 }
 
 # make_package: writes $archive.
