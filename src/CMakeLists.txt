@@ -70,6 +70,7 @@ add_library(kerf-library STATIC
   pause/Directives.cpp
   pause/FrontEnds.cpp
   pause/LoggedRun.cpp
+  pause/Neighbours.cpp
   pause/Opening.cpp
   pause/Padding.cpp
   pause/PausedRun.cpp

@@ -24,11 +24,17 @@ using namespace llvm;
 namespace kerf {
 
 /// The dynamic loader writes a log for each process, with a line for each file that it loads.
+/// A file that it has sought in a program's own RPATH counts too, since one may yet appear there.
 static std::vector<std::string> readLoaderLogs(const Scratch &scratch) {
   std::set<std::string> libraries;
   for (const std::string &path : listFolder(scratch.folder())) {
     std::string log = sys::path::filename(path).starts_with("loader.") ? contentsOf(path) : "";
+    bool isInOwnPath = false;
     for (StringRef line : split(log, '\n')) {
+      if (StringRef file = line.split("  trying file=").second; file.empty())
+        isInOwnPath = line.contains("PATH from file ");
+      else if (isInOwnPath && sys::fs::is_directory(sys::path::parent_path(file)))
+        libraries.insert(absolutePath(file));
       for (StringRef mark : {"calling init: ", "transferring control: "})
         if (StringRef file = line.split(mark).second; file.contains('/'))
           libraries.insert(absolutePath(file));
@@ -97,7 +103,7 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptio
   std::vector<std::string> environment = options.variables;
   if (options.listsLibraries)
     environment.insert(environment.end(),
-                       {"LD_DEBUG=files", "LD_DEBUG_OUTPUT=" + scratch->path("loader")});
+                       {"LD_DEBUG=files,libs", "LD_DEBUG_OUTPUT=" + scratch->path("loader")});
   auto isGiven = [&](StringRef variable) {
     return any_of(options.variables, [&](StringRef given) {
       return given.split('=').first == variable.split('=').first;

@@ -77,7 +77,7 @@ Error DeviceJob::read(Result &frontEnd) {
 Error DeviceJob::addMessages(const StepContext &context) {
   std::vector<BackEndMessage> messages;
   for (std::string &warning : compilation.result.warnings) {
-    hidden.inText.restore(warning);
+    hidden.inMessages.restore(warning);
     BackEndMessage &message = messages.emplace_back(BackEndMessage::fromWarning(warning));
     // This warning spells a name as the source does.
     if (size_t at = message.line.find("'" + message.function + "'");

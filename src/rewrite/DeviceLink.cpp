@@ -208,7 +208,8 @@ StepGraph DeviceLink::linkOrReplay() {
   };
   if (!command.hasSideOutputs)
     step.cache = {.hit = Counter::CommandHit, .keys = {key}, .choose = choose};
-  explainCommand(step, topic("command"), "the link for " + command.codegen.cpu, [this](const Step &) { return findInputs(); });
+  explainCommand(step, topic("command"), "the link for " + command.codegen.cpu,
+                 [this](const Step &) { return findInputs(); });
   return {step};
 }
 
@@ -252,7 +253,7 @@ Error DeviceLink::read() {
     if (!StringRef(symbol.name).contains(placeholderStart))
       continue;
     std::string real(symbol.name);
-    hidden.inText.restore(real);
+    hidden.inMessages.restore(real);
     for (StringRef suffix : {"", ".kd"})
       if (auto found = visibilities.find(real + suffix.str()); found != visibilities.end())
         visibilities[(symbol.name + suffix).str()] = Visibility(found->second);
@@ -262,7 +263,7 @@ Error DeviceLink::read() {
 
 Error DeviceLink::link(Result &own) {
   for (std::string &warning : compilation.result.warnings) {
-    hidden.inText.restore(warning);
+    hidden.inMessages.restore(warning);
     runs->warn(warning);
   }
   if (Error error = restoreObject(compilation.result.object, hidden))

@@ -122,8 +122,8 @@ private:
 };
 
 HostJob::HostJob(const Step &step, size_t number, const SourceJobs &jobs)
-    : job(step.job), jobs(jobs), topic(jobs.surroundings.history.topic(sourceOf(job), "host")), name(jobs.scratch.path("host." + Twine(number))),
-      obstacle(findObstacle(job)) {
+    : job(step.job), jobs(jobs), topic(jobs.surroundings.history.topic(sourceOf(job), "host")),
+      name(jobs.scratch.path("host." + Twine(number))), obstacle(findObstacle(job)) {
   // Bitcode cannot be patched, and a sanitizer records the size of each variable.
   Triple triple(job.valueOf("-triple"));
   bool canBePatched = job.has("-emit-obj") && triple.isOSBinFormatELF() && triple.isArch64Bit() &&
@@ -202,8 +202,9 @@ StepGraph HostJob::planBackEnd(Result &frontEnd) {
     if (flag.spelling().starts_with("-W") || flag.spelling().starts_with("-debug-info-kind="))
       append_range(words, flag.words);
 
-  // If the job itself has to run, its object has the true names and paths.
-  if (!needsLanguage() && !job.has("--crel"))
+  // If the job itself has to run, its object has the true names and paths. `-fjmc` makes names from
+  // the paths.
+  if (!needsLanguage() && !job.has("--crel") && !job.has("-fjmc"))
     hidden = hideWhereabouts(module, {.folder = job.suffixOf("-fdebug-compilation-dir=")});
 
   Step step{.name = "host", .job = job};
@@ -224,8 +225,8 @@ StepGraph HostJob::planBackEnd(Result &frontEnd) {
           return firstKeyIf(isQuiet);
         }};
     Record flags(words.begin() + 1, words.end());
-    explainHost(step, topic, {topic.history, jobs.toolchain, pack(flags), jobs.identity, flags}, text,
-                job.suffixOf("-cuid="));
+    explainHost(step, topic, {topic.history, jobs.toolchain, pack(flags), jobs.identity, flags},
+                text, job.suffixOf("-cuid="));
   }
   return {step};
 }

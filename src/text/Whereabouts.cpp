@@ -7,6 +7,7 @@
 #include "text/Tokens.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -104,6 +105,7 @@ private:
   };
 
   std::string hide(const Twine &identity, StringRef spelled, StringRef inObject);
+  bool isOnlyRegistered(StringRef global);
   void hideId(StringRef id, bool inDebugInfo);
   void forEachRanked(std::vector<Path> paths,
                      function_ref<void(const Path &, const std::string &)> visit);
@@ -112,6 +114,8 @@ private:
   HiddenWhereabouts &hidden;
   /// This has for each start of a name the ids that have followed it.
   StringMap<SmallVector<StringRef, 1>> ids;
+  /// These are the numbers of unnamed globals.
+  std::optional<StringSet<>> usedOtherwise;
 };
 
 /// The placeholder's digits are decimal. A string table may keep a name as the end of a longer one,
@@ -122,6 +126,7 @@ std::string Hider::hide(const Twine &identity, StringRef spelled, StringRef inOb
       formatv("{0}{1}", placeholderStart, numbers + xxh3_64bits(identity.str()) % (8 * numbers));
   if (!hidden.inText.add(placeholder, spelled))
     return spelled.str();
+  hidden.inMessages.add(placeholder, bytesOf(spelled));
   hidden.inTables.add(placeholder, inObject);
   return placeholder;
 }
@@ -139,18 +144,32 @@ void Hider::hideSourceName() {
   }
 }
 
+/// Returns whether `global` has no name, and only calls that register device symbols use it.
+bool Hider::isOnlyRegistered(StringRef global) {
+  if (!usedOtherwise) {
+    usedOtherwise.emplace();
+    for (StringRef line : split(text, '\n'))
+      if (!line.contains(" @__hipRegister"))
+        forEachAfter(line.drop_front(!line.empty()), "@",
+                     [&](StringRef rest) { usedOtherwise->insert(rest.take_while(isDigit)); });
+  }
+  return global.consume_front("@") && all_of(global, isDigit) && !usedOtherwise->contains(global);
+}
+
 void Hider::hideId(StringRef id, bool inDebugInfo) {
   StringRef before(text.begin(), id.begin() - text.begin());
   auto isOfName = [](char letter) { return isAlnum(letter) || letter == '_' || letter == '.'; };
-  StringRef stem = before.take_back(std::find_if_not(before.rbegin(), before.rend(), isOfName) - before.rbegin());
+  StringRef stem = before.take_back(std::find_if_not(before.rbegin(), before.rend(), isOfName) -
+                                    before.rbegin());
   before = before.drop_back(stem.size());
   // Code may compute with a string of its own, but not with one that registers a kernel's name.
   StringRef line = before.substr(before.rfind('\n') + 1);
   bool isInArray = line.contains(" c\"");
   StringRef length = line.rsplit(" x i8] c\"").first.rsplit('[').second;
   uint64_t bytes = 0;
-  if (isInArray && !(line.size() > 1 && (isDigit(line[1]) || line.starts_with("@.offloading.")) &&
-                     StringRef(id.end()).starts_with("\\00\"") && to_integer(length, bytes, 10)))
+  if (isInArray &&
+      !((line.starts_with("@.offloading.") || isOnlyRegistered(line.split(' ').first)) &&
+        StringRef(id.end()).starts_with("\\00\"") && to_integer(length, bytes, 10)))
     return;
   if (!inDebugInfo && !stem.starts_with("__hip_"))
     return;
@@ -208,10 +227,19 @@ void Hider::forEachRanked(std::vector<Path> paths,
 /// How clang divides a path into a folder and a name depends on the build's folder. So each file
 /// gets a placeholder for both. One that is relative as a whole is the same everywhere.
 void Hider::hideFiles() {
+  StringSet<> ofUnits;
+  forEachAfter(text, "distinct !DICompileUnit(", [&](StringRef rest) {
+    ofUnits.insert(rest.split("file: ").second.split(',').first);
+  });
   std::vector<Path> paths;
   forEachAfter(text, " = !DIFile(", [&](StringRef rest) {
     StringRef node = rest.split('\n').first;
     Path path{{}, stringAfter(node, "filename: \""), stringAfter(node, "directory: \"")};
+    // Relative paths start from a unit's folder, so a unit that has none must not get one.
+    StringRef number =
+        text.take_front(rest.begin() - text.begin()).rsplit('\n').second.split(' ').first;
+    if (path.folder.empty() && ofUnits.contains(number))
+      return;
     if (node.contains("directory: \"") && !path.file.empty() &&
         (path.folder.empty() ? path.file : path.folder).starts_with("/"))
       paths.push_back(path);
@@ -232,6 +260,8 @@ void Hider::hideFiles() {
 void Hider::hidePathsInNames() {
   std::vector<Path> paths;
   forEachAfter(text.substr(text.find("\n!0 = ")), "name: \"", [&](StringRef rest) {
+    if (StringRef(text.begin(), rest.begin() - text.begin()).ends_with("filename: \""))
+      return;
     forEachAfter(rest.split('"').first, " at ", [&](StringRef place) {
       if (StringRef file = place.split(':').first; file.contains('/') && !file.contains(" at "))
         paths.push_back({{}, file});

@@ -23,8 +23,8 @@ struct Whereabouts {
 };
 
 struct HiddenWhereabouts {
-  /// These restore a message about the module, or a result that is text.
-  Masks inText;
+  /// These restore a result that is text, and a message about the module, which has no escapes.
+  Masks inText, inMessages;
   /// These restore the strings of an object's tables, whose lengths they change.
   Masks inTables;
   /// These restore any other bytes of an object.
