@@ -36,8 +36,8 @@ static std::string compareCommands(const CommandInputs &now, StringRef digest,
   if (reason == otherBuild)
     return reason;
   // Another toolchain has other headers, and a flag may bring in new ones.
-  std::string files = now.circumstances.programs == before.programs ? compareFiles(now, earlier.rows)
-                                                                    : "";
+  std::string files =
+      now.circumstances.programs == before.programs ? compareFiles(now, earlier.rows) : "";
   if (reason.empty() || StringRef(files).ends_with(" changed"))
     reason += (reason.empty() ? "" : "; ") + files;
   if (!reason.empty() || is_contained(before.rest, digest))
@@ -56,7 +56,8 @@ void explainCommand(Step &step, const History::Topic &topic, std::string what,
     step.cache->remember = [&history] { return history.receipt(); };
     step.cache->recall = [&history](StringRef receipt) { history.restore(receipt); };
   }
-  step.explainMiss = [topic, what = std::move(what), findInputs = std::move(findInputs)](const Step &own) {
+  step.explainMiss = [topic, what = std::move(what),
+                      findInputs = std::move(findInputs)](const Step &own) {
     std::string reason;
     if (own.cache) {
       CommandInputs inputs = findInputs(own);
@@ -94,7 +95,8 @@ void explainHost(Step &step, const History::Topic &topic, const Circumstances &c
       reason = before.rest[1] == own[1]
                    ? "the host's code changed"
                    : "the host's code changed, or the id that it gets from the command line";
-    return topic.subject() + ": the host's back end ran, because " + withComparison(reason, earlier);
+    return topic.subject() + ": the host's back end ran, because " +
+           withComparison(reason, earlier);
   };
 }
 

@@ -40,9 +40,10 @@ size_t findCompiler(ArrayRef<const char *> command) {
     word = find_if(command, isCache);
   if (word == command.end() || !isCache(*word))
     return 0;
-  ArrayRef<const char *> launchers(command.begin(), std::find_if(word, command.end(), [](StringRef next) {
-    return !isCache(next) && !isSetting(next);
-  }));
+  ArrayRef<const char *> launchers(command.begin(),
+                                   std::find_if(word, command.end(), [](StringRef next) {
+                                     return !isCache(next) && !isSetting(next);
+                                   }));
   // kerf can leave out only the caches. After any other word, it takes ccache to start it.
   bool isReached = all_of(launchers, isCache) || !findCcache(launchers).empty();
   return isReached && launchers.size() < command.size() ? launchers.size() : 0;

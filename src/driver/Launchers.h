@@ -21,9 +21,10 @@ size_t findCompiler(llvm::ArrayRef<const char *> command);
 /// and a distribution's ccache also stands under the compilers' names. This too runs that early.
 std::string findCcache(llvm::ArrayRef<const char *> words);
 
-/// Returns nothing if only the last of `words`, the compiler, needs to run. Otherwise it returns the
-/// `prefix_command` of their ccache, which may be empty. An error says why kerf cannot follow that.
-Expected<std::optional<std::string>> askCcache(                                               llvm::ArrayRef<const char *> words);
+/// Returns nothing if only the last of `words`, the compiler, needs to run. Otherwise it returns
+/// the `prefix_command` of their ccache, which may be empty. An error says why kerf cannot follow
+/// that.
+Expected<std::optional<std::string>> askCcache(llvm::ArrayRef<const char *> words);
 
 /// Has a ccache that this process starts run `prefix`, and then kerf, before the compiler.
 void putKerfUnderCcache(llvm::StringRef prefix);

@@ -42,7 +42,7 @@ public:
         surroundings(surroundings),
         compilation(request.options, BackEnd::create(request.options.codegen.cpu),
                     request.optimizes ? createLinkBucketing() : nullptr,
- surroundings.history.topic(name, request.options.codegen.cpu)),
+                    surroundings.history.topic(name, request.options.codegen.cpu)),
         options(compilation.options), backEnd(*compilation.backEnd) {}
 
   CachePolicy policy() const;
@@ -214,10 +214,11 @@ Step compileWithOwnLlvm(OwnCompileRequest request, const Surroundings &surroundi
   // A mapped file changes when it is written to, and the key must hold the bytes that are compiled.
   request.input = MemoryBuffer::getMemBufferCopy(request.input->getBuffer(),
                                                  request.input->getBufferIdentifier());
-  History::Topic topic = surroundings.history.topic(request.input->getBufferIdentifier(), "command");
+  History::Topic topic =
+      surroundings.history.topic(request.input->getBufferIdentifier(), "command");
   auto compile = std::make_shared<OwnCompile>(std::move(request), surroundings);
   Step step{.action = [compile](StepContext &) { return compile->plan(); },
-          .cache = compile->policy()};
+            .cache = compile->policy()};
   explainCommand(step, topic, "the command", [compile](const Step &) { return compile->inputs(); });
   return step;
 }

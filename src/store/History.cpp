@@ -71,7 +71,8 @@ void History::Topic::addRow(std::string row) const {
 
 History::Topic History::topic(StringRef source, StringRef name, StringRef variant) {
   auto known = std::ranges::find(sources, source, &Source::path);
-  return {*this, known == sources.end() ? sources.emplace_back(source.str(), variant.str()) : *known,
+  return {*this,
+          known == sources.end() ? sources.emplace_back(source.str(), variant.str()) : *known,
           name.str()};
 }
 

@@ -86,7 +86,8 @@ std::string listSome(ArrayRef<std::string> names, size_t total) {
   names = names.take_front(mostNamed);
   if (total > names.size())
     return join(names, ", ") + " and " + utostr(total - names.size()) + " more";
-  return names.size() < 2 ? join(names, "") : join(names.drop_back(), ", ") + " and " + names.back();
+  return names.size() < 2 ? join(names, "")
+                          : join(names.drop_back(), ", ") + " and " + names.back();
 }
 
 std::string withReadableName(StringRef name) {

@@ -77,14 +77,8 @@ std::optional<TaskRequest> TaskRequest::fromRecord(Record record) {
 }
 
 Record TaskResult::toRecord() && {
-  Record record = {"",
-                   packSummaries(summaries),
-                   packMaxima(maxima),
-                   pack(warnings),
-                   error,
-                   needsWholeModule,
-                   pack(foundCallees),
-                   outline};
+  Record record = {"",    packSummaries(summaries), packMaxima(maxima), pack(warnings),
+                   error, needsWholeModule,         pack(foundCallees), outline};
   record.front() = std::move(code);
   return record;
 }

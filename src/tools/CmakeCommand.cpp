@@ -11,8 +11,9 @@ using namespace llvm;
 namespace kerf {
 
 Error runCmake(Tool &tool) {
-  tool.parseFlags("Prints the file for -DCMAKE_PROJECT_INCLUDE, with which kerf serves the compiles "
-                  "and links of a CMake project.\n");
+  tool.parseFlags(
+      "Prints the file for -DCMAKE_PROJECT_INCLUDE, with which kerf serves the compiles "
+      "and links of a CMake project.\n");
   SmallString<128> file(sys::path::parent_path(sys::path::parent_path(ownPath())));
   sys::path::append(file, "lib/cmake/kerf/ProjectInclude.cmake");
   if (!sys::fs::exists(file))

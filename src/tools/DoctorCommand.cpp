@@ -158,9 +158,9 @@ Error runDoctor(Tool &tool) {
   printVersion(outs());
   Expected<std::string> folder = findToolsFolder();
   outs() << "drop-ins: " << (folder ? *folder : toString(folder.takeError())) << '\n';
-  bool isWell = !settings.isDisabled ||
-                tellTrial("serving commands", "kerf is disabled",
-                          "Unset KERF_DISABLE; 'kerf config' shows where it is set.");
+  bool isWell =
+      !settings.isDisabled || tellTrial("serving commands", "kerf is disabled",
+                                        "Unset KERF_DISABLE; 'kerf config' shows where it is set.");
   isWell &= tryCache(settings);
   isWell &= tryServer(settings);
   if (command.empty()) {

@@ -89,7 +89,8 @@ std::string describeMiss(StringRef input) {
 } // namespace
 
 Step stepForImage(const ImageTool &tool, ArrayRef<std::string> command, bool usesCache) {
-  Step step{.job = {command.vec()}, .task = Timeline::Task{.name = tool.name.str(), .tool = command.front()}};
+  Step step{.job = {command.vec()},
+            .task = Timeline::Task{.name = tool.name.str(), .tool = command.front()}};
   if (std::optional<ImageCall> call = recognize(tool.syntax, command.drop_front())) {
     step.task->name += " of " + sys::path::filename(call->input).str();
     // The largest image goes first, so that the lanes end together.
