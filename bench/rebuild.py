@@ -14,14 +14,14 @@ FILES = 12
 MOST_CPU = 1.1
 # This is the share in ggml's norm.cu. That in AMReX_TagBox.cpp is 0.62.
 MOST_FRONT_END_SHARE = 0.83
-KERNEL_EDITS = Edit("stage1.hip", ["0.375f", "0.385f", "0.395f", "0.405f"])
-HEADER_EDITS = Edit("filters.h", ["0.625f", "0.635f", "0.645f", "0.655f", "0.665f"])
+KERNEL_EDITS = Edit("stage1.hip", [f"0.{375 + 10 * step}f" for step in range(8)])
+HEADER_EDITS = Edit("filters.h", [f"0.{625 + 10 * step}f" for step in range(9)])
 COLUMNS = ["Work", "clang", "Its CPU", "kerf", "Its CPU", "Speed-up", "Floor", "Goal"]
 METHOD = (
     "conda-forge's clang 19 at `-O3` for gfx90a, with HIP's headers. The project is the demo's, "
     "with {files} sources; the front ends take {share:.0%} of the plain compile of one. The small "
-    "files have two tiny kernels each. Each figure is the median of three runs, in which the two "
-    "commands take turns. A cold build starts from an empty cache and with no paused process. "
+    "files have two tiny kernels each. The two commands take turns, for a median of seven edits "
+    "or of three other runs. A cold build starts from an empty cache and with no paused process. "
     "Each row of edits follows a cold build of the project; "
     "the header's first edit, which is not among them, took {first:.2f} s. CPU time "
     "includes paused processes and their forks."

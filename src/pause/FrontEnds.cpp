@@ -132,6 +132,8 @@ Expected<std::string> FrontEnds::printModule(const Job &given, StringRef toolcha
   if (keepsOrderOfUses)
     action.emplace_back("-emit-llvm-uselists");
   Job job = withAction(given, action, "-");
+  // No back end follows, and a fork that frees the headers' syntax tree must first copy it.
+  std::erase(job.words, "-clear-ast-before-backend");
   Result &result = context.step.result;
   std::string reason = reasonNotToPause;
   if (StringRef flag = findFlag(job, unpausedStarts); !flag.empty())

@@ -35,7 +35,7 @@ constexpr StringLiteral harmlessStarts =
 constexpr StringLiteral harmlessFlags =
     "-x -o -w -emit-llvm -emit-llvm-uselists -disable-llvm-passes -disable-free "
     "-disable-llvm-verifier "
-    "-clear-ast-before-backend -discard-value-names -sys-header-deps -MP -pthread -pedantic "
+    "-discard-value-names -sys-header-deps -MP -pthread -pedantic "
     "-nogpulib --no-offloadlib "
     "-nostdsysteminc -nostdinc++ -fcuda-is-device -fcuda-allow-variadic-functions -fgpu-rdc "
     "-fhip-new-launch-api -fhip-kernel-arg-name -fgpu-allow-device-init -fgpu-defer-diag "
