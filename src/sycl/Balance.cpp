@@ -12,6 +12,9 @@
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/xxhash.h"
+
+#include <ranges>
 
 using namespace llvm;
 
@@ -22,10 +25,46 @@ namespace {
 constexpr uint64_t kernelOverhead = 100;
 /// So many instructions take several times as long to compile as the compiler takes to start.
 constexpr uint64_t usualSize = 4000;
+/// A program with too little code for so many images gets images of half the size.
+constexpr uint64_t enoughImages = 4;
+
+/// Divides the items from `first` to `end` until no run of several weighs more than `most`. Each
+/// bound is the item with the lowest hash in the middle fifth, or else the nearest to the middle.
+void halve(ArrayRef<BucketItem> items, ArrayRef<uint64_t> positions, size_t first, size_t end,
+           uint64_t most, std::vector<bool> &starts) {
+  uint64_t weight = positions[end] - positions[first];
+  if (weight <= most || end - first < 2)
+    return;
+  auto rank = [&](size_t item) {
+    uint64_t distance = AbsoluteDifference(positions[item], positions[first] + weight / 2);
+    return std::pair(std::max(distance, weight / 10), xxh3_64bits(withoutNumber(items[item].name)));
+  };
+  size_t bound = std::ranges::min(std::views::iota(first + 1, end), {}, rank);
+  starts[bound] = true;
+  halve(items, positions, first, bound, most, starts);
+  halve(items, positions, bound, end, most, starts);
+}
+
+/// Bounds that depend only on their neighbourhood are uneven, and halving alone would let an edit
+/// move all bounds. So the former make sections of a few images, and those are halved.
+std::vector<bool> findEvenStarts(ArrayRef<BucketItem> items, uint64_t size) {
+  std::vector<uint64_t> positions = {0};
+  for (const BucketItem &item : items)
+    positions.push_back(positions.back() + item.weight);
+  uint64_t section = enoughImages * std::max(size, usualSize);
+  std::vector<bool> starts = findBucketStarts(items, {.usual = section});
+  for (size_t item : seq<size_t>(1, items.size()))
+    if (std::min(positions[item], positions.back() - positions[item]) < section / 2)
+      starts[item] = false;
+  for (size_t end = items.size(), first = end; first-- > 0;)
+    if (starts[first])
+      halve(items, positions, first, std::exchange(end, first), size * 4 / 3, starts);
+  return starts;
+}
 
 class Balancer {
 public:
-  explicit Balancer(const NativeProgram &program);
+  Balancer(const NativeProgram &program, ArrayRef<Category> categories);
 
   void cut(const Category &category, std::optional<uint64_t> fixedSize,
            std::vector<Bucket> &buckets);
@@ -42,12 +81,18 @@ private:
   Graph uses;
   ClosureFinder closures{uses};
   IntEqClasses ties;
+  uint64_t leastSize = usualSize;
 };
 
-Balancer::Balancer(const NativeProgram &program)
+Balancer::Balancer(const NativeProgram &program, ArrayRef<Category> categories)
     : program(program), index(program.index()), pointers(index.symbols.size()),
       imageScope(pointers + 1), uses(graphOfUses(index, /*extraNodes=*/2)), ties(uses.size()) {
   findTies();
+  uint64_t total = 0;
+  for (const Category &category : categories)
+    total += weigh(category);
+  if (total < enoughImages * usualSize)
+    leastSize /= 2;
 }
 
 void Balancer::findTies() {
@@ -105,8 +150,8 @@ void Balancer::cut(const Category &category, std::optional<uint64_t> fixedSize,
 
   uint64_t once = weigh(category);
   std::vector<Category> parts = {category};
-  for (uint64_t size = fixedSize.value_or(usualSize); size < once; size *= 2) {
-    std::vector<bool> starts = findBucketStarts(items, {.usual = size, .most = size * 3 / 2});
+  for (uint64_t size = fixedSize.value_or(leastSize); size < once; size *= 2) {
+    std::vector<bool> starts = findEvenStarts(items, size);
     std::vector<Category> tried;
     for (auto [set, isFirst] : zip_equal(sets, starts))
       append_range(isFirst ? tried.emplace_back() : tried.back(), set);
@@ -147,7 +192,7 @@ std::vector<Bucket> formBuckets(const NativeProgram &program, std::vector<Catego
                                 const Options &options) {
   std::optional<Balancer> balancer;
   if (isBalanced(program.module(), options))
-    balancer.emplace(program);
+    balancer.emplace(program, categories);
   // The runtime takes the functions that may be called virtually from one image.
   auto isVirtualEntry = [&](SymbolId entry) { return isVirtual(*program.definedFunction(entry)); };
   std::vector<Bucket> buckets;
