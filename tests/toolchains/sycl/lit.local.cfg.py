@@ -1,15 +1,16 @@
-"""These tests take --param dpcpp=DPC++-FOLDER, and --param objects=CACHE-FOLDER."""
+"""These tests take --param dpcpp=DPC++-FOLDER, --param objects=CACHE-FOLDER, and
+--param igc=FOLDER, which holds the libraries of Intel's GPU compiler."""
 
 import os
 import shlex
 import sys
 from pathlib import Path
 
-for name in ("dpcpp", "objects"):
+for name in ("dpcpp", "objects", "igc"):
     if name not in lit_config.params:
         lit_config.fatal(f"pass --param {name}=FOLDER, or run ./dev test-toolchains")
-dpcpp, objects, build = (
-    Path(lit_config.params[name]).resolve() for name in ("dpcpp", "objects", "build")
+dpcpp, objects, igc, build = (
+    Path(lit_config.params[name]).resolve() for name in ("dpcpp", "objects", "igc", "build")
 )
 
 config.environment["PATH"] += f"{os.pathsep}{dpcpp / 'bin'}"
@@ -22,3 +23,4 @@ checker = Path(config.test_source_root) / "support/commands/sycl_check.py"
 check = [sys.executable, checker, "--tools", build / "libexec/kerf", "--cache", objects]
 config.substitutions.append(("%{sycl-check}", shlex.join(map(str, check))))
 config.substitutions.append(("%{dpcpp}", shlex.quote(str(dpcpp))))
+config.substitutions.append(("%{igc}", shlex.quote(str(igc))))

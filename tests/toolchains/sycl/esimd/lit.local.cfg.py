@@ -1,11 +1,9 @@
-"""These tests also take --param igc=FOLDER, which holds the libraries of Intel's GPU compiler."""
+"""These tests compile ESIMD images with Intel's GPU compiler."""
 
 import shlex
 import sys
 from pathlib import Path
 
-if "igc" not in lit_config.params:
-    lit_config.fatal("pass --param igc=FOLDER, or run ./dev test-toolchains")
 igc, objects, build = (
     Path(lit_config.params[name]).resolve() for name in ("igc", "objects", "build")
 )
