@@ -68,7 +68,8 @@ private:
   /// That is worth it only for several kernels that something ties. A bucket has merely grown.
   bool cutsAgain(const Index &index, const Grouping &, const Group &group,
                  const CompileOptions &options) const override {
-    return !rules.endsInBitcode && options.codegen.optimizerLevel > 0 && !isBucket(group) &&
+    return !rules.endsInBitcode && Target::create(index.triple)->mergesObjects &&
+           options.codegen.optimizerLevel > 0 && !isBucket(group) &&
            count_if(group.symbols, [&](SymbolId id) { return index[id].isKernel(); }) > 1;
   }
 

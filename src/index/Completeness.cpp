@@ -49,7 +49,7 @@ Error checkLinkedPieces(const Index &index, const Layout &layout, bool mayRepeat
       imported[id] = true;
     for (Member member : piece.members) {
       definitions[member.symbol] += member.form == Form::Definition;
-      bool becomesOne = layout.linksRepeats && index[member.symbol].isLinkOnce();
+      bool becomesOne = layout.linksRepeats && !index[member.symbol].isLocal();
       if (member.form == Form::Repeat && !mayRepeatState && !becomesOne &&
           index[member.symbol].holdsState())
         return fault(index[member.symbol], "is mutable, yet a module has a copy of it");

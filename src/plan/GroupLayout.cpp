@@ -60,8 +60,8 @@ GroupLayoutPolicy::GroupLayoutPolicy(const Index &index, const Target &target,
     if (grouping.sharing[id] == Sharing::OnDemand || endsLocal(index, grouping, id))
       layout.promoteUntilMerged(index, id, symbol.name);
     // Such a constant is copied only into pieces that are joined as IR, and has one address there.
-    if (grouping.sharing[id] == Sharing::Copied && symbol.isLocal() && symbol.isVariable() &&
-        symbol.isConstant && !symbol.hasUnnamedAddress)
+    if (grouping.rules.endsInBitcode && grouping.sharing[id] == Sharing::Copied &&
+        symbol.isLocal() && symbol.isVariable() && symbol.isConstant && !symbol.hasUnnamedAddress)
       layout.promoted[id] = linkedCopyPrefix.str() + symbol.name;
   }
 }

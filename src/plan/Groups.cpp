@@ -42,6 +42,9 @@ private:
   void markLive();
   std::optional<Constraint> findIndirectCalls() const;
   void pin(ArrayRef<Constraint> constraints);
+  bool endsInText() const {
+    return rules.isUnoptimized && !rules.endsInBitcode && target.joinsCopies;
+  }
   bool isCopiedBeforeOptimizing(SymbolId id) const;
   Sharing sharingOfVariable(SymbolId id) const;
   bool isOpaque(const Symbol &symbol) const;
@@ -145,13 +148,18 @@ bool GroupPolicy::isCopiedBeforeOptimizing(SymbolId id) const {
   return variable.bytes <= mostBytes &&
          (variable.linkage == Linkage::LinkOnceOdr ||
           (variable.isLocal() &&
-           (variable.isWorkGroupMemory() || (variable.hasFinalValue() && rules.endsInBitcode))));
+           (variable.isWorkGroupMemory() ||
+            (variable.hasFinalValue() && (rules.endsInBitcode || endsInText())))));
 }
 
 Sharing GroupPolicy::sharingOfVariable(SymbolId id) const {
   const Symbol &variable = index[id];
   if ((rules.isUnoptimized && isCopiedBeforeOptimizing(id)) || isLaidOutLds(variable, target))
     return Sharing::Copied;
+  // The optimizer may align a variable further, but only if it has the definition.
+  if (endsInText() && !variable.isDiscardableIfUnused() && !variable.name.empty() &&
+      variable.references().empty() && (variable.hasBlankValue || variable.bytes <= mostKnownBytes))
+    return Sharing::Repeated;
   if (target.isPerPiece(variable) || variable.isWorkGroupMemory() ||
       (!variable.isLocal() && (variable.isDiscardableIfUnused() || variable.name.empty())))
     return Sharing::Tied;
@@ -217,15 +225,21 @@ void GroupPolicy::copySmallFunctions() {
 /// an object must be local, since its kernels have been fitted to it and to no other.
 void GroupPolicy::copyHelpers() {
   Graph uses(index.symbols.size());
-  std::vector<bool> isSingle(uses.size());
+  std::vector<bool> isSingle(uses.size()), needsOwnLds(uses.size(), true);
+  // In text any one copy of an exported function serves all, unless it uses its piece's own LDS.
+  if (endsInText()) {
+    for (SymbolId id : index.ids())
+      needsOwnLds[id] = index[id].isWorkGroupMemory() && index[id].isLocal();
+    needsOwnLds = findReaching(graphOfUses(index), needsOwnLds);
+  }
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
     if (sharing[id] != Sharing::Tied)
       continue;
     append_range(uses[id].needs, symbol.references());
     isSingle[id] = !symbol.isCallable() || pinned[id] || symbol.escapes() || symbol.name.empty() ||
-                   symbol.linkage == Linkage::External ||
-                   (!symbol.isLocal() && !rules.endsInBitcode) ||
+                   (rules.endsInBitcode ? symbol.linkage == Linkage::External
+                                        : !symbol.isLocal() && needsOwnLds[id]) ||
                    any_of(symbol.calls, [&](SymbolId callee) { return index[callee].isKernel(); });
   }
   std::vector<bool> staysTied = findReaching(uses, isSingle);

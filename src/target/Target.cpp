@@ -10,7 +10,7 @@ namespace kerf {
 
 static std::unique_ptr<Target> createNVPTXTarget() {
   auto target = std::make_unique<Target>();
-  target->copiesCallees = target->optimizesLocalCalls = true;
+  target->copiesCallees = target->optimizesLocalCalls = target->joinsCopies = true;
   target->plainSeparator = '_';
   return target;
 }

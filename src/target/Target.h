@@ -34,6 +34,8 @@ public:
   bool seesVariables = false;
   /// kerf merges the ELF objects of units and groups, and gives their symbols back their names.
   bool mergesObjects = false;
+  /// kerf joins the pieces' code as text, where the copies of a symbol become one again.
+  bool joinsCopies = false;
   /// This stands for whatever a symbol's name may not have. It is 0 if any name will do.
   char plainSeparator = 0;
   /// The optimizer hands these attributes down from kernels to the local functions that they reach.
