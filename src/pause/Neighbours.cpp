@@ -10,6 +10,8 @@ namespace kerf {
 
 Record meetNeighbours(Cache &cache, ArrayRef<std::string> command, StringRef source) {
   constexpr size_t most = 12;
+  if (!cache.isEnabled())
+    return {};
   Key key = Key("neighbours").add(absolutePath(".")).add(sys::path::parent_path(source));
   for (StringRef word : command)
     if (word.starts_with("-") && !word.starts_with("-o") && !word.starts_with("-M") &&
