@@ -47,6 +47,7 @@ add_library(kerf-library STATIC
   index/LayoutBuilder.cpp
   index/Program.cpp
   index/Reason.cpp
+  ir/Assemble.cpp
   ir/Body.cpp
   ir/Indexer.cpp
   ir/NativeProgram.cpp
@@ -74,6 +75,7 @@ add_library(kerf-library STATIC
   pause/Opening.cpp
   pause/Padding.cpp
   pause/PausedRun.cpp
+  pause/RegionTable.cpp
   pause/Registry.cpp
   pause/Sharing.cpp
   plan/Buckets.cpp
@@ -110,6 +112,7 @@ add_library(kerf-library STATIC
   rewrite/DropInLinker.cpp
   rewrite/HostBackEnd.cpp
   rewrite/ImageMisses.cpp
+  rewrite/LinkerWrapper.cpp
   rewrite/OwnCompile.cpp
   rewrite/PlainCheck.cpp
   rewrite/SourceJobs.cpp
@@ -218,6 +221,7 @@ add_library(kerf-library STATIC
   text/PieceNames.cpp
   text/PieceText.cpp
   text/PieceWriter.cpp
+  text/Regions.cpp
   text/SourceTraces.cpp
   text/TextGlobal.cpp
   text/TextIndexer.cpp

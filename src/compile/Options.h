@@ -17,6 +17,8 @@ struct CompileOptions {
   uint64_t bucketSize = linkBucketSize;
   /// The optimizer is to see the whole module at once.
   bool optimizesWhole = false;
+  /// OpenMP's kernels may be optimized apart, although their code then differs.
+  bool partsRegions = false;
   /// If this is 0, every core is used.
   unsigned threads = 0;
   /// This is false if another program will report the back end's errors, lest they be seen twice.

@@ -30,7 +30,13 @@ static Error findArtifacts(Step &step, StringRef folder, StringSet<> &written) {
   return Error::success();
 }
 
-Expected<StepGraph> planClang(const DriverCommand &command) {
+bool hasDeviceJob(const StepGraph &graph) {
+  return any_of(graph, [](const Step &step) { return step.job.isForDevice(); });
+}
+
+bool isLinkerWrapper(const Job &job) { return job.name().starts_with("clang-linker-wrapper"); }
+
+Expected<StepGraph> planClang(const DriverCommand &command, bool mayOnlyLink) {
   Job given{command.words};
   Expected<Listing> listing = given.isClang() ? Listing{{given}} : listJobs(command);
   if (!listing)
@@ -44,8 +50,8 @@ Expected<StepGraph> planClang(const DriverCommand &command) {
     if (Error error = findArtifacts(step, command.scratch.folder(), written))
       return error;
   }
-  if (none_of(graph, [](const Step &step) { return step.job.isForDevice(); }))
-    return decline(Counter::NoDeviceCode, "its driver has no job for an AMD GPU");
+  if (!hasDeviceJob(graph) && !(mayOnlyLink && isLinkerWrapper(graph.back().job)))
+    return decline(Counter::NoDeviceCode, "its driver has no job for a GPU that kerf serves");
   return graph;
 }
 

@@ -5,8 +5,12 @@
 
 namespace kerf {
 
-/// Reads the plan of a HIP command into a step for each job. The first step has only the driver's
-/// own messages.
-Expected<StepGraph> planClang(const DriverCommand &command);
+/// Reads the plan of a command into a step for each job. The first step has only the driver's own
+/// messages. The command is declined unless it has a device job, or `mayOnlyLink` and ends in
+/// clang's linker wrapper.
+Expected<StepGraph> planClang(const DriverCommand &command, bool mayOnlyLink);
+
+bool hasDeviceJob(const StepGraph &graph);
+bool isLinkerWrapper(const Job &job);
 
 } // namespace kerf

@@ -61,6 +61,23 @@ std::string processorIn(StringRef triple) {
 
 } // namespace
 
+Model modelOf(const Job &job) {
+  if (!job.isClang())
+    return Model::None;
+  StringRef language = job.valueOf("-x");
+  if (language.starts_with("hip") || language.starts_with("cuda"))
+    return language.starts_with("hip") ? Model::Hip : Model::Cuda;
+  bool hasTargets =
+      !job.suffixOf("-fopenmp-targets=").empty() || !job.suffixOf("--offload-targets=").empty();
+  return job.has("-fopenmp") && (hasTargets || job.has("-fopenmp-is-target-device")) ? Model::OpenMp
+                                                                                     : Model::None;
+}
+
+bool isForHost(const Job &job) {
+  return modelOf(job) != Model::None && !job.has("-fcuda-is-device") &&
+         !job.has("-fopenmp-is-target-device");
+}
+
 Refusal findObstacle(const Job &job) {
   std::vector<Flag> flags = readFlags(job.words);
   const Flag *source = findSource(flags);

@@ -8,6 +8,13 @@
 
 namespace kerf {
 
+enum class Model : uint8_t { None, Hip, Cuda, OpenMp };
+
+/// Returns the model of programming that a job of clang's compiles, for the host or for a device.
+Model modelOf(const Job &job);
+/// Returns whether the job is the host's side of such a compile.
+bool isForHost(const Job &job);
+
 /// Returns why the job cannot be run in halves, or nothing.
 Refusal findObstacle(const Job &job);
 

@@ -35,7 +35,7 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
   glance.compiler = findCompiler(command);
   StringRef compiler = command[glance.compiler], name = sys::path::filename(compiler);
   bool isHip = name.contains("hipcc"), isSycl = name.starts_with("dpcpp"), linksEarly = false;
-  bool onlyCompiles = false, hasSource = false;
+  bool onlyCompiles = false, hasSource = false, isCuda = false, hasOpenMp = false, namesAmd = false;
   Refusal &refusal = glance.refusal;
 
   auto [words, problem] = expandResponseFiles(
@@ -50,6 +50,12 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
     isHip |= (previous == "-x" && word.starts_with("hip")) || word.starts_with("-xhip") ||
              (isSource && sys::path::extension(word).starts_with(".hip")) || word == "--hip-link" ||
              word == "-fgpu-rdc";
+    isCuda |= (previous == "-x" && word == "cuda") || word == "-xcuda" ||
+              (isSource && word.ends_with(".cu"));
+    hasOpenMp = (hasOpenMp || word.split('=').first == "-fopenmp") && word != "-fno-openmp";
+    if (auto [flag, value] = word.split('=');
+        hasWord("--offload-arch -fopenmp-targets --offload-targets", flag))
+      namesAmd |= value.contains("gfx") || value.contains("amdg") || value == "native";
     isSycl = (isSycl || word == "-fsycl") && word != "-fno-sycl";
     linksEarly |= word == "-fno-sycl-rdc";
     hasSource |= isSource || word.starts_with("-x");
@@ -70,9 +76,12 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
   }
 
   glance.linksSycl = isSycl && !isHip && (!onlyCompiles || linksEarly);
-  if (!isHip && !glance.linksSycl)
-    refusal = {Counter::NoDeviceCode, isSycl ? "it links no SYCL code" : "it is not a HIP command"};
-  if (!hasSource && !glance.linksSycl)
+  glance.isOpenMp = hasOpenMp && namesAmd && !isHip && !isCuda && !isSycl;
+  bool isClangs = isHip || (isCuda && !isSycl) || glance.isOpenMp;
+  if (!isClangs && !glance.linksSycl)
+    refusal = {Counter::NoDeviceCode,
+               isSycl ? "it links no SYCL code" : "it has no GPU code that kerf serves"};
+  if (!hasSource && !glance.linksSycl && !(glance.isOpenMp && !onlyCompiles))
     refusal.add(Counter::NoObject, "it has no source to compile");
   if (glance.subject.empty())
     glance.subject = glance.lastSource;
@@ -81,7 +90,7 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
     refusal.add(Counter::UnknownProgram,
                 "'" + name +
                     "' is no compiler that kerf knows, and KERF_WRAPPERS does not name it");
-  glance.mayCompile = isHip && !refusal;
+  glance.mayCompile = isClangs && !refusal;
   glance.runsSyclJobs = glance.linksSycl && !refusal;
   glance.mayLink = isHip && !onlyCompiles;
   glance.onlyLinks = !hasSource && !onlyCompiles;

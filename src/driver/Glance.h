@@ -14,8 +14,10 @@
 namespace kerf {
 
 struct Glance {
-  /// The command may compile HIP device code, so its driver is to be asked for its jobs.
+  /// The command may compile device code with clang, so its driver is to be asked for its jobs.
   bool mayCompile = false;
+  /// The command offloads OpenMP to an AMD GPU. Such a command's link counts as a compile.
+  bool isOpenMp = false;
   /// The command may link device code, so its driver is to find kerf's lld.
   bool mayLink = false;
   /// The command links SYCL device code.

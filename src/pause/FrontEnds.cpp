@@ -25,8 +25,8 @@ constexpr StringLiteral unloggedStarts =
     "-vfsoverlay --vfsoverlay -remap-file -ast-merge -fcxx-modules";
 /// These show the source's bytes or inode, or have its lines counted before it is read.
 constexpr StringLiteral unpausedStarts =
-    "-gembed-source -debug-info-macro -H --show-includes -dependency-dot "
-    "-fopenmp-targets -fopenmp-is- --offload-targets -gsrc-hash -gcodeview";
+    "-gembed-source -debug-info-macro -H --show-includes -dependency-dot -gsrc-hash -gcodeview";
+constexpr StringLiteral offloadStarts = "-fopenmp-targets -fopenmp-is- --offload-targets";
 
 StringRef findFlag(const Job &job, StringRef starts) {
   for (const Flag &flag : readFlags(job.words))
@@ -138,7 +138,9 @@ Expected<std::string> FrontEnds::printModule(const Job &given, StringRef toolcha
   std::string reason = reasonNotToPause;
   if (StringRef flag = findFlag(job, unpausedStarts); !flag.empty())
     reason = "of '" + flag.str() + "'";
-  else if (findFlag(job, "-cuid=").empty())
+  else if (modelOf(job) != Model::OpenMp && !findFlag(job, offloadStarts).empty())
+    reason = "it offloads OpenMP too";
+  else if (modelOf(job) != Model::OpenMp && findFlag(job, "-cuid=").empty())
     reason = "without a -cuid, names depend on the source's inode";
 
   std::optional<LoggedRun> run;

@@ -2,6 +2,7 @@
 
 #include "driver/DeviceFlags.h"
 #include "pause/Directives.h"
+#include "pause/RegionTable.h"
 #include "pause/Registry.h"
 #include "support/Environment.h"
 #include "support/Path.h"
@@ -21,8 +22,9 @@ namespace kerf {
 using pause::Event;
 
 Job withRunFiles(Job job, std::vector<std::string> &files) {
-  for (std::string path : {job.valueOf("-dependency-file").str(), embeddedFileOf(job).str()}) {
-    if (path.empty())
+  for (std::string path : {job.valueOf("-dependency-file").str(), embeddedFileOf(job).str(),
+                           job.valueOf(hostModuleFlag).str()}) {
+    if (path.empty() || path.starts_with(pause::runPrefix))
       continue;
     for (std::string &word : job.words)
       if (word.ends_with(path))
@@ -43,6 +45,9 @@ Expected<RunFolder> RunFolder::create(const RunInputs &inputs) {
     return error;
   for (auto [name, text] : zip(pause::textNames, inputs.texts))
     if (Error error = text.empty() ? Error::success() : scratch.write(name, text).takeError())
+      return error;
+  if (!inputs.regions.empty())
+    if (Error error = scratch.write(pause::regionsName, inputs.regions).takeError())
       return error;
   for (auto [number, file] : enumerate(inputs.files))
     if (std::error_code code = fs::create_link(absolutePath(file), scratch.path(Twine(number))))

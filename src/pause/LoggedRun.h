@@ -38,6 +38,7 @@ struct RunInputs {
   std::string texts[2];
   /// The job names these files by their numbers, after `pause::runPrefix`.
   std::vector<std::string> files;
+  std::string regions;
 };
 
 /// Returns the job with names that are the same in each run, in the place of its temporary files.

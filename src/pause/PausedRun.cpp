@@ -27,7 +27,10 @@ bool startsWith(ArrayRef<std::string> list, ArrayRef<std::string> start) {
 PausedRun::PausedRun(const Job &job, const Key &surroundings, const PausingServices &services)
     : job(job), services(services), flags(readFlags(job.words)), source(sourceOf(job)),
       searchPath(flags) {
-  jobs[0] = withRunFiles(job, files);
+  jobs[0] = job;
+  if (size_t place = job.placeOfValue(hostModuleFlag))
+    jobs[0].words[place] = std::string(pause::runPrefix) + pause::regionsName;
+  jobs[0] = withRunFiles(jobs[0], files);
   jobs[1] = asSharedJob(jobs[0]);
   for (auto [own, family] : zip(jobs, families))
     family = Key(surroundings).addList(own.words).digest();
@@ -102,11 +105,13 @@ std::optional<PausedRun::Attempt> PausedRun::layOut(std::optional<PausedState> b
   return attempt;
 }
 
-/// A process that has `seen` the header as it is cannot be given another text for it.
+/// A process that has `seen` the header as it is cannot be given another text for it. Nor can
+/// OpenMP's, which would name the header's regions after that text's inode.
 std::optional<PaddedHeader> PausedRun::padEditedHeader(ArrayRef<Lookup> seen) const {
   std::optional<PaddedHeader> header =
-      editedHeader.empty() ? std::nullopt
-                           : PaddedHeader::read({editedHeader}, services.cache.observer());
+      editedHeader.empty() || regions
+          ? std::nullopt
+          : PaddedHeader::read({editedHeader}, services.cache.observer());
   if (header && std::ranges::count(seen, header->sight.inode, &Lookup::inode))
     return std::nullopt;
   return header;
@@ -131,6 +136,10 @@ PausedRun::Attempt PausedRun::choose(const std::optional<Record> &wanted) {
     const Lookup *change = observer.findChange(state.lookups);
     if (change && change->isFile())
       editedHeader = change->path();
+    if (regions && state.regions != regions->table) {
+      explain("not using a paused front end, because a target region is new or has moved");
+      attempt.reset();
+    }
     if (attempt && !change && header.has_value() != state.header.path.empty()) {
       attempt->header = header ? std::move(header) : padEditedHeader(state.lookups);
       return std::move(*attempt);
@@ -155,6 +164,10 @@ Expected<LoggedRun> PausedRun::launch(const Attempt &attempt,
   setText(request.workFolder, realPath("."));
   setText(request.source, sourceOf(jobs[isShared]));
   request.takesChecksum = takesChecksum();
+  if (regions) {
+    regions->addTo(request);
+    inputs.regions = regions->table;
+  }
   auto &[ownText, headerText] = request.texts;
   ownText.size = attempt.text.size();
   pause::Stop *stop = ownText.stops;
@@ -210,6 +223,8 @@ Error PausedRun::makeExact(const Attempt &attempt, LoggedRun &run) const {
     return attempt.opening && !hasWorked ? makeError("it reports an error") : Error::success();
   if (mayShowPadding(run.err, source, contents))
     return makeError("it has a message about the source's end");
+  if (Error error = regions ? regions->restore(run.out) : Error::success())
+    return error;
   if (const std::optional<PaddedHeader> &header = attempt.header) {
     for (const Lookup &lookup : run.lookups) {
       if (lookup.question != header->sight.question && lookup.inode != header->sight.inode)
@@ -272,6 +287,7 @@ void PausedRun::keepPauses(const Attempt &attempt, const LoggedRun &run, StringR
                            .checksum = attempt.base      ? attempt.base->checksum
                                        : takesChecksum() ? checksumOf(attempt.text)
                                                          : "",
+                           .regions = regions ? regions->table : "",
                            .header = seen,
                            .messages = messages.take_front(pause.messages).str(),
                            .lookups = lookups,
@@ -325,6 +341,9 @@ Expected<std::optional<LoggedRun>> PausedRun::run() {
   if (Error error = readFile(source).moveInto(contents))
     return error;
   sourceInode = sight.inode;
+  if (modelOf(job) == Model::OpenMp)
+    if (Error error = PausedRegions::read(job, sourceInode).moveInto(regions))
+      return error;
   leading = lengthOfLeadingLines(contents);
   if (StringRef obstacle = leading == 0 ? "the source does not start with includes"
                                         : findObstacleToPadding(contents);

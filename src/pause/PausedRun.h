@@ -3,6 +3,7 @@
 #include "pause/LoggedRun.h"
 #include "pause/Opening.h"
 #include "pause/Padding.h"
+#include "pause/RegionTable.h"
 #include "pause/Registry.h"
 
 namespace kerf {
@@ -71,6 +72,7 @@ private:
   std::vector<std::string> files;
   /// This header has changed since a process read it, and is likely to change again.
   std::string editedHeader;
+  std::optional<PausedRegions> regions;
 };
 
 } // namespace kerf

@@ -13,6 +13,8 @@ namespace kerf::pause {
 constexpr char folderVariable[] = "KERF_RUN_FOLDER";
 /// A path that starts with this leads into the folder of the run at hand.
 constexpr char runPrefix[] = "/kerf.run/";
+/// A process may pause after it has read this file of the run, since kerf notes what it has.
+constexpr char regionsName[] = "regions";
 constexpr char processName[] = "kerf-paused";
 /// A paused process lasts only as long as the file with this after its socket's name.
 constexpr char stateSuffix[] = ".state";
@@ -52,6 +54,8 @@ struct Request {
   Path source;
   /// The header may be reached by several paths.
   uint64_t headerDevice, headerInode;
+  /// Unless this is 0, the front end gets it when it asks for the source's inode, as OpenMP's does.
+  uint64_t sourceInode;
   Text texts[2];
   /// The front end starts by taking the checksum of the whole source.
   bool takesChecksum;

@@ -54,18 +54,20 @@ Record toRecord(const PausedState &state) {
           header.inode,
           header.visible,
           utostr(header.size),
-          utostr(header.stop)};
+          utostr(header.stop),
+          state.regions};
 }
 
 std::optional<PausedState> readState(const std::string &socket) {
   Record fields = unpack(contentsOf(stateOf(socket))).value_or(Record());
   PausedState state{socket};
-  if (fields.size() != 14 || !to_integer(fields[0], state.memory) ||
+  if (fields.size() != 15 || !to_integer(fields[0], state.memory) ||
       !to_integer(fields[2], state.size))
     return std::nullopt;
   state.includes = fields[3].empty() ? std::nullopt : unpack(fields[4]);
   std::tie(state.visible, state.source, state.checksum, state.messages) =
       std::tie(fields[1], fields[5], fields[6], fields[7]);
+  state.regions = fields[14];
   state.header = {fields[9], fields[10], fields[11]};
   to_integer(fields[12], state.header.size);
   to_integer(fields[13], state.header.stop);

@@ -29,6 +29,8 @@ struct PausedState {
   std::string source;
   /// It has taken this checksum of the text that it started with.
   std::string checksum;
+  /// It has read this table of OpenMP's regions.
+  std::string regions;
   HeaderState header;
   std::string messages;
   std::vector<Lookup> lookups;

@@ -19,7 +19,7 @@ static CommandInputs findInputs(ArrayRef<Job> plan, const SourceJobs &jobs, cons
   Record flags;
   std::vector<std::pair<std::string, std::string>> files;
   for (const Job &job : plan) {
-    if (!job.isClang())
+    if (!job.isClang() || sourceOf(job).starts_with(jobs.scratch.folder()))
       continue;
     for (const Flag &flag : readFlags(job.words))
       if (std::string text = join(flag.words, " ");

@@ -3,6 +3,8 @@
 //
 //   front end -> text -> back end, cached by the text -> object --+
 //   device code --------------------------------------------------+-> the same with that embedded
+//
+// OpenMP's driver has a job for each of the two halves, and its device jobs wait for the first.
 
 #include "rewrite/HostBackEnd.h"
 
@@ -10,6 +12,7 @@
 #include "compile/StepMisses.h"
 #include "driver/DeviceFlags.h"
 #include "driver/FlagTable.h"
+#include "pause/RegionTable.h"
 #include "support/Signature.h"
 #include "text/Whereabouts.h"
 
@@ -95,14 +98,17 @@ bool assemblyIncludesFile(StringRef module) {
 
 class HostJob {
 public:
-  HostJob(const Step &step, size_t number, const SourceJobs &jobs);
+  HostJob(const Step &step, StringRef source, size_t number, const SourceJobs &jobs);
 
+  /// Returns the step for OpenMP's `first` job, whose module the host's job then compiles.
+  Step planFirstJob(const Step &first, std::shared_ptr<HostJob> self);
   StepGraph plan(const Step &step, std::shared_ptr<HostJob> self);
 
 private:
   Error runWhole(StepContext &context);
   StepGraph planBackEnd(Result &frontEnd);
   Error runBackEnd(StepContext &context, const std::vector<std::string> &words);
+  bool readsModule() const { return job.valueOf("-x") == "ir"; }
   bool needsLanguage() const;
   Error finish(StepContext &context);
 
@@ -121,22 +127,44 @@ private:
   bool isQuiet = false;
 };
 
-HostJob::HostJob(const Step &step, size_t number, const SourceJobs &jobs)
-    : job(step.job), jobs(jobs), topic(jobs.surroundings.history.topic(sourceOf(job), "host")),
-      name(jobs.scratch.path("host." + Twine(number))), obstacle(findObstacle(job)) {
+HostJob::HostJob(const Step &step, StringRef source, size_t number, const SourceJobs &jobs)
+    : job(step.job), jobs(jobs), topic(jobs.surroundings.history.topic(source, "host")),
+      name(jobs.scratch.path("host." + Twine(number))) {
+  // Such a job has the flags of the first, in which no obstacle was found.
+  if (readsModule())
+    job.words.back() = name + ".whole.ll";
+  else
+    obstacle = findObstacle(job);
   // Bitcode cannot be patched, and a sanitizer records the size of each variable.
   Triple triple(job.valueOf("-triple"));
   bool canBePatched = job.has("-emit-obj") && triple.isOSBinFormatELF() && triple.isArch64Bit() &&
                       triple.isLittleEndian() && job.suffixOf("-fsanitize=").empty() &&
                       job.suffixOf("-fembed-bitcode").empty() && !job.has("-ffat-lto-objects");
-  if (!canBePatched)
+  if (!canBePatched || (readsModule() && step.in.size() != 2))
     obstacle.add(Counter::WholeModule, "its output is not a plain object");
-  if (canBePatched && step.in.size() == 1 && step.in.front() == embeddedFileOf(job)) {
-    binary = step.in.front();
+  if (canBePatched && step.in.size() == 1U + readsModule() &&
+      is_contained(step.in, embeddedFileOf(job))) {
+    binary = embeddedFileOf(job);
     for (std::string &word : job.words)
       if (word.ends_with(binary))
         word.replace(word.size() - binary.size(), binary.size(), name + ".placeholder");
   }
+}
+
+Step HostJob::planFirstJob(const Step &first, std::shared_ptr<HostJob> self) {
+  Step step = first;
+  step.name = "host front end";
+  std::erase(step.job.words, "-disable-llvm-passes");
+  step.action = [this, self = std::move(self)](StepContext &context) -> Error {
+    Step &own = context.step;
+    if (Error error =
+            jobs.frontEnds.printModule(own.job, jobs.identity, context, /*keepsOrderOfUses=*/true)
+                .moveInto(module))
+      return error;
+    return joinErrors(writeFile(job.words.back(), module),
+                      writeRegionTable(own.out.front(), module, own.result.lookups));
+  };
+  return step;
 }
 
 StepGraph HostJob::plan(const Step &step, std::shared_ptr<HostJob> self) {
@@ -144,6 +172,8 @@ StepGraph HostJob::plan(const Step &step, std::shared_ptr<HostJob> self) {
   if (obstacle) {
     steps.then("host", [this](StepContext &context) { return runWhole(context); }).job = job;
     steps.back().result.choices = {"not caching the host's back end, because " + obstacle.reason};
+  } else if (readsModule()) {
+    steps.then([this](StepContext &context) { return planBackEnd(context.previous); });
   } else {
     steps
         .then("host front end",
@@ -157,7 +187,8 @@ StepGraph HostJob::plan(const Step &step, std::shared_ptr<HostJob> self) {
   }
   steps.then([this](StepContext &context) { object = std::move(context.previous.values.front()); });
 
-  Step start{.in = binary.empty() ? step.in : std::vector<std::string>(), .out = {name}};
+  Step start{.in = step.in, .out = {name}};
+  std::erase(start.in, binary);
   start.action = [self, steps](StepContext &) -> Expected<StepGraph> {
     if (Error error = writeFile(self->name + ".placeholder", placeholder))
       return error;
@@ -176,6 +207,8 @@ Error HostJob::runWhole(StepContext &context) {
   // No log has the libraries that the compiler loads for plugins.
   result.isRepeatable &= obstacle.counter != Counter::SideOutput && !job.has("-load") &&
                          job.suffixOf("-fpass-plugin=").empty();
+  // The module's path is drawn anew for each command.
+  result.isRepeatable &= !readsModule();
   return jobs.frontEnds.runWhole(job, jobs.identity, context)
       .moveInto(result.values.emplace_back());
 }
@@ -183,6 +216,8 @@ Error HostJob::runWhole(StepContext &context) {
 /// Given IR, clang ignores the language's options. Of those about arithmetic, each function has its
 /// own, but for whether any operations may be fused. Early x86 processors cannot do that.
 bool HostJob::needsLanguage() const {
+  if (readsModule())
+    return false;
   bool mayFuse =
       !job.valueOf("-triple").starts_with("x86_64") || StringRef(module).contains("+fma");
   return any_of(readFlags(job.words), [&](const Flag &flag) {
@@ -235,6 +270,8 @@ StepGraph HostJob::planBackEnd(Result &frontEnd) {
 Error HostJob::runBackEnd(StepContext &context, const std::vector<std::string> &words) {
   Job half{words};
   half.words.insert(half.words.end(), {"-x", "ir", name + ".ll", "-o", "-"});
+  if (readsModule())
+    half.words.push_back("-fembed-offload-object=" + embeddedFileOf(job).str());
   if (!needsLanguage()) {
     if (Error error = writeFile(name + ".ll", module))
       return error;
@@ -252,10 +289,11 @@ Error HostJob::runBackEnd(StepContext &context, const std::vector<std::string> &
   printed = std::exchange(context.step.result.err, "");
   isQuiet = needsLanguage() && printed == earlier && isSure && context.step.result.isRepeatable &&
             !jobs.surroundings.cache.observer().findChange(lookups);
-  context.step.result.choices.push_back(
-      "running the host's front end twice, because " +
-      std::string(needsLanguage() ? "its back end needs the language's options"
-                                  : "its back end has messages"));
+  if (!readsModule())
+    context.step.result.choices.push_back(
+        "running the host's front end twice, because " +
+        std::string(needsLanguage() ? "its back end needs the language's options"
+                                    : "its back end has messages"));
   return error;
 }
 
@@ -278,12 +316,22 @@ void compileHostApart(StepGraph &graph, const SourceJobs &jobs) {
   for (size_t place = 0; place < graph.size();) {
     const Step &step = graph[place];
     const Job &job = step.job;
-    if (!job.isClang() || job.isForDevice() || job.has("-fcuda-is-device") ||
-        !job.valueOf("-x").starts_with("hip") || job.output().empty()) {
+    bool isFirstOfTwo = modelOf(job) == Model::OpenMp && job.valueOf("-x") != "ir";
+    if (!isForHost(job) || isFirstOfTwo || job.output().empty()) {
       ++place;
       continue;
     }
-    auto host = std::make_shared<HostJob>(step, place, jobs);
+    auto first = find_if(graph, [&](const Step &other) {
+      return isForHost(other.job) && is_contained(other.out, sourceOf(job));
+    });
+    if (modelOf(job) == Model::OpenMp && first == graph.end()) {
+      ++place;
+      continue;
+    }
+    auto host = std::make_shared<HostJob>(step, sourceOf(first == graph.end() ? job : first->job),
+                                          place, jobs);
+    if (first != graph.end())
+      *first = host->planFirstJob(*first, host);
     place = graph.replace(place, host->plan(step, host));
   }
 }

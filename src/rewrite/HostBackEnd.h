@@ -5,7 +5,7 @@
 
 namespace kerf {
 
-/// Replaces each job that compiles HIP for the host by steps that need the device code only at
+/// Replaces each job that compiles for the host by steps that need the device code only at
 /// their end, and whose back end is cached.
 void compileHostApart(StepGraph &graph, const SourceJobs &jobs);
 

@@ -8,12 +8,28 @@ using namespace llvm;
 
 namespace kerf {
 
+/// OpenMP's device jobs read what the host's first job writes, so kerf must be able to run that.
+static Refusal findObstacleInHost(const Step &step) {
+  Job job = step.job;
+  if (!isForHost(job) || job.valueOf("-x") == "ir")
+    return {};
+  if (std::erase(job.words, "-disable-llvm-passes") == 0 || step.out.size() != 1)
+    return {Counter::DriverFiles, "kerf does not know how its driver compiles for the host"};
+  return findObstacle(job);
+}
+
 Expected<std::unique_ptr<SourceJobs>> SourceJobs::create(const StepGraph &graph,
                                                          const Scratch &scratch,
                                                          const Surroundings &surroundings) {
   auto jobs = std::make_unique<SourceJobs>(surroundings, scratch, FrontEnds(surroundings));
   Toolchain &toolchain = jobs->toolchain;
+  unsigned oldest = oldestLlvm;
   for (const Step &step : graph) {
+    if (modelOf(step.job) == Model::OpenMp) {
+      oldest = 19;
+      if (Error error = decline(findObstacleInHost(step)))
+        return error;
+    }
     if (!step.job.isForDevice())
       continue;
     if (Error error = decline(findObstacle(step.job)))
@@ -25,9 +41,9 @@ Expected<std::unique_ptr<SourceJobs>> SourceJobs::create(const StepGraph &graph,
   Expected<Banner> banner = askVersion({toolchain.clang}, surroundings.cache);
   if (!banner)
     return banner.takeError();
-  if (banner->major() < oldestLlvm)
+  if (banner->major() < oldest)
     return decline(Counter::OldToolchain, "its compiler is '" + banner->title() +
-                                              "', and kerf needs clang " + Twine(oldestLlvm) +
+                                              "', and kerf needs clang " + Twine(oldest) +
                                               " or later");
   toolchain.libraries = std::move(banner->libraries);
   jobs->llvmVersion = banner->major();

@@ -41,7 +41,8 @@ std::optional<Key> keyOfPlan(const StepGraph &graph, const SourceJobs &jobs) {
   bool hasFolder = any_of(graph, showsFolder);
   if (hasFolder)
     key.add(absolutePath(".")).add(realPath("."));
-  key.add(utostr(settings.bucketSize.value_or(0))).add(settings.optimizesWhole ? "whole" : "");
+  key.add(utostr(settings.bucketSize.value_or(0)));
+  key.add(settings.optimizesWhole ? "whole" : settings.optimizesApart ? "groups" : "");
   // A linker wrapper finds its lld by itself.
   key.addInstalled(pathIn(sys::path::parent_path(realPath(jobs.toolchain.clang)), "lld"));
   key.addInstalled(settings.tool("KERF_LLD").program);
@@ -52,9 +53,10 @@ std::optional<Key> keyOfPlan(const StepGraph &graph, const SourceJobs &jobs) {
   size_t count = 0;
   for (const Step &step : drop_begin(graph)) {
     const Job &job = step.job;
-    if (job.isClang()
-            ? !job.valueOf("-x").starts_with("hip") || errorToBool(key.addFile(sourceOf(job)))
-            : !readsOnlyArtifacts(step))
+    bool readsSource = job.isClang() && !is_contained(step.in, sourceOf(job));
+    if (job.isClang() ? !(job.isForDevice() || isForHost(job)) ||
+                            (readsSource && errorToBool(key.addFile(sourceOf(job))))
+                      : !readsOnlyArtifacts(step))
       return std::nullopt;
     for (const std::string &path : step.out)
       temporaries.add("temporary " + utostr(count++), path);

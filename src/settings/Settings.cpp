@@ -109,7 +109,8 @@ constexpr Row table[] = {
     {"KERF_WRAPPERS", Kind::Text, setText<&Settings::wrappers>},
     {"KERF_OPTIMIZE", Kind::Text,
      [](Settings &settings, StringRef text) {
-       return (settings.optimizesWhole = text == "whole") || text == "groups";
+       settings.optimizesApart = text == "groups";
+       return (settings.optimizesWhole = text == "whole") || settings.optimizesApart;
      },
      "", "whole or groups"},
     {"KERF_SYCL_IMAGES", Kind::Text,

@@ -48,7 +48,8 @@ struct Settings {
   std::string statsFile, traceFile;
   /// The command is to say why each bucket missed the cache.
   bool explains = false;
-  bool optimizesWhole = false;
+  /// With neither of these, kernels are optimized apart unless they are OpenMP's.
+  bool optimizesWhole = false, optimizesApart = false;
   bool isSupervised = true;
   std::optional<uint64_t> bucketSize;
   /// This says whether the user wants balanced SYCL images.

@@ -51,7 +51,8 @@ bool Job::isForDevice() const {
     return false;
   // From LLVM 24 the triple names the processor, as in amdgpu9.0a-amd-amdhsa.
   StringRef triple = valueOf("-triple");
-  return has("-fcuda-is-device") && valueOf("-x").starts_with("hip") &&
+  return ((has("-fcuda-is-device") && valueOf("-x").starts_with("hip")) ||
+          (has("-fopenmp-is-target-device") && valueOf("-x") != "ir")) &&
          readTriple(triple).isAMDGCN() &&
          (valueOf("-target-cpu").starts_with("gfx") ||
           (triple.consume_front("amdgpu") && !triple.starts_with("-")));

@@ -29,7 +29,7 @@ struct Job {
   bool isLinker() const;
 
   bool isClang() const { return words.size() > 1 && words[1] == "-cc1"; }
-  /// The job compiles HIP for an AMD GPU.
+  /// The job compiles a source for a GPU that kerf serves.
   bool isForDevice() const;
 };
 

@@ -71,6 +71,8 @@ Observer::Sight Observer::look(StringRef question) {
   switch (question.empty() ? 0 : question.front()) {
   case 'f':
     return lookAtFile(question);
+  case 'i':
+    return {{question.str(), lookAtFile(question).inode}};
   case 'l':
     return {{question.str(), std::filesystem::read_symlink(name, code).native()}};
   case 'r':

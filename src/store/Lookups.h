@@ -27,6 +27,8 @@ struct Lookup {
   bool isFile() const { return answer.starts_with("file "); }
 
   static std::string ofFile(const llvm::Twine &path) { return ("f" + path).str(); }
+  /// The answer is the file's `inode`, for a result that shows it.
+  static std::string ofInode(const llvm::Twine &path) { return ("i" + path).str(); }
 };
 
 std::string answerForFile(llvm::StringRef contents);

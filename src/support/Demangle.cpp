@@ -61,6 +61,11 @@ static std::string elide(StringRef text, unsigned deepest) {
 
 std::string shortName(StringRef name) {
   constexpr size_t longest = 72;
+  // The name of an OpenMP kernel has its function between placeholders for its file and its line.
+  if (StringRef rest = name; rest.consume_front("__omp_offloading_kerf_at_") && !rest.empty())
+    return (rest.contains("_omp_outlined") ? "a part of a target region in "
+                                           : "a target region in ") +
+           shortName(rest.split('_').second.split("_lkerf_at_").first);
   std::string mangled = name.str(), text, parameters;
   if (ItaniumPartialDemangler demangler;
       !demangler.partialDemangle(mangled.c_str()) && demangler.isFunction()) {

@@ -4,6 +4,7 @@
 #include "text/Whereabouts.h"
 
 #include "text/Edits.h"
+#include "text/Regions.h"
 #include "text/Tokens.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -85,6 +86,7 @@ public:
 
   void hideSourceName();
   void hideIds(bool inDebugInfo);
+  void hideRegions();
   void hideFiles();
   void hidePathsInNames();
   void hideFolder(StringRef folder);
@@ -204,6 +206,54 @@ void Hider::hideIds(bool inDebugInfo) {
   forEachAfter(text, ".static.", visit);
 }
 
+/// A region is known by its function, and by its rank there.
+void Hider::hideRegions() {
+  std::vector<Region> regions = findRegions(text);
+  std::ranges::stable_sort(regions, {}, &Region::line);
+  StringMap<unsigned> counts;
+  StringMap<std::string> names;
+  for (const Region &region : regions) {
+    auto [name, isNew] = names.try_emplace(region.name());
+    std::string identity = (region.function + " " + Twine(counts[region.function] += isNew)).str();
+    if (isNew)
+      name->second = (regionNameStart + hide("file of " + identity, region.file(), region.file()) +
+                      "_" + region.function + "_l" +
+                      hide("line of " + identity, utostr(region.line), utostr(region.line)))
+                         .str();
+    for (auto [what, stretch] :
+         {std::pair(" file", region.fileInTable), {" line", region.lineInTable}})
+      if (std::string node = "!\"" + utostr(xxh3_64bits(identity + what)) + "\"";
+          hidden.inText.add(node, stretch))
+        edits.push_back({stretch, node});
+  }
+
+  forEachAfter(regions.empty() ? "" : text, regionNameStart, [&](StringRef rest) {
+    StringRef word(rest.begin() - regionNameStart.size(),
+                   regionNameStart.size() + rest.find_first_of("\"; ,()\n"));
+    auto known = names.end();
+    for (size_t at = word.size();
+         known == names.end() && (at = word.rfind('l', at)) != StringRef::npos;)
+      known = names.find(word.take_front(word.find_if_not(isDigit, at + 1)));
+    if (known == names.end())
+      return;
+    StringRef name = word.take_front(known->first().size());
+    StringRef line = text.take_front(name.begin() - text.begin()).rsplit('\n').second;
+    if (line.contains(" c\"")) {
+      // Only the string by which the host registers the kernel may grow.
+      StringRef length = line.rsplit(" x i8] c\"").first.rsplit('[').second;
+      uint64_t bytes = 0;
+      if (!line.starts_with("@.offloading.") || !to_integer(length, bytes, 10))
+        return;
+      size_t added = known->second.size() - name.size();
+      std::string ending = word.substr(name.size()).split('\\').first.str() + '\0';
+      edits.push_back({length, utostr(bytes + added)});
+      hidden.inBytes.add(bytesOf(known->second) + ending,
+                         bytesOf(name) + ending + std::string(added, '\0'));
+    }
+    edits.push_back({name, known->second});
+  });
+}
+
 /// Paths are ranked from their ends, where two checkouts agree.
 void Hider::forEachRanked(std::vector<Path> paths,
                           function_ref<void(const Path &, const std::string &)> visit) {
@@ -295,6 +345,8 @@ HiddenWhereabouts hideWhereabouts(std::string &text, const Whereabouts &whereabo
   Hider hider(text, hidden);
   hider.hideSourceName();
   hider.hideIds(/*inDebugInfo=*/hasOnlyReferences);
+  if (hasOnlyReferences)
+    hider.hideRegions();
   if (units && hasOnlyReferences) {
     hider.hideFiles();
     hider.hidePathsInNames();

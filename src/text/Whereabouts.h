@@ -31,8 +31,9 @@ struct HiddenWhereabouts {
   Masks inBytes;
 };
 
-/// Replaces in `text` the ids that the driver derives from a command line, the paths in debug info,
-/// and the source files' checksums. It also sorts the one list whose order is left to chance.
+/// Replaces in `text` the ids that the driver derives from a command line, the places of OpenMP's
+/// regions, the paths in debug info, and the source files' checksums. It also sorts the one list
+/// whose order is left to chance.
 HiddenWhereabouts hideWhereabouts(std::string &text, const Whereabouts &whereabouts);
 /// Replaces only the checksums, and returns what restores them in an object.
 Masks hideChecksums(std::string &text);

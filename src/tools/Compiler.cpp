@@ -10,6 +10,7 @@
 #include "rewrite/DropInLinker.h"
 #include "rewrite/HostBackEnd.h"
 #include "rewrite/ImageMisses.h"
+#include "rewrite/LinkerWrapper.h"
 #include "rewrite/PlainCheck.h"
 #include "rewrite/SyclImages.h"
 #include "rewrite/UnchangedCommand.h"
@@ -38,7 +39,7 @@ private:
   Error becomeCompiler() const;
   Error leaveUnchanged(const Refusal &refusal);
   Expected<Result> serve();
-  Expected<Result> serveHip(const DriverCommand &command, Run &run);
+  Expected<Result> serveClang(const DriverCommand &command, Run &run);
   Expected<Result> serveSycl(const DriverCommand &command, Run &run);
   bool isServed() const { return glance.mayCompile || glance.runsSyclJobs; }
 
@@ -48,29 +49,38 @@ private:
   Timeline timeline;
 };
 
-Expected<Result> CompilerCommand::serveHip(const DriverCommand &command, Run &run) {
+Expected<Result> CompilerCommand::serveClang(const DriverCommand &command, Run &run) {
   meetNeighbours(run.surroundings().cache, command.words, glance.lastSource);
-  Expected<StepGraph> graph = planClang(command);
+  Expected<StepGraph> graph = planClang(command, /*mayOnlyLink=*/glance.isOpenMp);
   if (!graph)
     return graph.takeError();
   timeline.endPhase("driver");
 
-  auto jobs = SourceJobs::create(*graph, command.scratch, run.surroundings());
-  if (!jobs)
-    return jobs.takeError();
-  std::optional<Key> key = keyOfPlan(*graph, **jobs);
-  CommandHistory history(*graph, **jobs);
+  std::unique_ptr<SourceJobs> jobs;
+  std::optional<Key> key;
+  std::optional<CommandHistory> history;
+  if (hasDeviceJob(*graph)) {
+    if (Error error =
+            SourceJobs::create(*graph, command.scratch, run.surroundings()).moveInto(jobs))
+      return error;
+    key = keyOfPlan(*graph, *jobs);
+    history.emplace(*graph, *jobs);
+  }
 
   StagedOutputs outputs(tool.journal());
   if (Error error = outputs.redirect(*graph, command.scratch))
     return error;
   StepGraph plan = settings.checks ? *graph : StepGraph();
+  if (Error error = glance.isOpenMp ? leaveOptimizingToLld(*graph, run.cache) : Error::success())
+    return error;
   useDropInLinker(*graph);
-  compileHostApart(*graph, **jobs);
-  compileInBuckets(*graph, **jobs);
-  if (key)
-    answerFromCache(*graph, *key, outputs);
-  history.addTo(*graph);
+  if (jobs) {
+    compileHostApart(*graph, *jobs);
+    compileInBuckets(*graph, *jobs);
+    if (key)
+      answerFromCache(*graph, *key, outputs);
+    history->addTo(*graph);
+  }
   if (settings.checks)
     checkAgainstPlan(*graph, plan, command.scratch, glance.subject);
   return execute(std::move(*graph), run.options, &outputs);
@@ -109,7 +119,8 @@ Expected<Result> CompilerCommand::serve() {
   Run run(tool, timeline, glance.subject);
   run.history.output = glance.subject;
   run.history.arguments = command.words;
-  Expected<Result> result = glance.runsSyclJobs ? serveSycl(command, run) : serveHip(command, run);
+  Expected<Result> result =
+      glance.runsSyclJobs ? serveSycl(command, run) : serveClang(command, run);
   run.conclude(/*isServed=*/static_cast<bool>(result));
   return result;
 }

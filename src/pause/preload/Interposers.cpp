@@ -98,6 +98,11 @@ template <class Real> int lookAt(const char *path, Status *status, Real real) {
     Path own;
     return real(strcat(strcpy(own, folder), path + strlen(runPrefix) - 1));
   }
+  if (status && request.sourceInode && hasOpenedSource && !strcmp(path, request.source)) {
+    int result = real(path);
+    status->st_ino = request.sourceInode;
+    return result;
+  }
   bool isHeader = logFile(path);
   int result = real(path);
   if (result == 0 && status && isHeader)
@@ -127,7 +132,8 @@ int openFile(int (*real)(const char *, int, ...), const char *path, int flags, v
   if (file == textFiles[Header])
     textFiles[Header] = -1;
   if (isInRun) {
-    forbidPausing();
+    if (strcmp(path + strlen(runPrefix), regionsName) != 0)
+      forbidPausing();
   } else if ((flags & O_ACCMODE) != O_RDONLY) {
     logUnknown("writes another file");
   } else if (file < 0 && errno != ENOENT && errno != ENOTDIR) {
