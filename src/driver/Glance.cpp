@@ -81,6 +81,8 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
   if (!isClangs && !glance.linksSycl)
     refusal = {Counter::NoDeviceCode,
                isSycl ? "it links no SYCL code" : "it has no GPU code that kerf serves"};
+  if (name == "nvcc")
+    refusal = {Counter::NoDeviceCode, "nvcc hands over no IR"};
   if (!hasSource && !glance.linksSycl && !(glance.isOpenMp && !onlyCompiles))
     refusal.add(Counter::NoObject, "it has no source to compile");
   if (glance.subject.empty())

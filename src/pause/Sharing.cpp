@@ -50,7 +50,8 @@ constexpr StringLiteral harmlessFlags =
     "-funroll-loops -fno-unroll-loops -relaxed-aliasing -fwrapv -fno-plt -fsized-deallocation "
     "-fno-sized-deallocation -fno-implicit-modules -fstack-clash-protection -fno-signed-char "
     "-fno-use-cxa-atexit -mrelax-all -fno-loop-interchange -floop-interchange -fnative-half-type "
-    "-fnative-half-arguments-and-returns -fconvergent-functions";
+    "-fnative-half-arguments-and-returns -fconvergent-functions -no-integrated-as "
+    "-fno-dwarf-directory-asm";
 
 std::string standInFor(StringRef source) {
   return (source.drop_back(sys::path::filename(source).size()) + standInName).str();
@@ -131,6 +132,10 @@ std::string writeRule(ArrayRef<std::string> targets, ArrayRef<std::string> files
 } // namespace
 
 std::string findObstacleToSharing(ArrayRef<Flag> flags) {
+  if (lastValue(flags, "-x").starts_with("cuda") &&
+      !lastValue(flags, "-fcuda-include-gpubinary").empty() &&
+      std::ranges::count(flags, "-fgpu-rdc", &Flag::spelling))
+    return "the id of relocatable CUDA is a hash of the source's name";
   for (const Flag &flag : flags) {
     StringRef word = flag.spelling();
     bool isSource = &flag == &flags.back() && flag.role == Role::Input;

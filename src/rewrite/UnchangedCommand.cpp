@@ -15,8 +15,8 @@ static bool readsOnlyArtifacts(const Step &step) {
   for (StringRef word : drop_begin(step.job.words)) {
     SmallVector<StringRef> parts;
     SplitString(word, parts, ",=");
-    if (word.starts_with("-l") || word.starts_with("--library") || word.starts_with("@") ||
-        any_of(parts, [&](StringRef part) {
+    if ((word.starts_with("-l") && word != "-lineinfo") || word.starts_with("--library") ||
+        word.starts_with("@") || any_of(parts, [&](StringRef part) {
           return fs::is_regular_file(part) && part != step.job.output();
         }))
       return false;

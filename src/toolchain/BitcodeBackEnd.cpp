@@ -89,7 +89,9 @@ class BitcodeBackEnd final : public BackEnd {
 public:
   explicit BitcodeBackEnd(const Toolchain &toolchain) : toolchain(toolchain) {}
 
-  bool accepts(const Triple &triple) const override { return triple.isAMDGCN(); }
+  bool accepts(const Triple &triple) const override {
+    return triple.isAMDGCN() || triple.isNVPTX();
+  }
 
   Expected<std::string> join(ArrayRef<PieceObject> objects, const JoinOptions &) const override {
     // A module that was not cut has come back as text.
