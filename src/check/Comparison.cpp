@@ -1,5 +1,6 @@
 #include "check/Comparison.h"
 
+#include "check/Cubin.h"
 #include "check/EmbeddedCode.h"
 #include "check/Kernels.h"
 #include "check/SameCode.h"
@@ -21,6 +22,7 @@ struct Side {
   std::vector<std::string> files;
   /// A program has a code object for each source and architecture, in the order of the sources.
   std::map<std::string, std::vector<CodeObject>> byArchitecture;
+  std::map<std::string, std::vector<Cubin>> cubins;
 
   Error read(StringRef output);
 };
@@ -29,6 +31,14 @@ Error Side::read(StringRef output) {
   if (Error error = findCodeObjects(output).moveInto(files))
     return error;
   for (const std::string &file : files) {
+    if (isCubin(file)) {
+      Expected<Cubin> cubin = Cubin::read(file);
+      if (!cubin)
+        return cubin.takeError();
+      if (std::string architecture = cubin->architecture; !cubin->kernels.empty())
+        cubins[architecture].push_back(std::move(*cubin));
+      continue;
+    }
     Expected<Image> image = Image::load(file);
     Expected<Kernels> kernels = image ? readKernels(*image) : image.takeError();
     if (!kernels)
@@ -62,17 +72,18 @@ bool isWorse(const KernelFacts &plain, const KernelFacts &ours) {
          ours.lds > plain.lds || (ours.hasDynamicStack && !plain.hasDynamicStack);
 }
 
+void addChange(std::vector<std::string> &changes, StringRef name, uint64_t before, uint64_t after) {
+  if (before != after)
+    changes.push_back((name + " " + Twine(after) + " instead of " + Twine(before)).str());
+}
+
 std::vector<std::string> changedFigures(const KernelFacts &plain, const KernelFacts &ours) {
   std::vector<std::string> changes;
-  auto add = [&](StringRef name, uint64_t before, uint64_t after) {
-    if (before != after)
-      changes.push_back((name + " " + Twine(after) + " instead of " + Twine(before)).str());
-  };
-  add("waves", plain.waves.value_or(0), ours.waves.value_or(0));
+  addChange(changes, "waves", plain.waves.value_or(0), ours.waves.value_or(0));
   if (mayLoseWaves(plain, ours))
     changes.emplace_back("perhaps fewer waves, which kerf cannot count on this processor");
   for (const Figure &figure : figures)
-    add(figure.name, plain.*figure.value, ours.*figure.value);
+    addChange(changes, figure.name, plain.*figure.value, ours.*figure.value);
   if (ours.hasDynamicStack != plain.hasDynamicStack)
     changes.emplace_back(ours.hasDynamicStack ? "a dynamic stack" : "no dynamic stack");
   // A descriptor repeats the figures.
@@ -85,10 +96,24 @@ std::vector<std::string> changedFigures(const KernelFacts &plain, const KernelFa
 
 class Tally {
 public:
-  void add(CodeObject &plain, CodeObject &ours, StringRef architecture);
+  template <class Code> using ByArchitecture = std::map<std::string, std::vector<Code>>;
+
+  template <class Code> void addAll(ByArchitecture<Code> &plain, ByArchitecture<Code> &ours) {
+    for (const std::string &architecture : make_first_range(ours))
+      plain.try_emplace(architecture);
+    for (auto &[architecture, expected] : plain) {
+      std::vector<Code> &actual = ours[architecture];
+      expected.resize(std::max(expected.size(), actual.size()));
+      actual.resize(expected.size());
+      for (auto [one, other] : zip_equal(expected, actual))
+        add(one, other, architecture);
+    }
+  }
   Comparison finish();
 
 private:
+  void add(CodeObject &plain, CodeObject &ours, StringRef architecture);
+  void add(const Cubin &plain, const Cubin &ours, StringRef architecture);
   void name(StringRef kernel, StringRef architecture, const Twine &finding, size_t &count) {
     lines.push_back((readableName(kernel) + " for " + architecture + " " + finding).str());
     ++count;
@@ -135,6 +160,36 @@ void Tally::add(CodeObject &plain, CodeObject &ours, StringRef architecture) {
       name(kernel, architecture, "is not among the plain command's", worse);
 }
 
+void Tally::add(const Cubin &plain, const Cubin &ours, StringRef architecture) {
+  for (const auto &[kernel, theirs] : plain.kernels) {
+    auto found = ours.kernels.find(kernel);
+    if (found == ours.kernels.end()) {
+      name(kernel, architecture, "is missing", worse);
+      continue;
+    }
+    const CubinKernel &own = found->second;
+    std::vector<std::string> changes;
+    addChange(changes, "warps", theirs.warps, own.warps);
+    addChange(changes, "stack", theirs.stack, own.stack);
+    addChange(changes, "shared memory", theirs.shared, own.shared);
+    addChange(changes, "registers", theirs.registers, own.registers);
+    if (own.code != theirs.code)
+      changes.emplace_back("other code");
+
+    if (own.warps < theirs.warps || own.stack > theirs.stack || own.shared > theirs.shared)
+      name(kernel, architecture, "is worse: " + join(changes, ", "), worse);
+    else if (!changes.empty())
+      name(kernel, architecture, "differs: " + join(changes, ", "), different);
+    else if (ours.banks != plain.banks)
+      name(kernel, architecture, "has the same code, but the module has other data", unknown);
+    else
+      ++same;
+  }
+  for (const std::string &kernel : make_first_range(ours.kernels))
+    if (!plain.kernels.contains(kernel))
+      name(kernel, architecture, "is not among the plain command's", worse);
+}
+
 Comparison Tally::finish() {
   size_t all = same + unknown + different + worse;
   if (all == 0)
@@ -163,16 +218,9 @@ Comparison compareKernels(StringRef plain, StringRef kerfs) {
     return {{"the check fails, as kerf's output cannot be read: " + toString(std::move(error))},
             /*isWorse=*/true};
 
-  for (const std::string &architecture : make_first_range(ours.byArchitecture))
-    theirs.byArchitecture.try_emplace(architecture);
   Tally tally;
-  for (auto &[architecture, expected] : theirs.byArchitecture) {
-    std::vector<CodeObject> &actual = ours.byArchitecture[architecture];
-    expected.resize(std::max(expected.size(), actual.size()));
-    actual.resize(expected.size());
-    for (auto [one, other] : zip_equal(expected, actual))
-      tally.add(one, other, architecture);
-  }
+  tally.addAll(theirs.byArchitecture, ours.byArchitecture);
+  tally.addAll(theirs.cubins, ours.cubins);
   return tally.finish();
 }
 
