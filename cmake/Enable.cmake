@@ -1,6 +1,6 @@
 include("${CMAKE_CURRENT_LIST_DIR}/Launch.cmake")
 
-# kerf_enable(TARGET): the device code of a HIP or SYCL target is built through kerf.
+# kerf_enable(TARGET): the device code of a HIP, CUDA or SYCL target is built through kerf.
 function(kerf_enable target)
   get_target_property(tools kerf::program KERF_TOOLS_FOLDER)
   add_dependencies(${target} kerf::program)

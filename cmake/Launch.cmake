@@ -97,7 +97,7 @@ function(_kerf_serve_commands target kerf rule kind)
     set_property(TARGET ${target} PROPERTY ${rule} "${before}")
   endif()
 
-  list(FILTER languages INCLUDE REGEX "^(C|CXX|HIP)$")
+  list(FILTER languages INCLUDE REGEX "^(C|CXX|CUDA|HIP)$")
   foreach(language IN LISTS languages)
     # With a checker, CMake itself comes after the rule, and starts the language's launcher.
     set(checkers "")

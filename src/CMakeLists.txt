@@ -10,6 +10,7 @@ target_compile_options(kerf-internal INTERFACE
 
 add_library(kerf-library STATIC
   check/Comparison.cpp
+  check/Cubin.cpp
   check/EmbeddedCode.cpp
   check/Image.cpp
   check/Kernels.cpp
@@ -115,6 +116,7 @@ add_library(kerf-library STATIC
   rewrite/LinkerWrapper.cpp
   rewrite/OwnCompile.cpp
   rewrite/PlainCheck.cpp
+  rewrite/Ptxas.cpp
   rewrite/SourceJobs.cpp
   rewrite/SyclImages.cpp
   rewrite/UnchangedCommand.cpp
@@ -216,6 +218,8 @@ add_library(kerf-library STATIC
   target/nvptx/JoinPtx.cpp
   target/nvptx/LocalCallees.cpp
   target/nvptx/Ptx.cpp
+  target/nvptx/PtxCopies.cpp
+  target/nvptx/SourcePtx.cpp
   text/CallArguments.cpp
   text/DebugNodes.cpp
   text/PieceNames.cpp

@@ -3,6 +3,8 @@
 //
 //   clang for gfx90a -> lld --+
 //   clang for gfx942 -> lld --+-> bundler -> clang for the host
+//
+// For CUDA, ptxas and fatbinary take the places of lld and the bundler.
 
 #include "driver/ClangPlan.h"
 
@@ -16,7 +18,8 @@ namespace kerf {
 static Error findArtifacts(Step &step, StringRef folder, StringSet<> &written) {
   StringRef previous;
   for (StringRef word : step.job.words) {
-    bool isOutput = std::exchange(previous, word) == "-o" || word.starts_with("-output");
+    bool isOutput = std::exchange(previous, word) == "-o" || word.starts_with("-output") ||
+                    word == step.job.output();
     for (StringRef file : drop_begin(split(word, folder))) {
       std::string path = (folder + file.split(",triple=").first.rtrim(',')).str();
       bool isNew = written.insert(path).second;

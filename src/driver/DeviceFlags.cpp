@@ -118,11 +118,15 @@ ClangJob afterFrontEnd(const Job &job) {
     else if (flag.role != Role::FrontEnd && flag.role != Role::Messages && &flag != source)
       append_range(half.flags, flag.words);
   }
-  bool needsLanguage = std::ranges::count(flags, Role::Language, &Flag::role) > 0;
-  // C++ stands in for HIP, and differs from it in this default.
-  if (needsLanguage && lastValue(flags, "-ffp-contract").empty() &&
-      !is_contained(half.flags, "-cl-fast-relaxed-math"))
-    half.flags.emplace_back("-ffp-contract=fast-honor-pragmas");
+  // C++ stands in for HIP and CUDA, and differs from them in how it contracts by default. CUDA's
+  // way gives the back end a say.
+  bool hasDefault = lastValue(flags, "-ffp-contract").empty() &&
+                    !is_contained(half.flags, "-cl-fast-relaxed-math");
+  bool isCuda = modelOf(job) == Model::Cuda && job.isForDevice();
+  bool needsLanguage =
+      std::ranges::count(flags, Role::Language, &Flag::role) > 0 || (isCuda && hasDefault);
+  if (needsLanguage && hasDefault)
+    half.flags.emplace_back(isCuda ? "-ffp-contract=fast" : "-ffp-contract=fast-honor-pragmas");
   half.flags.insert(half.flags.end(), {"-x", needsLanguage ? "c++" : "ir"});
   return half;
 }

@@ -148,10 +148,14 @@ Meaning lookUp(StringRef word) {
 } // namespace
 
 std::vector<Flag> readFlags(ArrayRef<std::string> words) {
+  // NVPTX has no objects, so a device job ends in assembly.
+  auto triple = find(words, "-triple");
+  bool endsInPtx = words.end() - triple > 1 && triple[1].starts_with("nvptx");
   std::vector<Flag> flags;
   for (words = words.drop_front(std::min<size_t>(2, words.size())); !words.empty();) {
     auto [role, hasValue] = lookUp(words.front());
-    flags.push_back({role, words.take_front(1 + hasValue)});
+    flags.push_back(
+        {endsInPtx && words.front() == "-S" ? Role::Action : role, words.take_front(1 + hasValue)});
     words = words.drop_front(flags.back().words.size());
   }
   return flags;

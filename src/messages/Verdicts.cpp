@@ -105,7 +105,8 @@ Expected<Verdicts> Verdicts::ask(const Job &job, const StepContext &context, con
   if (!source)
     return source.takeError();
   check.words.insert(check.words.end(),
-                     {"-Wno-gnu-line-marker", "-Wno-unknown-warning-option", "-x", "hip", *source});
+                     {"-Wno-gnu-line-marker", "-Wno-unknown-warning-option", "-x",
+                      job.valueOf("-x") == "cuda" ? "cuda" : "hip", *source});
   Expected<ProcessResult> run = context.run(check);
   if (!run)
     return run.takeError();

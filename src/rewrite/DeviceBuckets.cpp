@@ -2,6 +2,7 @@
 //
 //   source -> front end -> text -> buckets -> clang -cc1 -> objects -> merged object
 //                                                        -> bitcode -> linked bitcode
+//                                                        -> PTX     -> joined PTX
 
 #include "rewrite/DeviceBuckets.h"
 
@@ -10,8 +11,10 @@
 #include "driver/DeviceFlags.h"
 #include "driver/FlagTable.h"
 #include "messages/Messages.h"
+#include "rewrite/Ptxas.h"
 #include "support/Demangle.h"
 #include "target/amdgpu/CodeObjects.h"
+#include "target/nvptx/SourcePtx.h"
 #include "text/Whereabouts.h"
 #include "toolchain/BitcodeBackEnd.h"
 
@@ -27,6 +30,7 @@ public:
         rest(*options.toolchain.job),
         compilation(options,
                     rest.endsInBitcode ? createBitcodeBackEnd(options.toolchain)
+                    : endsInPtx()      ? createSourcePtxBackEnd()
                                        : createAMDGPUBackEnd(),
                     createSourceBucketing(rest, /*mayGrow=*/!jobs.surroundings.settings.bucketSize),
                     jobs.surroundings.history.topic(sourceOf(job), architectureOf(job))) {}
@@ -35,7 +39,9 @@ public:
 
 private:
   StringRef name() const { return lastValue(flags, "-main-file-name"); }
-  Error read(Result &frontEnd);
+  bool endsInPtx() const { return modelOf(job) == Model::Cuda && !rest.endsInBitcode; }
+  Error read(Result &frontEnd, Result &own);
+  Error readForPtx(Result &own);
   Error addMessages(const StepContext &context);
   Error finish(StepContext &context);
 
@@ -46,6 +52,7 @@ private:
   Compilation compilation;
   std::string module, printed;
   HiddenWhereabouts hidden;
+  Masks literals;
 };
 
 StepGraph DeviceJob::plan() {
@@ -56,15 +63,34 @@ StepGraph DeviceJob::plan() {
               return jobs.frontEnds.printModule(job, jobs.identity, context).moveInto(module);
             })
       .job = job;
-  graph.then("read", [this](StepContext &context) { return read(context.previous); });
+  graph.then("read",
+             [this](StepContext &context) { return read(context.previous, context.step.result); });
   compilation.addSteps(graph, name());
   graph.then("link", [this](StepContext &context) { return finish(context); });
   return graph;
 }
 
-Error DeviceJob::read(Result &frontEnd) {
+Error DeviceJob::readForPtx(Result &own) {
+  // PTX joins each file's folder and name in ways that placeholders would not survive.
+  if (!StringRef(module).contains("\n!llvm.dbg.cu = "))
+    hidden = hideWhereabouts(module, {.endsInText = true});
+  CompileOptions &options = compilation.options;
+  if (Error error = options.codegen.optimizerLevel > 0 ? loosenConstants(module).moveInto(literals)
+                                                       : Error::success())
+    return error;
+  if (Error error = compilation.read({module, name()}, module, {.isUnoptimized = true}))
+    return error;
+  if (StringRef obstacle = findObstacleToJoiningPtx(compilation.index(), module);
+      !obstacle.empty() && !std::exchange(options.optimizesWhole, true))
+    own.fallbacks = {"optimizing the module as one bucket, because " + obstacle.str()};
+  return Error::success();
+}
+
+Error DeviceJob::read(Result &frontEnd, Result &own) {
   // The back end's messages come before the front end's last line.
   printed = std::exchange(frontEnd.err, "");
+  if (endsInPtx())
+    return readForPtx(own);
   hidden = hideWhereabouts(module, {.folder = lastValue(flags, "-fdebug-compilation-dir"),
                                     .endsInText = rest.endsInBitcode});
   // Whether the optimizer internalizes ahead of LTO depends on the release, so that is not assumed.
@@ -100,8 +126,12 @@ Error DeviceJob::finish(StepContext &context) {
     return error;
   context.step.result.err = printed;
   std::string &code = compilation.result.object;
-  if (rest.endsInBitcode)
+  if (rest.endsInBitcode || endsInPtx())
     hidden.inText.restore(code);
+  if (endsInPtx()) {
+    literals.restore(code);
+    return writeFile(job.output(), code);
+  }
   if (Error error =
           rest.endsInBitcode
               ? finishBitcode(compilation.options.toolchain, code, sourceOf(job)).moveInto(code)
@@ -127,6 +157,7 @@ void compileInBuckets(StepGraph &graph, const SourceJobs &jobs) {
       return own->plan();
     };
   }
+  assembleInParallel(graph);
 }
 
 } // namespace kerf

@@ -12,6 +12,7 @@
 #include "steps/CachedSteps.h"
 #include "steps/Postponed.h"
 #include "steps/StepTree.h"
+#include "steps/ThreadedJob.h"
 #include "support/ControlGroups.h"
 #include "support/Headroom.h"
 #include "support/Threads.h"
@@ -83,6 +84,7 @@ private:
   Work takeWork();
   Nodes takeBatch();
   void lookUp(Nodes nodes, Lock &lock, unsigned lane);
+  unsigned lendSlots(Job &job);
   void runHere(StepNode &node, Lock &lock, unsigned lane);
   void runElsewhere(Nodes batch, Lock &lock, unsigned lane);
   void expand(StepNode &node, Expected<StepGraph> steps, Lock &lock);
@@ -222,9 +224,24 @@ void Executor::lookUp(Nodes nodes, Lock &lock, unsigned lane) {
       claim(*node);
 }
 
+/// Returns how many slots the job gets besides its own.
+unsigned Executor::lendSlots(Job &job) {
+  auto word = find(job.words, threadsWord);
+  if (word == job.words.end())
+    return 0;
+  unsigned lent = 0;
+  while (lent + 1 < mostThreadsOfJob && slots + lent < mostSlots &&
+         (!options.slots || options.slots->tryTake()))
+    ++lent;
+  slots += lent;
+  *word = std::to_string(lent + 1);
+  return lent;
+}
+
 void Executor::runHere(StepNode &node, Lock &lock, unsigned lane) {
   Step &step = node.step;
   bool isPlanner = !step.task && step.job.words.empty();
+  unsigned lent = lendSlots(step.job);
   lock.unlock();
   Result none;
   StepContext context{step, node.previous ? node.previous->step.result : none, options.outputs,
@@ -240,6 +257,8 @@ void Executor::runHere(StepNode &node, Lock &lock, unsigned lane) {
     launcher->noteFailure(node.launcherProblem);
   lock.lock();
   memoryInUse -= step.memory;
+  for (slots -= lent; lent > 0 && options.slots; --lent)
+    options.slots->giveBack();
   if (steps.errorIsA<Postponed>()) {
     handleAllErrors(steps.takeError(), [&](const Postponed &wait) { node.awaited = wait.claim; });
     unclaimed.push_back(&node);

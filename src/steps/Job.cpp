@@ -28,11 +28,19 @@ StringRef Job::suffixOf(StringRef start) const {
   return "";
 }
 
-StringRef Job::output() const { return has("-o") ? valueOf("-o") : suffixOf("-output="); }
+/// ptxas and fatbinary have flags of their own.
+static StringRef outputFlagOf(const Job &job) {
+  return job.name() == "ptxas" ? "--output-file" : job.name() == "fatbinary" ? "--create" : "-o";
+}
+
+StringRef Job::output() const {
+  StringRef flag = outputFlagOf(*this);
+  return has(flag) ? valueOf(flag) : suffixOf("-output=");
+}
 
 void Job::setOutput(StringRef path) {
-  if (has("-o"))
-    words[placeOfValue("-o")] = path;
+  if (size_t place = placeOfValue(outputFlagOf(*this)))
+    words[place] = path;
   else
     *find(reverse(words), ("-output=" + output()).str()) = ("-output=" + path).str();
 }
@@ -49,8 +57,10 @@ bool Job::isLinker() const {
 bool Job::isForDevice() const {
   if (!isClang())
     return false;
-  // From LLVM 24 the triple names the processor, as in amdgpu9.0a-amd-amdhsa.
   StringRef triple = valueOf("-triple");
+  if (triple.starts_with("nvptx"))
+    return has("-fcuda-is-device") && valueOf("-x").starts_with("cuda");
+  // From LLVM 24 the triple names the processor, as in amdgpu9.0a-amd-amdhsa.
   return ((has("-fcuda-is-device") && valueOf("-x").starts_with("hip")) ||
           (has("-fopenmp-is-target-device") && valueOf("-x") != "ir")) &&
          readTriple(triple).isAMDGCN() &&

@@ -7,6 +7,7 @@
 
 #include "index/Layout.h"
 #include "process/Process.h"
+#include "target/nvptx/Ptx.h"
 #include "toolchain/BackEndMessage.h"
 #include "toolchain/Outline.h"
 #include "toolchain/Scaffolding.h"
@@ -20,9 +21,22 @@ namespace {
 
 constexpr StringLiteral inputName = "piece", linkedName = "linked", outputName = "out",
                         recordName = "record";
-constexpr StringLiteral firstFunctionName = "kerf.first";
+constexpr StringLiteral firstFunctionName = "kerf.first", firstFunctionInPtx = "kerf_first";
 constexpr StringLiteral emptySourceFolder = "/kerf.empty";
 constexpr StringLiteral withoutPasses = "-disable-llvm-passes";
+
+bool endsInPtx(const ClangJob &job) {
+  auto triple = find(job.flags, "-triple");
+  return !job.endsInBitcode && triple != job.flags.end() && triple[1].starts_with("nvptx");
+}
+
+std::string withoutFirstFunction(StringRef ptx) {
+  std::vector<Edit> edits;
+  for (const PtxEntity &entity : readPtx(ptx))
+    if (entity.name == firstFunctionInPtx)
+      edits.push_back({entity.text, ""});
+  return applyEdits(ptx, std::move(edits));
+}
 
 /// Runs clang within `scratch`, so that its files have the same names each time.
 Expected<ProcessResult> runJob(const Toolchain &toolchain, const Scratch &scratch, StringRef input,
@@ -131,7 +145,8 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
     return piece.takeError();
   Scaffolding scaffolding(*piece);
   bool endsInBitcode = toolchain.job->endsInBitcode;
-  if (optimizes(request.work) && !endsInBitcode)
+  bool isPtx = endsInPtx(*toolchain.job);
+  if (optimizes(request.work) && !endsInBitcode && !isPtx)
     scaffolding.defineShownVariables();
   bool hasCopies = exportCopies(*piece, scaffolding);
   bool isUnderLanguage = toolchain.job->flags.back() != "ir";
@@ -141,6 +156,7 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
   bool endsInText = request.work == Work::Optimize || needsAssembling;
   std::vector<std::string> options = {endsInText      ? "-emit-llvm"
                                       : endsInBitcode ? "-emit-llvm-bc"
+                                      : isPtx         ? "-S"
                                                       : "-emit-obj"};
   if (!optimizes(request.work))
     options.emplace_back(withoutPasses);
@@ -152,6 +168,8 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
     return error;
   // clang links a module as lld does, and so needs the same help to keep its order.
   std::string text = scaffolding.finish(/*isForLld=*/isUnderLanguage);
+  if (size_t at = text.find(("@" + firstFunctionName + "(").str()); isPtx && isUnderLanguage)
+    text.replace(at + 1, firstFunctionName.size(), firstFunctionInPtx);
   Expected<ProcessResult> run = isUnderLanguage
                                     ? runUnderLanguage(toolchain, *scratch, text, options)
                                     : runJob(toolchain, *scratch, text, options);
@@ -166,6 +184,10 @@ Expected<TaskResult> compileAsJob(const Toolchain &toolchain, const TaskRequest 
     return error;
   std::string record = contentsOf(scratch->path(recordName));
   result.warnings = readMessages(run->err, record, code);
+  if (isPtx && !endsInText) {
+    code = withoutFirstFunction(code);
+    return result;
+  }
   if (Error error = endsInText
                         ? withoutScaffolding(withoutEmptyUnit(std::move(code))).moveInto(code)
                     : endsInBitcode ? Error::success()

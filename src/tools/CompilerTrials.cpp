@@ -20,16 +20,17 @@ namespace kerf {
 namespace {
 
 /// Under -nogpuinc there are no headers, and a kernel's stub needs only these.
-constexpr StringLiteral hipHeader = R"(#pragma once
+constexpr StringLiteral trialHeader = R"(#pragma once
 #ifdef __CLANG_HIP_RUNTIME_WRAPPER_H__
 #include <hip/hip_runtime.h>
-#else
+#elif !defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__)
 struct dim3 { unsigned x, y, z; };
 extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);
+extern "C" int cudaLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);
 #endif
 )";
 
-std::string hipSource(unsigned edits) {
+std::string trialSource(unsigned edits) {
   return "#include \"trial.h\"\n\n__attribute__((global)) void trial(int *out) { *out = " +
          utostr(edits) + "; }\n";
 }
@@ -65,11 +66,13 @@ StringRef adviceForUnchanged(const Outcome &outcome) {
   if (outcome.count(Counter::OldToolchain))
     return "Use a newer toolchain. 'kerf doctor' lists those of this machine.";
   if (outcome.count(Counter::NoDeviceCode))
-    return "Give a compiler for AMD GPUs, or add -fsycl for one of Intel's.";
+    return "Give a compiler for AMD or NVIDIA GPUs, or add -fsycl for one of Intel's.";
   if (outcome.count(Counter::Failed))
     return "Run a command of your build with KERF_EXPLAIN=1, and report it as a fault of kerf's.";
   return "Commands with these flags work, but are no faster. Drop the flag where you can.";
 }
+
+bool isNvcc(StringRef word) { return sys::path::filename(word) == "nvcc"; }
 
 /// Returns the first line that has `word`, or nothing.
 StringRef lineWith(StringRef text, StringRef word) {
@@ -93,6 +96,7 @@ public:
   }
 
   bool tryHip();
+  bool tryCuda();
   bool trySycl();
 
 private:
@@ -101,13 +105,15 @@ private:
   }
   Error write(StringRef name, StringRef text) const;
   Outcome run(ArrayRef<std::string> arguments) const;
-  Outcome compileHip(unsigned edits, ArrayRef<std::string> flags = {}) const;
+  Outcome compile(unsigned edits, ArrayRef<std::string> flags = {}) const;
+  bool tryAgain() const;
   bool tryPausing() const;
   bool tryHipLink() const;
 
   std::vector<std::string> command;
   Settings settings;
   const Scratch &scratch;
+  StringRef sourceName = "trial.hip";
 };
 
 bool tell(StringRef what, const Outcome &outcome, StringRef problem = "", StringRef advice = "") {
@@ -149,7 +155,8 @@ Outcome CompilerTrials::run(ArrayRef<std::string> arguments) const {
       line = lineWith(result->err, "error:");
     return {"the compiler itself fails: " +
                 (line.empty() ? "its exit status is " + itostr(result->status) : line.str()),
-            "Give the flags that your build gives it, such as --rocm-path or --offload-arch."};
+            "Give the flags that your build gives it, such as --rocm-path, --cuda-path or "
+            "--offload-arch."};
   }
   Outcome outcome;
   for (const std::string &path : listFolder(stats))
@@ -166,13 +173,22 @@ Outcome CompilerTrials::run(ArrayRef<std::string> arguments) const {
   return outcome;
 }
 
-Outcome CompilerTrials::compileHip(unsigned edits, ArrayRef<std::string> flags) const {
-  if (Error error = joinErrors(write("trial.h", hipHeader), write("trial.hip", hipSource(edits))))
+Outcome CompilerTrials::compile(unsigned edits, ArrayRef<std::string> flags) const {
+  if (Error error =
+          joinErrors(write("trial.h", trialHeader), write(sourceName, trialSource(edits))))
     return {toString(std::move(error)), "Set TMPDIR to a folder that has room."};
   std::vector<std::string> arguments = flags;
   arguments.insert(arguments.end(),
-                   {"-fPIC", "-c", scratch.path("trial.hip"), "-o", scratch.path("trial.o")});
+                   {"-fPIC", "-c", scratch.path(sourceName), "-o", scratch.path("trial.o")});
   return run(arguments);
+}
+
+bool CompilerTrials::tryAgain() const {
+  Outcome again = compile(0);
+  return tell("the same again, from the cache", again,
+              again.stats.hit ? "" : again.remark("command", "it was compiled again"),
+              "Builds work, but the front ends run for unchanged files too. Drop the flag or the "
+              "script that hides what clang reads, where you can.");
 }
 
 bool CompilerTrials::tryPausing() const {
@@ -181,7 +197,7 @@ bool CompilerTrials::tryPausing() const {
     outs() << "  off     " << what << ": KERF_PAUSE_MEMORY is 0\n";
     return true;
   }
-  Outcome edit = compileHip(1);
+  Outcome edit = compile(1);
   return tell(what, edit,
               edit.count(Counter::FrontEndHit) ? "" : edit.remark("not pausing", "none was paused"),
               "Builds work, but each edit reads the headers again. Pausing needs /dev/shm, room "
@@ -191,7 +207,7 @@ bool CompilerTrials::tryPausing() const {
 
 bool CompilerTrials::tryHipLink() const {
   constexpr StringLiteral what = "a -fgpu-rdc link";
-  Outcome link = compileHip(1, {"-fgpu-rdc"});
+  Outcome link = compile(1, {"-fgpu-rdc"});
   if (!link.problem.empty())
     return tell(what, link);
   link = run({"-fgpu-rdc", "--hip-link", "-shared", scratch.path("trial.o"), "-o",
@@ -208,15 +224,32 @@ bool CompilerTrials::tryHip() {
     command.emplace_back("--offload-arch=gfx90a");
   if (!has("-O"))
     command.emplace_back("-O2");
-  if (!tell("a HIP compile", compileHip(0)))
+  if (!tell("a HIP compile", compile(0)))
     return false;
-  Outcome again = compileHip(0);
-  bool isWell = tell("the same again, from the cache", again,
-                     again.stats.hit ? "" : again.remark("command", "it was compiled again"),
-                     "Builds work, but the front ends run for unchanged files too. Drop the flag "
-                     "or the script that hides what clang reads, where you can.");
+  bool isWell = tryAgain();
   isWell &= tryPausing();
   return tryHipLink() && isWell;
+}
+
+bool CompilerTrials::tryCuda() {
+  constexpr StringLiteral what = "a CUDA compile";
+  if (any_of(command, isNvcc))
+    return tellTrial(what, "kerf leaves nvcc unchanged, since it hands over no IR",
+                     "Compile with clang, or put sccache before nvcc.");
+  sourceName = "trial.cu";
+  if (!has("--offload-arch") && !has("--cuda-gpu-arch"))
+    command.emplace_back("--offload-arch=sm_80");
+  if (!has("-O"))
+    command.emplace_back("-O2");
+  Outcome first = compile(0);
+  if (!tell(what, first))
+    return false;
+  bool isWell = tryAgain();
+  isWell &= tryPausing();
+  // No setting of the user's is at fault here.
+  if (std::string remark = first.remark("ptxas on one thread", ""); !remark.empty())
+    outs() << "  note    " << remark << '\n';
+  return isWell;
 }
 
 bool CompilerTrials::trySycl() {
@@ -256,7 +289,11 @@ bool tryCompiler(ArrayRef<std::string> command, const Settings &settings) {
   bool isSycl = any_of(command, [](StringRef word) {
     return word == "-fsycl" || hasWord("icpx icx dpcpp mpiicpx mpiicx", sys::path::filename(word));
   });
-  return isSycl ? trials.trySycl() : trials.tryHip();
+  bool isCuda = any_of(command, [](StringRef word) {
+    return isNvcc(word) || hasWord("cuda -xcuda", word) || word.starts_with("--cuda-path=") ||
+           word.contains("-arch=sm_");
+  });
+  return isSycl ? trials.trySycl() : isCuda ? trials.tryCuda() : trials.tryHip();
 }
 
 } // namespace kerf

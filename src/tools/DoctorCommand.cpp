@@ -128,10 +128,13 @@ bool listSyclCompilers() {
 bool listCudaToolkit(const Settings &settings) {
   std::optional<std::string> ptxas =
       expectedToOptional(locateRealTool({"ptxas"}, settings.tool("KERF_PTXAS")));
-  if (ptxas)
-    printVerdict(*ptxas, "CUDA " + ask(*ptxas, "--version", "release ([0-9.]+)"), Error::success(),
-                 "give clang's NVPTX module to kerf compile; nvcc has none to give");
-  return ptxas.has_value();
+  if (!ptxas)
+    return false;
+  printVerdict(*ptxas, "CUDA " + ask(*ptxas, "--version", "release ([0-9.]+)"), Error::success(),
+               "put kerf before a clang that takes this release; nvcc runs unchanged");
+  if (ask(*ptxas, "--help", "^(--split-compile)").empty())
+    outs() << "    ptxas runs on one thread, because it lacks --split-compile\n";
+  return true;
 }
 
 void printSection(StringRef title, function_ref<bool()> list) {

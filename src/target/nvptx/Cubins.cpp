@@ -37,14 +37,6 @@ StringRef findObstacleToJoining(const Module &module) {
   return "";
 }
 
-/// The back end renames a local symbol in this way, but not one that a cut has made external.
-std::string validName(StringRef name) {
-  std::string valid;
-  for (char letter : name)
-    valid += isAlnum(letter) || letter == '_' || letter == '$' ? StringRef(&letter, 1) : "_$_";
-  return valid;
-}
-
 class NVPTXBackEnd final : public BackEnd {
 public:
   bool accepts(const Triple &triple) const override { return triple.isNVPTX(); }
@@ -64,11 +56,12 @@ public:
   StringRef prepare(Module &module) override {
     if (StringRef obstacle = findObstacleToJoining(module); !obstacle.empty())
       return obstacle;
+    // The back end renames a local symbol, but not one that a cut has made external.
     size_t unnamed = 0;
     for (GlobalValue &global : module.global_values()) {
       StringRef name = global.getName();
       if (global.hasLocalLinkage() && !name.starts_with("llvm.") && !name.starts_with("nvvm."))
-        global.setName(name.empty() ? "__unnamed_" + utostr(++unnamed) : validName(name));
+        global.setName(name.empty() ? "__unnamed_" + utostr(++unnamed) : validPtxName(name));
       places.try_emplace(global.getName(), places.size());
     }
     return "";

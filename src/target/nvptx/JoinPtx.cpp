@@ -8,12 +8,11 @@
 
 #include "target/nvptx/JoinPtx.h"
 
-#include "target/nvptx/Ptx.h"
+#include "target/nvptx/PtxCopies.h"
 #include "text/Edits.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -22,22 +21,13 @@ namespace {
 
 using Kind = PtxEntity::Kind;
 
-struct Piece {
-  std::vector<PtxEntity> entities;
-  /// These local symbols get other names, since another piece has theirs.
-  StringMap<std::string> newNames;
-  StringMap<std::string> newFileNumbers;
-
-  StringRef nameOf(StringRef word) const {
-    auto found = newNames.find(word);
-    return found == newNames.end() ? word : found->second;
-  }
-};
-
 /// Of all that the pieces say of a symbol, this is what the joined module has.
 struct Chosen {
-  const Piece *piece;
+  const PtxPiece *piece;
   const PtxEntity *entity;
+  /// Each piece may rely on the alignment of its own copy of a variable, so this is the largest.
+  uint64_t alignment = 0;
+  size_t place = SIZE_MAX;
 };
 
 int precedenceOf(const PtxEntity &entity) {
@@ -56,77 +46,104 @@ public:
   Expected<std::string> join();
 
 private:
-  bool isOwnToPiece(const PtxEntity &entity) const {
-    return entity.linkage.empty() && !options.localNames.contains(entity.name);
-  }
-  void renameLocals();
-  Error choose(Piece &piece);
+  Error readFrame(PtxPiece &piece);
+  void choose(const PtxPiece &piece);
+  void dropOrphans();
   std::string edit(Chosen symbol, StringRef text) const;
   StringSet<> findUsedEarly() const;
   void writeVariable(StringRef name);
 
   const PtxJoinOptions &options;
-  std::vector<Piece> pieces;
+  std::vector<PtxPiece> pieces;
   MapVector<StringRef, Chosen> symbols;
+  /// These definitions have lost to another copy.
+  std::vector<Chosen> dropped;
   std::vector<StringRef> order;
   /// This maps what follows the number in a `.file` to its new number.
   MapVector<StringRef, size_t> files;
-  SmallVector<StringRef, 1> sections;
+  MapVector<StringRef, StringRef> sections;
   StringSet<> written;
   std::string joined;
 };
 
-void Joiner::renameLocals() {
-  StringSet<> taken;
-  for (const Piece &piece : pieces)
-    for (const PtxEntity &entity : piece.entities)
-      if (!isOwnToPiece(entity))
-        taken.insert(entity.name);
-  for (auto [number, piece] : enumerate(pieces)) {
-    for (const PtxEntity &entity : piece.entities) {
-      if (entity.kind == Kind::Section || !entity.isDefinition || !isOwnToPiece(entity))
-        continue;
-      std::string name = entity.name.str();
-      while (!taken.insert(name).second)
-        name += "_$_" + utostr(number);
-      if (name != entity.name)
-        piece.newNames[entity.name] = name;
-    }
-  }
-}
-
-Error Joiner::choose(Piece &piece) {
+/// Takes all but the symbols. Line directives may need a table of strings, which is then the same
+/// in each piece.
+Error Joiner::readFrame(PtxPiece &piece) {
   for (const PtxEntity &entity : piece.entities) {
-    if (entity.kind == Kind::Header) {
-      if (&piece == &pieces.front())
-        (joined += entity.text) += '\n';
+    if (entity.kind == Kind::Header && &piece == &pieces.front()) {
+      (joined += entity.text) += '\n';
     } else if (entity.kind == Kind::File) {
       StringRef number = entity.fileNumbers.front();
       StringRef file = entity.text.substr(number.end() - entity.text.begin());
       piece.newFileNumbers[number] = utostr(files.insert({file, files.size() + 1}).first->second);
     } else if (entity.kind == Kind::Section) {
-      if (!entity.text.split('{').second.ltrim().starts_with("}"))
+      std::vector<StringRef> tokens = tokenizePtx(entity.text);
+      StringRef name = tokens.size() > 1 ? tokens[1] : "";
+      bool isEmpty = entity.text.split('{').second.ltrim().starts_with("}");
+      if (tokenizePtx(sections.insert({name, entity.text}).first->second) != tokens ||
+          (!isEmpty && name != ".debug_str"))
         return makeError("the PTX has DWARF, which cannot be joined");
-      if (!is_contained(sections, entity.text))
-        sections.push_back(entity.text);
-    } else if (!entity.text.contains(ptxStandInMark)) {
-      auto [known, isNew] = symbols.insert({piece.nameOf(entity.name), {&piece, &entity}});
-      int before = precedenceOf(*known->second.entity);
-      if (!isNew && before == 2 && precedenceOf(entity) == 2)
-        return makeError("two modules of PTX define '" + entity.name + "'");
-      if (precedenceOf(entity) > before)
-        known->second = {&piece, &entity};
     }
   }
   return Error::success();
 }
 
+void Joiner::choose(const PtxPiece &piece) {
+  for (const PtxEntity &entity : piece.entities) {
+    if ((entity.kind != Kind::Variable && entity.kind != Kind::Function) ||
+        entity.text.contains(ptxStandInMark))
+      continue;
+    Chosen own{&piece, &entity};
+    auto [found, isNew] = symbols.insert({piece.nameOf(entity.name), own});
+    Chosen &known = found->second;
+    if (precedenceOf(entity) > precedenceOf(*known.entity)) {
+      std::swap(known.piece, own.piece);
+      std::swap(known.entity, own.entity);
+    }
+    if (!isNew && own.entity->isDefinition)
+      dropped.push_back(own);
+    if (uint64_t alignment = 0; to_integer(entity.alignment, alignment, 10))
+      known.alignment = std::max(known.alignment, alignment);
+    // Of several constants with one value, LLVM keeps the last.
+    if (auto place = options.places.find(entity.name); place != options.places.end())
+      known.place = known.place == SIZE_MAX ? place->second : std::max(known.place, place->second);
+  }
+}
+
+/// Leaves out the local symbols that only the dropped copies have needed.
+void Joiner::dropOrphans() {
+  StringSet<> orphans;
+  auto follow = [&](std::vector<Chosen> users, function_ref<bool(StringRef)> visit) {
+    while (!users.empty()) {
+      Chosen user = users.back();
+      users.pop_back();
+      for (StringRef word : user.entity->words)
+        if (StringRef name = user.piece->nameOf(word);
+            word != user.entity->name && symbols.contains(name) && visit(name))
+          users.push_back(symbols.lookup(name));
+    }
+  };
+  follow(dropped, [&](StringRef name) {
+    return symbols.lookup(name).entity->linkage.empty() && orphans.insert(name).second;
+  });
+  std::vector<Chosen> kept;
+  for (const auto &[name, symbol] : symbols)
+    if (!orphans.contains(name))
+      kept.push_back(symbol);
+  follow(std::move(kept), [&](StringRef name) { return orphans.erase(name); });
+  symbols.remove_if([&](const auto &symbol) { return orphans.contains(symbol.first); });
+}
+
 /// `text` is the symbol's entity, or the start of it.
 std::string Joiner::edit(Chosen symbol, StringRef text) const {
-  const auto &[piece, entity] = symbol;
+  const PtxPiece *piece = symbol.piece;
+  const PtxEntity *entity = symbol.entity;
   std::vector<Edit> edits;
-  if (!entity->linkage.empty() && options.localNames.contains(entity->name))
+  if (!entity->linkage.empty() &&
+      (options.localNames.contains(entity->name) || piece->newNames.contains(entity->name)))
     edits.push_back({entity->linkage, ""});
+  if (!entity->alignment.empty() && entity->kind == Kind::Variable)
+    edits.push_back({entity->alignment, utostr(symbol.alignment)});
   for (StringRef word : entity->words)
     if (word.end() <= text.end() && piece->newNames.contains(word))
       edits.push_back({word, piece->nameOf(word).str()});
@@ -140,7 +157,7 @@ std::string Joiner::edit(Chosen symbol, StringRef text) const {
 StringSet<> Joiner::findUsedEarly() const {
   StringSet<> early, defined;
   for (StringRef name : order) {
-    auto [piece, entity] = symbols.lookup(name);
+    auto [piece, entity, alignment, place] = symbols.lookup(name);
     if (!entity->isDefinition)
       continue;
     defined.insert(name);
@@ -162,15 +179,15 @@ void Joiner::writeVariable(StringRef name) {
 }
 
 Expected<std::string> Joiner::join() {
-  renameLocals();
-  for (Piece &piece : pieces)
-    if (Error error = choose(piece))
+  for (PtxPiece &piece : pieces)
+    if (Error error = readFrame(piece))
       return error;
+  nameCopies(pieces, options);
+  for (const PtxPiece &piece : pieces)
+    choose(piece);
+  dropOrphans();
   append_range(order, make_first_range(symbols));
-  std::ranges::stable_sort(order, {}, [&](StringRef name) {
-    auto place = options.places.find(name);
-    return place == options.places.end() ? SIZE_MAX : place->second;
-  });
+  std::ranges::stable_sort(order, {}, [&](StringRef name) { return symbols.lookup(name).place; });
 
   StringSet<> early = findUsedEarly();
   for (StringRef name : order)
@@ -184,7 +201,7 @@ Expected<std::string> Joiner::join() {
     if (Chosen symbol = symbols[name];
         symbol.entity->kind == Kind::Function && symbol.entity->isDefinition)
       joined += edit(symbol, symbol.entity->text) + "\n";
-  for (StringRef section : sections)
+  for (StringRef section : make_second_range(sections))
     (joined += section) += '\n';
   for (auto [file, number] : files)
     joined += (".file " + Twine(number) + file + "\n").str();

@@ -58,11 +58,13 @@ PtxEntity takeStatement(StringRef first, StringRef &rest) {
   int braces = 0, parentheses = 0;
   for (StringRef token = first, last; !token.empty();
        last = std::exchange(token, takeToken(rest))) {
-    if (isName(token)) {
+    if (last == ".align" && entity.kind == Kind::Variable) {
+      entity.alignment = token;
+    } else if (isName(token)) {
       entity.words.push_back(token);
       if (entity.name.empty() && parentheses == 0)
         entity.name = token;
-    } else if (last == ".loc") {
+    } else if (last == ".loc" || (last == "inlined_at" && isDigit(token.front()))) {
       entity.fileNumbers.push_back(token);
     } else if (token == "{") {
       ++braces;
@@ -93,6 +95,13 @@ PtxEntity takeStatement(StringRef first, StringRef &rest) {
 
 } // namespace
 
+std::vector<StringRef> tokenizePtx(StringRef text) {
+  std::vector<StringRef> tokens;
+  for (StringRef token; !(token = takeToken(text)).empty();)
+    tokens.push_back(token);
+  return tokens;
+}
+
 std::vector<PtxEntity> readPtx(StringRef text) {
   std::vector<PtxEntity> entities;
   for (StringRef first; !(first = takeToken(text)).empty();)
@@ -101,6 +110,13 @@ std::vector<PtxEntity> readPtx(StringRef text) {
                            ? takeLine(Kind::Header, first, text)
                            : takeStatement(first, text));
   return entities;
+}
+
+std::string validPtxName(StringRef name) {
+  std::string valid;
+  for (char letter : name)
+    valid += isAlnum(letter) || letter == '_' || letter == '$' ? StringRef(&letter, 1) : "_$_";
+  return valid;
 }
 
 } // namespace kerf

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace kerf {
@@ -18,6 +19,8 @@ struct PtxEntity {
   /// This is a directive such as `.visible`. A local symbol has none.
   llvm::StringRef linkage;
   llvm::StringRef name;
+  /// This is the number after a variable's `.align`.
+  llvm::StringRef alignment;
   bool isDefinition = false;
   /// A function's prototype is its text up to the end of its parameters.
   llvm::StringRef prototype;
@@ -28,7 +31,13 @@ struct PtxEntity {
   std::vector<llvm::StringRef> fileNumbers;
 };
 
+/// Returns the words, strings and signs of `text`, without its comments.
+std::vector<llvm::StringRef> tokenizePtx(llvm::StringRef text);
+
 /// Text that is cut short gives an entity that is too, which ptxas then refuses.
 std::vector<PtxEntity> readPtx(llvm::StringRef text);
+
+/// Returns the name that the back end gives a local symbol.
+std::string validPtxName(llvm::StringRef name);
 
 } // namespace kerf
