@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import compiler, link, orphans, rebuild, relink, remote, shapes, split, sycl
+from . import compiler, link, orphans, rebuild, relink, remote, shapes, split, sycl, sycl_compile
 from .measure import Runner
 from .report import Section, render, render_targets
 
@@ -30,6 +30,7 @@ BENCHMARKS: dict[str, Callable[[Runner], Section]] = {
     "llc": link.beside_llc,
     "shapes": shapes.odd_links,
     "sycl": sycl.post_link,
+    "sycl-compile": sycl_compile.after_edits,
     "relink": relink.whole_links,
     "remote": remote.second_machine,
 }

@@ -119,6 +119,7 @@ add_library(kerf-library STATIC
   rewrite/Ptxas.cpp
   rewrite/SourceJobs.cpp
   rewrite/SyclImages.cpp
+  rewrite/SyclSources.cpp
   rewrite/UnchangedCommand.cpp
   settings/Counters.cpp
   settings/Settings.cpp
@@ -172,10 +173,12 @@ add_library(kerf-library STATIC
   sycl/Balance.cpp
   sycl/Categories.cpp
   sycl/CleanUp.cpp
+  sycl/CompileId.cpp
   sycl/Contents.cpp
   sycl/DefaultValue.cpp
   sycl/DeviceLibraries.cpp
   sycl/ImageFiles.cpp
+  sycl/KernelPlaces.cpp
   sycl/Matrices.cpp
   sycl/OpenMp.cpp
   sycl/PostLink.cpp

@@ -78,9 +78,8 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
   glance.linksSycl = isSycl && !isHip && (!onlyCompiles || linksEarly);
   glance.isOpenMp = hasOpenMp && namesAmd && !isHip && !isCuda && !isSycl;
   bool isClangs = isHip || (isCuda && !isSycl) || glance.isOpenMp;
-  if (!isClangs && !glance.linksSycl)
-    refusal = {Counter::NoDeviceCode,
-               isSycl ? "it links no SYCL code" : "it has no GPU code that kerf serves"};
+  if (!isClangs && !isSycl)
+    refusal = {Counter::NoDeviceCode, "it has no GPU code that kerf serves"};
   if (name == "nvcc")
     refusal = {Counter::NoDeviceCode, "nvcc hands over no IR"};
   if (!hasSource && !glance.linksSycl && !(glance.isOpenMp && !onlyCompiles))
@@ -93,7 +92,7 @@ Glance glanceAt(ArrayRef<const char *> command, const Settings &settings) {
                 "'" + name +
                     "' is no compiler that kerf knows, and KERF_WRAPPERS does not name it");
   glance.mayCompile = isClangs && !refusal;
-  glance.runsSyclJobs = glance.linksSycl && !refusal;
+  glance.runsSyclJobs = isSycl && !isHip && !refusal;
   glance.mayLink = isHip && !onlyCompiles;
   glance.onlyLinks = !hasSource && !onlyCompiles;
   return glance;

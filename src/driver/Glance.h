@@ -22,7 +22,7 @@ struct Glance {
   bool mayLink = false;
   /// The command links SYCL device code.
   bool linksSycl = false;
-  /// kerf is to run the jobs of that link. If not, its driver is only to find kerf's drop-ins.
+  /// kerf is to run the jobs of a SYCL command. If not, a link is only to find kerf's drop-ins.
   bool runsSyclJobs = false;
   /// The command has no source, and so is taken for a link of any kind.
   bool onlyLinks = false;

@@ -3,6 +3,9 @@
 
 #include "driver/IcpxPlan.h"
 
+#include "driver/DeviceFlags.h"
+#include "sycl/StableBytes.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -33,6 +36,51 @@ static bool linksFileOfDriver(ArrayRef<Job> jobs, StringRef scratch) {
   return jobs.back().isLinker() && any_of(jobs.back().words, comesFromNoJob);
 }
 
+bool compilesSycl(const Job &job) {
+  return job.isClang() && (job.has("-fsycl-is-device") || job.has("-fsycl-is-host"));
+}
+
+Integration integrationOf(const Job &job) {
+  if (!compilesSycl(job))
+    return {};
+  if (job.has("-fsycl-is-device"))
+    return {job.suffixOf("-fsycl-int-header=").str(), job.suffixOf("-fsycl-int-footer=").str(),
+            /*isWritten=*/true};
+  return {job.valueOf("-include-internal-header").str(),
+          job.valueOf("-include-internal-footer").str()};
+}
+
+/// An id that the user gives comes after the driver's.
+std::string compileIdOf(const Job &job) {
+  for (StringRef word : job.words) {
+    if (!word.consume_front("-fsycl-unique-prefix="))
+      continue;
+    std::vector<std::string> ids;
+    sycl::findCompileIds(word, ids);
+    return is_contained(ids, word) ? word.str() : "";
+  }
+  return "";
+}
+
+static Step stepOf(const Job &job, const StepGraph &earlier, StringRef scratch) {
+  Step step{.name = job.isClang() ? "front end" : job.name().str(), .followsAll = true, .job = job};
+  auto add = [&](std::vector<std::string> &artifacts, StringRef path) {
+    if (path.starts_with(scratch))
+      artifacts.push_back(path.str());
+  };
+  Integration integration = integrationOf(job);
+  // Each device's job writes over the last one's files, unless it has no kernel.
+  for (const std::string &path : {integration.header, integration.footer}) {
+    if (any_of(earlier, [&](const Step &other) { return is_contained(other.out, path); }))
+      add(step.in, path);
+    if (integration.isWritten)
+      add(step.out, path);
+  }
+  add(step.in, embeddedFileOf(job));
+  add(step.out, job.output());
+  return step;
+}
+
 Expected<IcpxPlan> planIcpx(const DriverCommand &command) {
   Expected<Listing> listing = listJobs(command);
   if (!listing)
@@ -51,8 +99,7 @@ Expected<IcpxPlan> planIcpx(const DriverCommand &command) {
     if (!line.empty() && !line.starts_with("\"") && !line.starts_with("Intel(R) oneAPI"))
       (printed.err += line) += '\n';
   for (const Job &job : listing->jobs)
-    plan.graph.add(
-        {.name = job.isClang() ? "front end" : job.name().str(), .followsAll = true, .job = job});
+    plan.graph.add(stepOf(job, plan.graph, command.scratch.folder()));
   return plan;
 }
 

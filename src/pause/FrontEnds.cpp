@@ -5,7 +5,6 @@
 #include "pause/FrontEnds.h"
 
 #include "driver/DeviceFlags.h"
-#include "pause/PausedRun.h"
 #include "process/RealTool.h"
 #include "support/Path.h"
 #include "text/SourceTraces.h"
@@ -126,43 +125,59 @@ Expected<std::string> FrontEnds::runWhole(const Job &given, StringRef toolchain,
   return output;
 }
 
+Expected<std::optional<std::string>> FrontEnds::runPaused(const Job &given, StringRef toolchain,
+                                                          StepContext &context,
+                                                          std::string obstacle,
+                                                          Finisher finisher) const {
+  Job job = given;
+  job.setOutput("-");
+  // A fork that frees the headers' syntax tree must first copy it.
+  std::erase(job.words, "-clear-ast-before-backend");
+  Result &result = context.step.result;
+  if (StringRef flag = findFlag(job, unpausedStarts); !flag.empty())
+    obstacle = "of '" + flag.str() + "'";
+  else if (obstacle.empty())
+    obstacle = reasonNotToPause;
+
+  std::optional<LoggedRun> run;
+  bool isFork = false;
+  if (obstacle.empty() && registry && canBeLogged(job, toolchain)) {
+    PausedRun paused(job, Key(surroundingsDigest).add(toolchain),
+                     {*registry, cache, library, command, context}, finisher);
+    if (Error error = paused.run().moveInto(run))
+      return error;
+    isFork = run && paused.isFork;
+  } else if (!obstacle.empty()) {
+    result.choices.push_back("not pausing the front end, because " + obstacle);
+  }
+  result.counts.push_back(isFork ? Counter::FrontEndHit : Counter::FrontEndMiss);
+  if (!run)
+    return std::nullopt;
+  // The plain command will say what is wrong, and where.
+  if (run->status != 0)
+    return decline(Counter::Message, "the compiler reports an error");
+  return accept(std::move(*run), result);
+}
+
 Expected<std::string> FrontEnds::printModule(const Job &given, StringRef toolchain,
                                              StepContext &context, bool keepsOrderOfUses) const {
   std::vector<std::string> action = {"-emit-llvm", "-disable-llvm-passes"};
   if (keepsOrderOfUses)
     action.emplace_back("-emit-llvm-uselists");
   Job job = withAction(given, action, "-");
-  // No back end follows, and a fork that frees the headers' syntax tree must first copy it.
-  std::erase(job.words, "-clear-ast-before-backend");
-  Result &result = context.step.result;
-  std::string reason = reasonNotToPause;
-  if (StringRef flag = findFlag(job, unpausedStarts); !flag.empty())
-    reason = "of '" + flag.str() + "'";
-  else if (modelOf(job) != Model::OpenMp && !findFlag(job, offloadStarts).empty())
-    reason = "it offloads OpenMP too";
+  std::string obstacle;
+  if (modelOf(job) != Model::OpenMp && !findFlag(job, offloadStarts).empty())
+    obstacle = "it offloads OpenMP too";
   else if (modelOf(job) != Model::OpenMp && findFlag(job, "-cuid=").empty())
-    reason = "without a -cuid, names depend on the source's inode";
+    obstacle = "without a -cuid, names depend on the source's inode";
 
-  std::optional<LoggedRun> run;
-  bool isFork = false;
-  if (reason.empty() && registry && canBeLogged(job, toolchain)) {
-    PausedRun paused(job, Key(surroundingsDigest).add(toolchain),
-                     {*registry, cache, library, command, context});
-    if (Error error = paused.run().moveInto(run))
-      return error;
-    isFork = run && paused.isFork;
-  } else if (!reason.empty()) {
-    result.choices.push_back("not pausing the front end, because " + reason);
-  }
-  result.counts.push_back(isFork ? Counter::FrontEndHit : Counter::FrontEndMiss);
-  // The plain command will say what is wrong, and where.
-  if (run && run->status != 0)
-    return decline(Counter::Message, "the compiler reports an error");
-  Expected<std::string> module =
-      run ? accept(std::move(*run), result) : runWhole(job, toolchain, context);
-  if (module)
-    dropSourceOffsets(*module);
-  return module;
+  std::optional<std::string> module;
+  if (Error error = runPaused(job, toolchain, context, obstacle).moveInto(module))
+    return error;
+  if (Error error = module ? Error::success() : runWhole(job, toolchain, context).moveInto(module))
+    return error;
+  dropSourceOffsets(*module);
+  return std::move(*module);
 }
 
 } // namespace kerf

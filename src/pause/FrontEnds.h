@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pause/Registry.h"
+#include "pause/PausedRun.h"
 #include "rewrite/Surroundings.h"
 #include "steps/Step.h"
 
@@ -16,6 +16,11 @@ public:
   /// is a digest of the compiler's files.
   Expected<std::string> printModule(const Job &given, llvm::StringRef toolchain,
                                     StepContext &context, bool keepsOrderOfUses = false) const;
+  /// Returns the job's own output from a run that forks or leaves a paused front end. Returns
+  /// nothing if the job has to run whole, as it has for any `obstacle`.
+  Expected<std::optional<std::string>> runPaused(const Job &given, llvm::StringRef toolchain,
+                                                 StepContext &context, std::string obstacle,
+                                                 Finisher finisher = nullptr) const;
   /// Runs the job whole and never pauses it, but notes what it looks at. Returns its output.
   Expected<std::string> runWhole(const Job &given, llvm::StringRef toolchain,
                                  StepContext &context) const;

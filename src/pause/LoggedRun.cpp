@@ -1,6 +1,7 @@
 #include "pause/LoggedRun.h"
 
 #include "driver/DeviceFlags.h"
+#include "driver/IcpxPlan.h"
 #include "pause/Directives.h"
 #include "pause/RegionTable.h"
 #include "pause/Registry.h"
@@ -21,17 +22,21 @@ namespace kerf {
 
 using pause::Event;
 
-Job withRunFiles(Job job, std::vector<std::string> &files) {
-  for (std::string path : {job.valueOf("-dependency-file").str(), embeddedFileOf(job).str(),
-                           job.valueOf(hostModuleFlag).str()}) {
+Job withRunFiles(Job job, std::vector<RunFile> &files) {
+  auto add = [&](std::string name, std::string path) {
     if (path.empty() || path.starts_with(pause::runPrefix))
-      continue;
+      return;
     for (std::string &word : job.words)
       if (word.ends_with(path))
-        word.replace(word.size() - path.size(), path.size(),
-                     pause::runPrefix + utostr(files.size()));
-    files.push_back(std::move(path));
-  }
+        word.replace(word.size() - path.size(), path.size(), pause::runPrefix + name);
+    files.push_back({std::move(name), std::move(path)});
+  };
+  for (const std::string &path : {job.valueOf("-dependency-file").str(), embeddedFileOf(job).str(),
+                                  job.valueOf(hostModuleFlag).str()})
+    add(utostr(files.size()), path);
+  Integration integration = integrationOf(job);
+  add(pause::integrationHeaderName, integration.header);
+  add(pause::integrationFooterName, integration.footer);
   return job;
 }
 
@@ -49,8 +54,8 @@ Expected<RunFolder> RunFolder::create(const RunInputs &inputs) {
   if (!inputs.regions.empty())
     if (Error error = scratch.write(pause::regionsName, inputs.regions).takeError())
       return error;
-  for (auto [number, file] : enumerate(inputs.files))
-    if (std::error_code code = fs::create_link(absolutePath(file), scratch.path(Twine(number))))
+  for (const RunFile &file : inputs.files)
+    if (std::error_code code = fs::create_link(absolutePath(file.path), scratch.path(file.name)))
       return make_error<WriteError>(scratch.folder(), code);
   return folder;
 }

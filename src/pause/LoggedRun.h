@@ -33,16 +33,20 @@ struct LoggedRun {
   bool isRepeatable() const { return hasLog && unknown.empty() && confirmed == lookups.size(); }
 };
 
+/// A job knows the file at `path` by `name`, after `pause::runPrefix`.
+struct RunFile {
+  std::string name, path;
+};
+
 struct RunInputs {
   pause::Request request{};
   std::string texts[2];
-  /// The job names these files by their numbers, after `pause::runPrefix`.
-  std::vector<std::string> files;
+  std::vector<RunFile> files;
   std::string regions;
 };
 
 /// Returns the job with names that are the same in each run, in the place of its temporary files.
-Job withRunFiles(Job job, std::vector<std::string> &files);
+Job withRunFiles(Job job, std::vector<RunFile> &files);
 
 /// The folder of one run. It must last until the run's pauses are registered.
 class RunFolder {

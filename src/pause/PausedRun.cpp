@@ -1,6 +1,7 @@
 #include "pause/PausedRun.h"
 
 #include "driver/DeviceFlags.h"
+#include "driver/IcpxPlan.h"
 #include "pause/Neighbours.h"
 #include "pause/Sharing.h"
 #include "process/ProcessTable.h"
@@ -24,9 +25,10 @@ bool startsWith(ArrayRef<std::string> list, ArrayRef<std::string> start) {
 
 } // namespace
 
-PausedRun::PausedRun(const Job &job, const Key &surroundings, const PausingServices &services)
-    : job(job), services(services), flags(readFlags(job.words)), source(sourceOf(job)),
-      searchPath(flags) {
+PausedRun::PausedRun(const Job &job, const Key &surroundings, const PausingServices &services,
+                     Finisher finisher)
+    : job(job), services(services), finisher(finisher), flags(readFlags(job.words)),
+      source(sourceOf(job)), searchPath(flags) {
   jobs[0] = job;
   if (size_t place = job.placeOfValue(hostModuleFlag))
     jobs[0].words[place] = std::string(pause::runPrefix) + pause::regionsName;
@@ -136,8 +138,10 @@ PausedRun::Attempt PausedRun::choose(const std::optional<Record> &wanted) {
     const Lookup *change = observer.findChange(state.lookups);
     if (change && change->isFile())
       editedHeader = change->path();
-    if (regions && state.regions != regions->table) {
-      explain("not using a paused front end, because a target region is new or has moved");
+    if (state.prologue != prologue) {
+      explain("not using a paused front end, because " +
+              Twine(regions ? "a target region is new or has moved"
+                            : "the kernels or their arguments have changed"));
       attempt.reset();
     }
     if (attempt && !change && header.has_value() != state.header.path.empty()) {
@@ -217,6 +221,8 @@ Error PausedRun::makeExact(const Attempt &attempt, LoggedRun &run) const {
     return makeError("it " + run.unknown);
   if (std::ranges::count(run.lookups, sourceInode, &Lookup::inode))
     return makeError("it reads its source again");
+  if (Error error = finisher ? finisher(run) : Error::success())
+    return error;
   // Once a shared run of this source has worked, sharing is hardly the cause of an error.
   bool hasWorked = attempt.base && !attempt.base->source.empty();
   if (*run.status != 0)
@@ -267,7 +273,8 @@ void PausedRun::keepPauses(const Attempt &attempt, const LoggedRun &run, StringR
   for (const LoggedRun::Pause &pause : run.pauses) {
     bool isOwn = pause.visible == attempt.leadingEnd;
     bool keepsBase = attempt.base && pause.visible == attempt.base->visible.size();
-    if (pause.lookups > run.confirmed || (isOwn && attempt.opening && !isExact)) {
+    // A header that is included after the leading lines may have paused the run too.
+    if (pause.lookups > run.confirmed || (attempt.opening ? isOwn && !isExact : !isOwn)) {
       services.registry.remove(pause.socket);
       continue;
     }
@@ -287,7 +294,7 @@ void PausedRun::keepPauses(const Attempt &attempt, const LoggedRun &run, StringR
                            .checksum = attempt.base      ? attempt.base->checksum
                                        : takesChecksum() ? checksumOf(attempt.text)
                                                          : "",
-                           .regions = regions ? regions->table : "",
+                           .prologue = prologue,
                            .header = seen,
                            .messages = messages.take_front(pause.messages).str(),
                            .lookups = lookups,
@@ -344,16 +351,20 @@ Expected<std::optional<LoggedRun>> PausedRun::run() {
   if (modelOf(job) == Model::OpenMp)
     if (Error error = PausedRegions::read(job, sourceInode).moveInto(regions))
       return error;
+  if (Integration integration = integrationOf(job); !integration.isWritten)
+    prologue = regions ? regions->table : contentsOf(integration.header);
   leading = lengthOfLeadingLines(contents);
-  if (StringRef obstacle = leading == 0 ? "the source does not start with includes"
-                                        : findObstacleToPadding(contents);
+  if (StringRef obstacle = leading == 0                  ? "the source does not start with includes"
+                           : finisher && takesChecksum() ? "DWARF 5 has the source's checksum"
+                                                         : findObstacleToPadding(contents);
       !obstacle.empty()) {
     explain("not pausing the front end, because " + obstacle);
     return std::nullopt;
   }
 
   bool wasShared = false;
-  Expected<std::optional<LoggedRun>> run = attempt(findSharedIncludes(), wasShared);
+  Expected<std::optional<LoggedRun>> run =
+      attempt(finisher ? std::nullopt : findSharedIncludes(), wasShared);
   if (run && !*run && wasShared)
     run = attempt(std::nullopt, wasShared);
   if (run && *run) {

@@ -17,13 +17,18 @@ struct PausingServices {
   StepContext &context;
 };
 
+/// Makes a run's results those of the job, or says why it cannot. The run may have failed.
+using Finisher = llvm::function_ref<Error(LoggedRun &)>;
+
 /// One run of a front end. It starts from the paused process that has read the most of what it
 /// needs, if there is one, and leaves those behind that the next run is likely to need.
 class PausedRun {
 public:
   /// `job` prints its module to standard output. `surroundings` has all else that a process must
-  /// have in common with the run, apart from what it has looked at.
-  PausedRun(const Job &job, const Key &surroundings, const PausingServices &services);
+  /// have in common with the run, apart from what it has looked at. With a `finisher` the job
+  /// prints bitcode or an object instead, in which kerf renames nothing, and so is never shared.
+  PausedRun(const Job &job, const Key &surroundings, const PausingServices &services,
+            Finisher finisher = nullptr);
 
   /// Returns the job's own results, or nothing if the job has to run without pauses. Fails
   /// with `Postponed` while another run makes the process that this one should fork.
@@ -62,6 +67,7 @@ private:
 
   const Job &job;
   PausingServices services;
+  Finisher finisher;
   std::vector<Flag> flags;
   std::string source, contents, sourceInode;
   size_t leading = 0;
@@ -69,10 +75,11 @@ private:
   /// The second of each pair is for a shared run.
   Job jobs[2];
   std::string families[2];
-  std::vector<std::string> files;
+  std::vector<RunFile> files;
   /// This header has changed since a process read it, and is likely to change again.
   std::string editedHeader;
   std::optional<PausedRegions> regions;
+  std::string prologue;
 };
 
 } // namespace kerf

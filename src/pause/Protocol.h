@@ -13,8 +13,9 @@ namespace kerf::pause {
 constexpr char folderVariable[] = "KERF_RUN_FOLDER";
 /// A path that starts with this leads into the folder of the run at hand.
 constexpr char runPrefix[] = "/kerf.run/";
-/// A process may pause after it has read this file of the run, since kerf notes what it has.
-constexpr char regionsName[] = "regions";
+/// A process may pause after it has read these files of the run, since kerf notes what they have.
+constexpr char regionsName[] = "regions", integrationHeaderName[] = "integration-header.h";
+constexpr char integrationFooterName[] = "integration-footer.h";
 constexpr char processName[] = "kerf-paused";
 /// A paused process lasts only as long as the file with this after its socket's name.
 constexpr char stateSuffix[] = ".state";

@@ -55,7 +55,7 @@ Record toRecord(const PausedState &state) {
           header.visible,
           utostr(header.size),
           utostr(header.stop),
-          state.regions};
+          state.prologue};
 }
 
 std::optional<PausedState> readState(const std::string &socket) {
@@ -67,7 +67,7 @@ std::optional<PausedState> readState(const std::string &socket) {
   state.includes = fields[3].empty() ? std::nullopt : unpack(fields[4]);
   std::tie(state.visible, state.source, state.checksum, state.messages) =
       std::tie(fields[1], fields[5], fields[6], fields[7]);
-  state.regions = fields[14];
+  state.prologue = fields[14];
   state.header = {fields[9], fields[10], fields[11]};
   to_integer(fields[12], state.header.size);
   to_integer(fields[13], state.header.stop);

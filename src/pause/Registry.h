@@ -29,8 +29,8 @@ struct PausedState {
   std::string source;
   /// It has taken this checksum of the text that it started with.
   std::string checksum;
-  /// It has read this table of OpenMP's regions.
-  std::string regions;
+  /// It has read this before any header: OpenMP's table of regions, or SYCL's integration header.
+  std::string prologue;
   HeaderState header;
   std::string messages;
   std::vector<Lookup> lookups;

@@ -3,6 +3,7 @@
 #include "compile/StepMisses.h"
 #include "driver/DeviceFlags.h"
 #include "driver/FlagTable.h"
+#include "driver/IcpxPlan.h"
 #include "support/Words.h"
 
 using namespace llvm;
@@ -12,7 +13,8 @@ namespace kerf {
 /// These flags follow from the names of the command's files, and from its other flags.
 constexpr StringLiteral derivedFlags =
     "-o -cuid -dumpdir -main-file-name -object-file-name -dependency-file -MT -MQ "
-    "-fdebug-compilation-dir -fcoverage-compilation-dir -dwarf-debug-flags -record-command-line";
+    "-fdebug-compilation-dir -fcoverage-compilation-dir -dwarf-debug-flags -record-command-line "
+    "-fsycl-unique-prefix";
 
 static CommandInputs findInputs(ArrayRef<Job> plan, const SourceJobs &jobs, const Result &result) {
   History &history = jobs.surroundings.history;
@@ -55,7 +57,8 @@ CommandHistory::CommandHistory(const StepGraph &graph, const SourceJobs &jobs) :
 void CommandHistory::addTo(StepGraph &graph) const {
   auto whole = find_if(
       graph, [](const Step &step) { return step.cache && step.cache->hit == Counter::CommandHit; });
-  StringRef source = sourceOf(*find_if(plan, std::mem_fn(&Job::isForDevice)));
+  StringRef source = sourceOf(
+      *find_if(plan, [](const Job &job) { return job.isForDevice() || compilesSycl(job); }));
   if (any_of(plan, std::mem_fn(&Job::isLinker)))
     for (const Job &job : plan)
       if (job.isForDevice() && job.has("-emit-llvm-bc"))

@@ -1,6 +1,7 @@
 #include "rewrite/SourceJobs.h"
 
 #include "driver/DeviceFlags.h"
+#include "driver/IcpxPlan.h"
 #include "support/Path.h"
 #include "toolchain/Probe.h"
 
@@ -30,7 +31,10 @@ Expected<std::unique_ptr<SourceJobs>> SourceJobs::create(const StepGraph &graph,
       if (Error error = decline(findObstacleInHost(step)))
         return error;
     }
-    if (!step.job.isForDevice())
+    // kerf reads no text of a SYCL compiler's.
+    if (compilesSycl(step.job))
+      oldest = 0;
+    else if (!step.job.isForDevice())
       continue;
     if (Error error = decline(findObstacle(step.job)))
       return error;

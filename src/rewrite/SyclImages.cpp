@@ -178,6 +178,8 @@ Expected<unsigned> compileImagesTogether(IcpxPlan &plan, const Scratch &scratch,
   auto link = std::make_shared<SyclLink>(plan, *tools, scratch, surroundings);
   unsigned jobs = 0;
   for (Step &step : drop_begin(plan.graph)) {
+    if (step.action)
+      continue;
     if (std::optional<Loop> loop = Loop::read(step.job, scratch.folder()))
       to_integer(loop->flags.lookup("--jobs"), jobs);
     step.action = [link, job = std::exchange(step.job, {})](StepContext &context) {

@@ -1,6 +1,7 @@
 #include "rewrite/UnchangedCommand.h"
 
 #include "driver/DeviceFlags.h"
+#include "driver/IcpxPlan.h"
 #include "support/Path.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -43,23 +44,26 @@ std::optional<Key> keyOfPlan(const StepGraph &graph, const SourceJobs &jobs) {
     key.add(absolutePath(".")).add(realPath("."));
   key.add(utostr(settings.bucketSize.value_or(0)));
   key.add(settings.optimizesWhole ? "whole" : settings.optimizesApart ? "groups" : "");
-  // A linker wrapper finds its lld by itself.
-  key.addInstalled(pathIn(sys::path::parent_path(realPath(jobs.toolchain.clang)), "lld"));
+  // A linker wrapper and a bundler find these by themselves.
+  for (StringRef name : {"lld", "llvm-objcopy"})
+    key.addInstalled(pathIn(sys::path::parent_path(realPath(jobs.toolchain.clang)), name));
   key.addInstalled(settings.tool("KERF_LLD").program);
   key.addEnvironment({"LLD_", "OFFLOAD_", "CCC_", "CLANG_", "COMPILER_PATH="});
 
-  // The driver draws the names of its temporary files anew each time.
+  // The driver draws the names of its temporary files anew each time, and icpx a source's id.
   Masks temporaries;
   size_t count = 0;
   for (const Step &step : drop_begin(graph)) {
     const Job &job = step.job;
     bool readsSource = job.isClang() && !is_contained(step.in, sourceOf(job));
-    if (job.isClang() ? !(job.isForDevice() || isForHost(job)) ||
+    if (job.isClang() ? !(job.isForDevice() || isForHost(job) || compilesSycl(job)) ||
                             (readsSource && errorToBool(key.addFile(sourceOf(job))))
                       : !readsOnlyArtifacts(step))
       return std::nullopt;
     for (const std::string &path : step.out)
       temporaries.add("temporary " + utostr(count++), path);
+    if (std::string id = compileIdOf(job); !id.empty())
+      temporaries.add("id " + utostr(count++), id);
     key.addTool(job.words.front());
     std::string words;
     for (StringRef word : job.words)

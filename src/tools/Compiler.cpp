@@ -13,6 +13,7 @@
 #include "rewrite/LinkerWrapper.h"
 #include "rewrite/PlainCheck.h"
 #include "rewrite/SyclImages.h"
+#include "rewrite/SyclSources.h"
 #include "rewrite/UnchangedCommand.h"
 #include "steps/StatsFile.h"
 #include "store/Totals.h"
@@ -41,6 +42,7 @@ private:
   Expected<Result> serve();
   Expected<Result> serveClang(const DriverCommand &command, Run &run);
   Expected<Result> serveSycl(const DriverCommand &command, Run &run);
+  Expected<Result> compileSycl(StepGraph graph, SyclSources &sources, Run &run);
   bool isServed() const { return glance.mayCompile || glance.runsSyclJobs; }
 
   Tool &tool;
@@ -86,15 +88,39 @@ Expected<Result> CompilerCommand::serveClang(const DriverCommand &command, Run &
   return execute(std::move(*graph), run.options, &outputs);
 }
 
+Expected<Result> CompilerCommand::compileSycl(StepGraph graph, SyclSources &sources, Run &run) {
+  std::optional<Key> key = keyOfPlan(graph, sources.jobs());
+  CommandHistory history(graph, sources.jobs());
+  StagedOutputs outputs(tool.journal());
+  if (Error error = outputs.redirect(graph, sources.jobs().scratch))
+    return error;
+  sources.rewrite(graph);
+  if (key)
+    answerFromCache(graph, *key, outputs);
+  sources.keepIdsUnique(graph);
+  history.addTo(graph);
+  return execute(std::move(graph), run.options, &outputs);
+}
+
 Expected<Result> CompilerCommand::serveSycl(const DriverCommand &command, Run &run) {
   Expected<IcpxPlan> plan = planIcpx(command);
   if (!plan)
     return plan.takeError();
   timeline.endPhase("driver");
 
+  std::unique_ptr<SyclSources> sources;
+  if (Error error =
+          SyclSources::create(plan->graph, glance.linksSycl, command.scratch, run.surroundings())
+              .moveInto(sources))
+    return error;
+  if (!glance.linksSycl)
+    return compileSycl(std::move(plan->graph), *sources, run);
+
   StagedOutputs outputs(tool.journal());
   if (Error error = outputs.redirect(plan->graph, command.scratch))
     return error;
+  if (sources)
+    sources->rewrite(plan->graph);
   Expected<unsigned> jobs = compileImagesTogether(*plan, command.scratch, run.surroundings());
   if (!jobs)
     return jobs.takeError();
@@ -145,8 +171,8 @@ Error CompilerCommand::leaveUnchanged(const Refusal &refusal) {
     errs() << "kerf: explain: the driver links, and calls kerf's lld if it has device bitcode\n";
   // One file is for one command with device code, and a folder is for all.
   bool isRecorded =
-      !settings.statsFile.empty() && (glance.mayCompile || glance.mayLink || glance.linksSycl ||
-                                      isStatsFolder(settings.statsFile));
+      !settings.statsFile.empty() &&
+      (isServed() || glance.mayLink || glance.linksSycl || isStatsFolder(settings.statsFile));
   // Whatever has gone wrong must not go wrong again.
   if (isFault)
     glance.linksSycl = glance.mayLink = false;

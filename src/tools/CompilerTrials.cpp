@@ -257,7 +257,7 @@ bool CompilerTrials::trySycl() {
     command.emplace_back("-fsycl");
   std::string source = scratch.path("trial.cpp"), object = scratch.path("trial.o");
   Outcome link{toString(write("trial.cpp", syclSource)), "Set TMPDIR to a folder that has room."};
-  // kerf serves no SYCL compile, so only the compiler's own failure counts.
+  // A link is served whoever has compiled its object, so only the compiler's own failure counts.
   if (link.problem.empty())
     link = run({"-c", source, "-o", object});
   std::vector<std::string> arguments = {object, "-o", scratch.path("trial")};

@@ -62,9 +62,9 @@ void explain(const Timeline &timeline, const Tool &tool) {
     say(line);
   if (timeline.hit)
     return say("the whole result came from the cache");
-  // Only a SYCL link has no architecture.
+  // Only a SYCL command has no architecture.
   if (timeline.tasks.empty() && timeline.architectures.empty())
-    return say(timeline.command.subject + ": the link has no image to compile");
+    return say(timeline.command.subject + ": the command has no image to compile");
   tellReasons(timeline.tasks);
   tellTotals(timeline.tasks);
 }

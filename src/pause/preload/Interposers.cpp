@@ -33,6 +33,9 @@ using Status = struct stat;
 /// These are the descriptors that the compiler has last got for its source and for the header.
 int textFiles[] = {-1, -1};
 bool hasOpenedSource = false;
+/// This is the descriptor that it has last got for a file of the run, and that file's false inode.
+int runFile = -1;
+ino_t runInode = 0;
 
 bool startsWith(const char *text, const char *start) {
   return !strncmp(text, start, strlen(start));
@@ -85,7 +88,32 @@ void disguise(Status *status, Padded file) {
   status->st_size = static_cast<off_t>(request.texts[file].size);
 }
 
+/// Returns the name of a file of the run, an empty one for the run's folder, or null.
+const char *nameInRun(const char *path) {
+  constexpr size_t length = sizeof runPrefix - 2;
+  if (!*folder || strncmp(path, runPrefix, length) != 0 || (path[length] && path[length] != '/'))
+    return nullptr;
+  return path + length + (path[length] == '/');
+}
+
+/// A run's files are gone after it, and others may get their inodes.
+ino_t inodeInRun(const char *name) {
+  ino_t hash = Header + 1;
+  for (; *name; ++name)
+    hash = hash * 131 + *name;
+  return hash;
+}
+
+void noteUseOfRunFile(const char *name) {
+  if (*name && strcmp(name, regionsName) != 0 && strcmp(name, integrationHeaderName) != 0)
+    forbidPausing();
+}
+
 int finishFileStatus(int result, int file, Status *status) {
+  if (result == 0 && file == runFile) {
+    status->st_dev = 0;
+    status->st_ino = runInode;
+  }
   for (Padded each : {Source, Header})
     if (result == 0 && file == textFiles[each])
       disguise(status, each);
@@ -94,9 +122,15 @@ int finishFileStatus(int result, int file, Status *status) {
 
 /// `real` is called with the path that is meant, and fills in `status` unless that is null.
 template <class Real> int lookAt(const char *path, Status *status, Real real) {
-  if (*folder && startsWith(path, runPrefix)) {
+  if (const char *name = nameInRun(path)) {
+    noteUseOfRunFile(name);
     Path own;
-    return real(strcat(strcpy(own, folder), path + strlen(runPrefix) - 1));
+    int result = real(strcat(strcat(strcpy(own, folder), "/"), name));
+    if (result == 0 && status) {
+      status->st_dev = 0;
+      status->st_ino = inodeInRun(name);
+    }
+    return result;
   }
   if (status && request.sourceInode && hasOpenedSource && !strcmp(path, request.source)) {
     int result = real(path);
@@ -124,16 +158,24 @@ int openFile(int (*real)(const char *, int, ...), const char *path, int flags, v
     return real(path, flags, mode);
   if (!hasOpenedSource && !strcmp(path, request.source)) {
     hasOpenedSource = true;
+    runFile = -1;
     return textFiles[Source] = openInRun(textNames[Source], O_RDONLY);
   }
-  bool isInRun = startsWith(path, runPrefix);
-  int file = isInRun ? openInRun(path + strlen(runPrefix), flags) : real(path, flags, mode);
+  const char *name = nameInRun(path);
+  // icpx starts by trying whether it could write the files that it writes last. A fork would have
+  // other files, so nothing can be written through that first descriptor.
+  bool isTrial = name && (flags & (O_CREAT | O_TRUNC)) == O_CREAT;
+  int file = name ? openInRun(name, isTrial ? O_RDONLY | O_CREAT : flags) : real(path, flags, mode);
   // The header's descriptor may have been closed unread, and its number be in use again.
   if (file == textFiles[Header])
     textFiles[Header] = -1;
-  if (isInRun) {
-    if (strcmp(path + strlen(runPrefix), regionsName) != 0)
-      forbidPausing();
+  if (file == runFile)
+    runFile = -1;
+  if (name) {
+    runFile = file;
+    runInode = inodeInRun(name);
+    if (!isTrial)
+      noteUseOfRunFile(name);
   } else if ((flags & O_ACCMODE) != O_RDONLY) {
     logUnknown("writes another file");
   } else if (file < 0 && errno != ENOENT && errno != ENOTDIR) {
