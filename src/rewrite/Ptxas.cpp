@@ -36,7 +36,7 @@ bool maySplit(ArrayRef<std::string> flags) {
 bool mayNameFile(StringRef flag) {
   return flag != "--output-file" &&
          (flag.contains('/') || flag.contains("file") || flag.contains("trace") ||
-          flag.contains("stats") || flag.starts_with("-optf") || hasContents(flag) ||
+          flag.contains("stats") || flag.starts_with("-o") || hasContents(flag) ||
           hasContents(flag.split('=').second));
 }
 
@@ -124,8 +124,8 @@ Expected<StepGraph> plan(const Job &job, StringRef input) {
 
 void assembleInParallel(StepGraph &graph) {
   for (Step &step : graph) {
-    // A device, such as /dev/null, cannot be read back.
-    if (step.job.name() != "ptxas" || step.in.size() != 1 || step.job.output().empty() ||
+    // `--ptxas-path` may give it any name. A device, such as /dev/null, cannot be read back.
+    if (!step.job.has("--gpu-name") || step.in.size() != 1 || step.job.output().empty() ||
         sys::fs::get_file_type(step.job.output()) == sys::fs::file_type::character_file)
       continue;
     step.name.clear();

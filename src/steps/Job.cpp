@@ -28,9 +28,9 @@ StringRef Job::suffixOf(StringRef start) const {
   return "";
 }
 
-/// ptxas and fatbinary have flags of their own.
+/// ptxas, which may go by any name, and fatbinary have flags of their own.
 static StringRef outputFlagOf(const Job &job) {
-  return job.name() == "ptxas" ? "--output-file" : job.name() == "fatbinary" ? "--create" : "-o";
+  return job.has("--gpu-name") ? "--output-file" : job.name() == "fatbinary" ? "--create" : "-o";
 }
 
 StringRef Job::output() const {

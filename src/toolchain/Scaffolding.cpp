@@ -63,8 +63,11 @@ static StringRef groupOfCode(const TextModule &piece) {
 /// function names them all. It does so in metadata, which counts as no use.
 std::string Scaffolding::writeOrder() const {
   std::vector<std::string> definitions;
+  // PTX has even the variables that are only declared, and never used.
+  bool keepsVariables = piece.triple.starts_with("nvptx");
   for (const TextGlobal &global : piece.globals)
-    if (global.isDefinition && global.linkage != Linkage::Appending)
+    if ((global.isDefinition || (keepsVariables && global.kind == SymbolKind::Variable)) &&
+        global.linkage != Linkage::Appending)
       definitions.push_back(("ptr " + global.addressSpace + " " + global.spelling).str());
   // Each new set of features costs the back end as much as a few hundred instructions.
   std::string processor;

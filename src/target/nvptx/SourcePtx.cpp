@@ -31,6 +31,7 @@ public:
 
   /// The join is given no index, so this keeps what it needs of it.
   void completeOptions(const Index &index, CodegenOptions &) const override {
+    canBeJoined = findObstacleToJoiningPtx(index, "").empty();
     for (const Symbol &symbol : index.symbols) {
       std::string name = validPtxName(symbol.unescapedName());
       places.try_emplace(name, places.size());
@@ -41,13 +42,15 @@ public:
 
   Expected<std::string> join(ArrayRef<PieceObject> objects,
                              const JoinOptions &options) const override {
-    if (objects.size() == 1)
+    // One piece is joined too, since clang's link may have changed the order of its symbols.
+    if (objects.size() == 1 && (!canBeJoined || objects.front().bytes.contains(".debug_info")))
       return objects.front().bytes.str();
     return joinPtx(to_vector(map_range(objects, std::mem_fn(&PieceObject::bytes))),
                    {options.localNames, places, &constants});
   }
 
 private:
+  mutable bool canBeJoined = false;
   mutable StringMap<size_t> places;
   mutable StringSet<> constants;
 };
