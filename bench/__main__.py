@@ -9,7 +9,19 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import compiler, link, orphans, rebuild, relink, remote, shapes, split, sycl, sycl_compile
+from . import (
+    compiler,
+    cuda,
+    link,
+    orphans,
+    rebuild,
+    relink,
+    remote,
+    shapes,
+    split,
+    sycl,
+    sycl_compile,
+)
 from .measure import Runner
 from .report import Section, render, render_targets
 
@@ -17,6 +29,7 @@ CORES = 2
 BENCHMARKS: dict[str, Callable[[Runner], Section]] = {
     "rebuild": rebuild.after_edits,
     "compile": compiler.before_the_compiler,
+    "cuda": cuda.one_file,
     "parts": split.parts,
     "kernel": split.by_kernel,
     "balance": split.balance,

@@ -7,8 +7,6 @@ igc_dir=$dev_home/igc/ocloc-libs
 corpus_modules=(hip-prim hip-calls hip-debug hip-prim-19 hip-calls-19 hip-app hip-app-g cuda-cub
   sycl-2k sycl-200-g sycl-2k-g)
 
-have_cuda() { have ptxas && have nvlink; }
-
 use_hip() {
   use_conda_llvm
   apt_install libamdhip64-dev librocprim-dev librocrand-dev
@@ -17,9 +15,30 @@ use_hip() {
   export ROCM_DEVICE_LIBS=$dev_home/rocm-device-libs/lib/amdgcn/bitcode
 }
 
+# 12.8 is the first release whose ptxas has --split-compile, and clang 19 still reads its headers.
+# clang includes a header of cuRAND's, and needs none of these packages' dependencies.
+use_cuda_toolkit() {
+  local packages=(cuda-{nvcc,nvvm,crt}-tools=12.8.93 cuda-{nvcc,crt}-dev_linux-64=12.8.93
+    cuda-{cudart-dev,cudart-static,cccl}_linux-64=12.8.90 libcurand-dev=10.3.9)
+  once "$dev_home/cuda.stamp" "${packages[*]}" install_cuda "${packages[@]}"
+  export CUDA_PATH=$dev_home/cuda
+  PATH=$CUDA_PATH/bin:$PATH
+}
+
+# install_cuda PACKAGE...
+install_cuda() {
+  conda_create cuda --no-deps "$@"
+  # clang wants a toolkit's parts in one folder, and CMake gives it the inner one.
+  local inner=targets/x86_64-linux
+  ln -s $inner/include "$dev_home/cuda/include"
+  ln -s $inner/lib "$dev_home/cuda/lib64"
+  rm -rf "${dev_home:?}/cuda/$inner"/{bin,nvvm}
+  ln -s ../../{bin,nvvm} "$dev_home/cuda/$inner"
+}
+
 use_cuda() {
-  have_cuda || die "install a CUDA toolkit, and put its ptxas and nvlink on PATH"
   use_conda_llvm
+  use_cuda_toolkit
 }
 
 # Intel's compiler is proprietary: it is run, never shipped.

@@ -23,6 +23,7 @@ run_tests() {
   if [[ ${1:--} == -* ]]; then set -- release "$@"; fi
   use_preset "$1"
   require lit FileCheck ld.lld
+  if conda_manager >/dev/null; then use_cuda_toolkit; fi
   build all
 
   watch_sanitizers
@@ -43,7 +44,8 @@ run_toolchain_tests() {
   build kerf-compare-indexes
   use_hip
   build_corpus hip-calls hip-debug
-  if have_cuda; then build_corpus cuda-cub; fi
+  use_cuda
+  build_corpus cuda-cub
   use_dpcpp
   use_igc
   apt_install slurmctld slurmd slurm-client munge chromium chromium-driver graphviz hipcc \
@@ -55,7 +57,7 @@ run_toolchain_tests() {
   rm -f "$report"
   run_lit tests/toolchains "$report" --param "corpus=$corpus_dir" --param "dpcpp=$dpcpp_dir" \
     --param "device-libs=$ROCM_DEVICE_LIBS" --param "igc=$igc_dir" \
-    --param "oldest-cmake=$dev_home/cmake-3.21/bin/cmake" \
+    --param "cuda=$CUDA_PATH" --param "oldest-cmake=$dev_home/cmake-3.21/bin/cmake" \
     --param "objects=$dev_home/sycl-objects" --param "toolchains=$toolchains" "$@" || status=1
   python3 scripts/tally.py "$report"
   return $status

@@ -31,6 +31,13 @@ if device_libs := lit_config.params.get("device-libs"):
     config.substitutions.append(("%{hip}", hip + libraries))
     config.substitutions.append(("%{hip-paths}", f"--rocm-path=/usr {libraries}"))
 
+if cuda := lit_config.params.get("cuda"):
+    config.available_features.add("cuda-toolkit")
+    flags = "--no-default-config --target=x86_64-linux-gnu -std=c++17 -O3"
+    path = shlex.quote(f"--cuda-path={cuda}")
+    config.substitutions.append(("%{cuda-flags}", f"{flags} {path} -Wno-unknown-cuda-version"))
+    config.substitutions.append(("%{cuda}", shlex.quote(cuda)))
+
 # Each of --param toolchains=NAME=FOLDER,... is a feature, and %{NAME} is its folder.
 if toolchains := lit_config.params.get("toolchains"):
     config.substitutions.append(("%{toolchains}", shlex.quote(toolchains)))
