@@ -86,6 +86,7 @@ add_library(kerf-library STATIC
   plan/Groups.cpp
   plan/Images.cpp
   plan/LinkGroups.cpp
+  plan/OpenMpRuntime.cpp
   plan/PartTies.cpp
   plan/Parts.cpp
   plan/Placement.cpp

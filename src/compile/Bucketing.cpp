@@ -2,6 +2,7 @@
 
 #include "plan/Buckets.h"
 #include "plan/LinkGroups.h"
+#include "plan/OpenMpRuntime.h"
 
 using namespace llvm;
 
@@ -25,6 +26,9 @@ class LinkBucketing final : public Bucketing {
                 const Lessons &lessons) const override {
     if (isWhole)
       return formGroups(program.index(), context.target, /*whole=*/true);
+    if (isOpenMp(program.index()))
+      return formRegionGroups(program.index(), context.target, context.options.bucketSize,
+                              context.options.partsRegions);
     const CompileOptions &options = context.options;
     bool hasSummaries = lessons.reasonToCopy.empty() && findObstacleToSummaries(options).empty();
     return formLinkGroups(program, context.target,
@@ -34,6 +38,12 @@ class LinkBucketing final : public Bucketing {
                                                                     : Untying::ByCopying,
                            .largeWeight = options.bucketSize,
                            .foundCallees = lessons.foundCallees});
+  }
+
+  StringRef reasonToStayWhole(const Index &index, const BuildContext &context) const override {
+    return isOpenMp(index)
+               ? reasonForOneRegionGroup(index, context.target, context.options.partsRegions)
+               : "";
   }
 
   /// A bucket that has grown for the sake of its copies is not worth it.
@@ -57,8 +67,14 @@ public:
 private:
   Grouping form(Program &program, const BuildContext &context, bool isWhole,
                 const Lessons &) const override {
-    Grouping grouping = formGroups(program.index(), context.target, isWhole, rules);
-    packUnoptimized(program.index(), grouping, context.options.bucketSize, mayGrow);
+    const Index &index = program.index();
+    // Before they are linked, OpenMP's kernels are all entangled by the inline functions that they
+    // share. A user who has them parted wants quick edits above all, so those buckets do not grow.
+    GroupRules own = rules;
+    own.copiesRuntime = isOpenMp(index) && context.options.partsRegions && !isWhole;
+    Grouping grouping =
+        formGroups(index, context.target, isWhole || (isOpenMp(index) && !own.copiesRuntime), own);
+    packUnoptimized(index, grouping, context.options.bucketSize, mayGrow && !own.copiesRuntime);
     return grouping;
   }
 

@@ -22,6 +22,10 @@ public:
 
   virtual Grouping form(Program &program, const BuildContext &context, bool isWhole,
                         const Lessons &lessons) const = 0;
+  /// Returns a reason beyond those of `reasonForOneGroup`, or nothing.
+  virtual llvm::StringRef reasonToStayWhole(const Index &, const BuildContext &) const {
+    return "";
+  }
   /// Returns whether the module, with these groups, is compiled as it was read.
   virtual bool leavesUncut(const Grouping &) const { return false; }
   /// Returns whether a large group is to be cut again once it is optimized.

@@ -31,6 +31,8 @@ void GroupBuild::formBuckets() {
     reason = options.codegen.optimizerLevel == 0
                  ? "at -O0 nothing may be removed"
                  : reasonForOneGroup(program->index(), context.target);
+  if (!options.optimizesWhole && reason.empty())
+    reason = bucketing.reasonToStayWhole(program->index(), context);
   grouping = bucketing.form(*program, context, options.optimizesWhole || !reason.empty(), lessons);
 }
 

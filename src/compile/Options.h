@@ -31,6 +31,7 @@ struct CompileOptions {
   /// Takes what the user may set.
   static CompileOptions from(const Settings &settings, uint64_t bucketSize = linkBucketSize) {
     return {.bucketSize = settings.bucketSize.value_or(bucketSize),
+            .partsRegions = settings.optimizesApart,
             .threads = settings.threads,
             .recordsTies = !settings.statsFile.empty(),
             .mayTravel = !settings.launcher.empty()};

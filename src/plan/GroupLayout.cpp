@@ -2,6 +2,7 @@
 
 #include "index/Completeness.h"
 #include "index/LayoutBuilder.h"
+#include "plan/OpenMpRuntime.h"
 #include "plan/SharedCallees.h"
 
 using namespace llvm;
@@ -107,6 +108,12 @@ void GroupLayoutPolicy::add(const Group &group, ArrayRef<SymbolId> demanded) {
   PieceLayout start{.emptiesPrintfTable = !group.isMain, .describesConstants = isVariables};
   for (SymbolId id : concat<const SymbolId>(group.symbols, demanded))
     start.members.push_back({id, Form::Definition});
+  if (grouping.rules.copiesRuntime && !isVariables)
+    for (SymbolId id : findRuntimeHelpers(index))
+      start.members.push_back({id, Form::Repeat});
+  // Only OpenMP's front end reads this table, which lists every kernel.
+  if (grouping.rules.copiesRuntime && !isVariables)
+    start.omittedMetadata.emplace_back("omp_offload.info");
   if (group.isMain)
     start.listEntries =
         findListEntries(index, [](const ListEntry &entry) { return entry.kind != ListKind::Used; });

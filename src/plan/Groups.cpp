@@ -18,6 +18,7 @@
 #include "plan/Groups.h"
 
 #include "index/Graph.h"
+#include "plan/OpenMpRuntime.h"
 #include "plan/SharedCallees.h"
 #include "plan/Stages.h"
 
@@ -39,6 +40,11 @@ public:
   Grouping formMany(std::vector<bool> inLargeGroup = {}, ParameterFinder findParameters = nullptr);
 
 private:
+  bool isRuntimes(SymbolId id) const { return rules.copiesRuntime && !usersOwn[id]; }
+  /// The function's address may reach another kernel.
+  bool mayBeCalledElsewhere(SymbolId id) const {
+    return index[id].escapes() && !(rules.copiesRuntime && isOutlined(index[id]));
+  }
   void markLive();
   std::optional<Constraint> findIndirectCalls() const;
   void pin(ArrayRef<Constraint> constraints);
@@ -46,6 +52,7 @@ private:
     return rules.isUnoptimized && !rules.endsInBitcode && target.joinsCopies;
   }
   bool isCopiedBeforeOptimizing(SymbolId id) const;
+  bool isCopiedWithRuntime(SymbolId id) const;
   Sharing sharingOfVariable(SymbolId id) const;
   bool isOpaque(const Symbol &symbol) const;
   void classify();
@@ -64,6 +71,7 @@ private:
   SymbolId main;
   /// A pinned symbol has one definition, in the group that it is tied to.
   std::vector<bool> live, pinned;
+  std::vector<bool> usersOwn = rules.copiesRuntime ? findUsersOwn(index) : std::vector<bool>();
   TiedSets tied;
   std::vector<Sharing> sharing;
   Symbols indirectTargets;
@@ -83,6 +91,9 @@ void GroupPolicy::markLive() {
     if (symbol.isDefinition && !symbol.isDiscardableIfUnused() && !symbol.isList())
       reached.push_back(id);
   }
+
+  if (rules.copiesRuntime)
+    append_range(reached, findRuntimeHelpers(index));
 
   while (!reached.empty()) {
     SymbolId id = reached.back();
@@ -104,7 +115,7 @@ std::optional<Constraint> GroupPolicy::findIndirectCalls() const {
   Constraint all{Reason::IndirectCall, {main}};
   for (SymbolId id : index.ids()) {
     const Symbol &symbol = index[id];
-    if (live[id] &&
+    if (live[id] && !isRuntimes(id) &&
         (symbol.hasIndirectCall() || !symbol.looseCalls.empty() || index.callsUndefined(symbol)))
       all.symbols.push_back(id);
   }
@@ -113,7 +124,7 @@ std::optional<Constraint> GroupPolicy::findIndirectCalls() const {
     return std::nullopt;
   size_t callers = all.symbols.size();
   for (SymbolId id : index.ids())
-    if (index[id].isCallable() && (index[id].escapes() || !index[id].isLocal()))
+    if (index[id].isCallable() && (mayBeCalledElsewhere(id) || !index[id].isLocal()))
       all.symbols.push_back(id);
   if (all.symbols.size() > callers || !rules.isUnoptimized)
     return all;
@@ -152,9 +163,24 @@ bool GroupPolicy::isCopiedBeforeOptimizing(SymbolId id) const {
             (variable.hasFinalValue() && (rules.endsInBitcode || endsInText())))));
 }
 
+/// The constants without a name describe places in the source to the runtime.
+bool GroupPolicy::isCopiedWithRuntime(SymbolId id) const {
+  const Symbol &variable = index[id];
+  if (pinned[id] || !variable.isVariable())
+    return false;
+  if (variable.isWorkGroupMemory())
+    return !variable.holdsNamedBarrier;
+  return variable.isLocal() && variable.hasFinalValue() &&
+         (isRuntimes(id) || (variable.name.empty() && variable.hasUnnamedAddress)) &&
+         all_of(variable.references(), [&](SymbolId used) {
+           return index[used].references().empty() && isCopiedWithRuntime(used);
+         });
+}
+
 Sharing GroupPolicy::sharingOfVariable(SymbolId id) const {
   const Symbol &variable = index[id];
-  if ((rules.isUnoptimized && isCopiedBeforeOptimizing(id)) || isLaidOutLds(variable, target))
+  if ((rules.isUnoptimized && isCopiedBeforeOptimizing(id)) ||
+      (rules.copiesRuntime && isCopiedWithRuntime(id)) || isLaidOutLds(variable, target))
     return Sharing::Copied;
   // The optimizer may align a variable further, but only if it has the definition.
   if (endsInText() && !variable.isDiscardableIfUnused() && !variable.name.empty() &&
@@ -237,7 +263,8 @@ void GroupPolicy::copyHelpers() {
     if (sharing[id] != Sharing::Tied)
       continue;
     append_range(uses[id].needs, symbol.references());
-    isSingle[id] = !symbol.isCallable() || pinned[id] || symbol.escapes() || symbol.name.empty() ||
+    isSingle[id] = !symbol.isCallable() || pinned[id] || mayBeCalledElsewhere(id) ||
+                   symbol.name.empty() ||
                    (rules.endsInBitcode ? symbol.linkage == Linkage::External
                                         : !symbol.isLocal() && needsOwnLds[id]) ||
                    any_of(symbol.calls, [&](SymbolId callee) { return index[callee].isKernel(); });
@@ -292,6 +319,8 @@ void GroupPolicy::keepLiteralsWithOnlyUser() {
 }
 
 void GroupPolicy::tieUsers() {
+  for (SymbolId id : rules.together)
+    tied.add({rules.together.front(), id, Reason::SharedSymbol});
   for (SymbolId id : index.ids()) {
     if (!live[id])
       continue;
@@ -367,7 +396,7 @@ Grouping GroupPolicy::formMany(std::vector<bool> inLargeGroup, ParameterFinder f
   }
   pin(constraints);
   classify();
-  if (rules.isUnoptimized)
+  if (rules.isUnoptimized || rules.copiesRuntime)
     copyHelpers();
   else
     copySmallFunctions();
@@ -394,8 +423,6 @@ StringRef Group::name(const Index &index) const {
 StringRef reasonForOneGroup(const Index &index, const Target &target) {
   if (StringRef reason = target.reasonToStayWhole(index); !reason.empty())
     return reason;
-  if (index.moduleFlags.contains("openmp"))
-    return "OpenMP's passes need all kernels";
   for (StringRef name : index.intrinsics.keys())
     if (name.starts_with("llvm.type.") || name == "llvm.public.type.test")
       return "devirtualization needs all kernels";

@@ -50,13 +50,17 @@ struct GroupRules {
   bool endsInBitcode = false;
   /// The optimizer may make an exported symbol local, and drop it if it sees no use.
   bool mayInternalize = true;
-  /// It will do so to every function but the kernels.
+  /// The module is a linked OpenMP program. See `OpenMpRuntime.h`.
+  bool copiesRuntime = false;
+  /// The optimizer will make every function local but the kernels.
   bool internalizesFunctions = false;
   Untying untying = Untying::None;
   /// A group is worth untying if it weighs this much, and a copy if it weighs no more.
   uint64_t largeWeight = 0;
   /// The optimizer may inline these functions, although the program only takes their addresses.
   Symbols foundCallees;
+  /// These are to be in one group.
+  Symbols together;
 };
 
 /// A group is optimized in one go. Its symbols are ascending.

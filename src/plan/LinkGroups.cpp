@@ -2,6 +2,7 @@
 
 #include "index/Graph.h"
 #include "plan/Buckets.h"
+#include "plan/OpenMpRuntime.h"
 
 using namespace llvm;
 
@@ -46,6 +47,37 @@ Grouping formLinkGroups(Program &program, const Target &target, const GroupRules
   }
   packGroups(index, tied, {rules.largeWeight});
   return tied;
+}
+
+StringRef reasonForOneRegionGroup(const Index &index, const Target &target, bool partsAll) {
+  if (!target.mergesObjects)
+    return "OpenMP's passes need all kernels";
+  auto isKernel = [](const Symbol &symbol) { return symbol.isKernel() && symbol.isDefinition; };
+  if (!partsAll && std::ssize(findEntangledKernels(index)) == count_if(index.symbols, isKernel))
+    return "these OpenMP kernels would get other code apart, which KERF_OPTIMIZE=groups allows";
+  Grouping apart = formGroups(index, target, /*whole=*/false, {.copiesRuntime = true});
+  if (!all_of(findRuntimeHelpers(index), [&](SymbolId id) { return isCopied(apart.sharing[id]); }))
+    return "kerf cannot copy this OpenMP runtime";
+  return "";
+}
+
+Grouping formRegionGroups(const Index &index, const Target &target, uint64_t size, bool partsAll) {
+  // Fitting the runtime to a kernel costs as much as this many instructions of its own.
+  constexpr uint64_t runtimePerKernel = 1500;
+  Grouping grouping = formGroups(
+      index, target, /*whole=*/false,
+      {.copiesRuntime = true, .together = partsAll ? Symbols() : findEntangledKernels(index)});
+  Graph uses = graphUpToRuntime(index);
+  ClosureFinder closures(uses);
+  for (Group &group : grouping.groups) {
+    group.instructions = 0;
+    for (SymbolId id : closures.find(group.symbols))
+      if (!uses[id].needs.empty())
+        group.instructions +=
+            index[id].instructions + (index[id].isKernel() ? runtimePerKernel : 0);
+  }
+  packGroups(index, grouping, {.usual = size, .most = size * 5 / 4});
+  return grouping;
 }
 
 bool gainsFromLaidOutLds(const Index &index, const Target &target, const Grouping &grouping) {

@@ -16,4 +16,9 @@ Grouping formLinkGroups(Program &program, const Target &target, const GroupRules
 /// their kernels only until their LDS is laid out.
 bool gainsFromLaidOutLds(const Index &index, const Target &target, const Grouping &grouping);
 
+/// Returns why an OpenMP program has to be optimized whole, or nothing.
+llvm::StringRef reasonForOneRegionGroup(const Index &index, const Target &target, bool partsAll);
+/// Returns the buckets of an OpenMP program. Its entangled kernels share one, unless it `partsAll`.
+Grouping formRegionGroups(const Index &index, const Target &target, uint64_t size, bool partsAll);
+
 } // namespace kerf

@@ -1,6 +1,7 @@
 #include "report/Ties.h"
 
 #include "plan/LinkGroups.h"
+#include "plan/OpenMpRuntime.h"
 #include "plan/Units.h"
 #include "support/Demangle.h"
 #include "support/Json.h"
@@ -92,7 +93,7 @@ std::vector<Timeline::Task> findPieces(Program &program, const Target &target, P
   } else {
     GroupRules rules{.untying = target.countsCallees ? Untying::BySummaries : Untying::ByCopying,
                      .largeWeight = linkBucketSize};
-    Grouping grouping = reasonForOneGroup(index, target).empty()
+    Grouping grouping = reasonForOneGroup(index, target).empty() && !isOpenMp(index)
                             ? formGroups(index, target, /*whole=*/false, rules)
                             : formGroups(index, target, /*whole=*/true);
     for_each(grouping.groups, add);

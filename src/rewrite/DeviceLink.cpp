@@ -199,7 +199,11 @@ StepGraph DeviceLink::linkOrReplay() {
   digest = digestOf(command, inputs);
   Step step{.action = [this](StepContext &) { return linkAnew(); }};
   Key key = options.toolchain.key();
-  key.add("link").add(buildIdentity()).add(options.optimizesWhole ? "whole" : "");
+  key.add("link")
+      .add(buildIdentity())
+      .add(options.optimizesWhole ? "whole"
+           : options.partsRegions ? "groups"
+                                  : "");
   key.add(utostr(options.bucketSize)).add(digest).add(note);
   auto choose = [this](Entry &entry) {
     return firstKeyIf(inputs.areUntouched() &&

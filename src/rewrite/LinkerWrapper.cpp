@@ -53,9 +53,11 @@ Error leaveOptimizingToLld(StepGraph &graph, Cache &cache) {
   for (auto [flag, value] : zip(wrapper.words, drop_begin(wrapper.words)))
     if (flag == "-mllvm")
       forClang.insert(forClang.end(), {"-Xlinker", flag, "-Xlinker", value});
-  // Even at -O0 the wrapper would lay out LDS, which must wait for the optimizer.
-  std::vector<std::string> own = {"--clang-backend", "--opt-level=O0", "-mllvm",
-                                  "-amdgpu-enable-lower-module-lds=false"};
+  // Even at -O0 the wrapper would lay out LDS, which must wait for the optimizer. And lld
+  // would drop local functions that nothing calls yet, which OpenMP's optimizer needs.
+  std::vector<std::string> own = {"--clang-backend", "--opt-level=O0",
+                                  "-mllvm",          "-amdgpu-enable-lower-module-lds=false",
+                                  "-mllvm",          "-enable-lto-internalization=false"};
   for (const std::string &word : forClang)
     own.push_back((StringRef(word).contains('=') ? "--device-linker=amdgcn-amd-amdhsa="
                                                  : "--device-linker=") +

@@ -9,6 +9,8 @@ using namespace llvm;
 
 namespace kerf {
 
+constexpr StringLiteral regionTableName = "omp_offload.info";
+
 /// Returns the table's entries, each of which is a node such as `!{i32 0, ...}`.
 static std::vector<StringRef> findEntries(StringRef text) {
   auto [list, rest] = text.split(("\n!" + regionTableName + " = !{").str()).second.split("}\n");

@@ -14,8 +14,7 @@
 
 namespace kerf {
 
-constexpr llvm::StringLiteral regionTableName = "omp_offload.info",
-                              regionNameStart = "__omp_offloading_";
+constexpr llvm::StringLiteral regionNameStart = "__omp_offloading_";
 
 struct Region {
   /// clang keeps only so many bits of these.

@@ -62,6 +62,10 @@ void explain(const Timeline &timeline, const Tool &tool) {
     say(line);
   if (timeline.hit)
     return say("the whole result came from the cache");
+  // OpenMP's link has left all to kerf's lld, which explains itself.
+  auto isWrapper = [](const auto &phase) { return phase.name.starts_with("clang-linker-wrapper"); };
+  if (timeline.architectures.empty() && any_of(timeline.phases, isWrapper))
+    return;
   // Only a SYCL command has no architecture.
   if (timeline.tasks.empty() && timeline.architectures.empty())
     return say(timeline.command.subject + ": the command has no image to compile");
