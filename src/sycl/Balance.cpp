@@ -28,37 +28,31 @@ constexpr uint64_t usualSize = 4000;
 /// A program with too little code for so many images gets images of half the size.
 constexpr uint64_t enoughImages = 4;
 
-/// Divides the items from `first` to `end` until no run of several weighs more than `most`. Each
-/// bound is the item with the lowest hash in the middle fifth, or else the nearest to the middle.
-void halve(ArrayRef<BucketItem> items, ArrayRef<uint64_t> positions, size_t first, size_t end,
-           uint64_t most, std::vector<bool> &starts) {
-  uint64_t weight = positions[end] - positions[first];
-  if (weight <= most || end - first < 2)
-    return;
-  auto rank = [&](size_t item) {
-    uint64_t distance = AbsoluteDifference(positions[item], positions[first] + weight / 2);
-    return std::pair(std::max(distance, weight / 10), xxh3_64bits(withoutNumber(items[item].name)));
-  };
-  size_t bound = std::ranges::min(std::views::iota(first + 1, end), {}, rank);
-  starts[bound] = true;
-  halve(items, positions, first, bound, most, starts);
-  halve(items, positions, bound, end, most, starts);
-}
-
-/// Bounds that depend only on their neighbourhood are uneven, and halving alone would let an edit
-/// move all bounds. So the former make sections of a few images, and those are halved.
-std::vector<bool> findEvenStarts(ArrayRef<BucketItem> items, uint64_t size) {
-  std::vector<uint64_t> positions = {0};
-  for (const BucketItem &item : items)
+/// Returns for each item whether an image starts with it. A run that weighs more than `most` is
+/// divided at the lowest hash among the items that leave two fifths of that on both sides, or else
+/// nearest to its middle. So the images are even, and the same low hashes win again after an edit.
+std::vector<bool> findEvenStarts(ArrayRef<BucketItem> items, uint64_t most) {
+  std::vector<uint64_t> hashes, positions = {0};
+  for (const BucketItem &item : items) {
+    hashes.push_back(xxh3_64bits(withoutNumber(item.name)));
     positions.push_back(positions.back() + item.weight);
-  uint64_t section = enoughImages * std::max(size, usualSize);
-  std::vector<bool> starts = findBucketStarts(items, {.usual = section});
-  for (size_t item : seq<size_t>(1, items.size()))
-    if (std::min(positions[item], positions.back() - positions[item]) < section / 2)
-      starts[item] = false;
-  for (size_t end = items.size(), first = end; first-- > 0;)
-    if (starts[first])
-      halve(items, positions, first, std::exchange(end, first), size * 4 / 3, starts);
+  }
+  std::vector<bool> starts(items.size());
+  starts.front() = true;
+  for (std::vector<std::pair<size_t, size_t>> runs = {{0, items.size()}}; !runs.empty();) {
+    auto [first, end] = runs.back();
+    runs.pop_back();
+    uint64_t weight = positions[end] - positions[first];
+    if (weight <= most || end - first < 2)
+      continue;
+    auto rank = [&](size_t item) {
+      uint64_t distance = AbsoluteDifference(positions[item], positions[first] + weight / 2);
+      return std::pair(std::max(distance, weight / 2 - most * 2 / 5), hashes[item]);
+    };
+    size_t bound = std::ranges::min(std::views::iota(first + 1, end), {}, rank);
+    starts[bound] = true;
+    runs.insert(runs.end(), {{first, bound}, {bound, end}});
+  }
   return starts;
 }
 
@@ -151,7 +145,7 @@ void Balancer::cut(const Category &category, std::optional<uint64_t> fixedSize,
   uint64_t once = weigh(category);
   std::vector<Category> parts = {category};
   for (uint64_t size = fixedSize.value_or(leastSize); size < once; size *= 2) {
-    std::vector<bool> starts = findEvenStarts(items, size);
+    std::vector<bool> starts = findEvenStarts(items, size * 4 / 3);
     std::vector<Category> tried;
     for (auto [set, isFirst] : zip_equal(sets, starts))
       append_range(isFirst ? tried.emplace_back() : tried.back(), set);
