@@ -32,6 +32,8 @@ Refusal findObstacleInSycl(const Job &job, StringRef scratch) {
             "kerf does not know what its job '" + job.name().str() + "' does"};
   if (Refusal obstacle = findObstacle(job))
     return obstacle;
+  if (!job.suffixOf("-intel-opt-report").empty())
+    return {Counter::SideOutput, "kerf cannot keep what '-qopt-report' writes"};
   Integration integration = integrationOf(job);
   const std::string known[] = {job.output().str(), embeddedFileOf(job).str(), integration.header,
                                integration.footer, job.valueOf("-dependency-file").str()};
@@ -178,6 +180,8 @@ Expected<std::string> SyclRun::run() {
       return error;
     if (result.status == 0)
       obstacle = finishOutput(*output, result.lookups, id);
+    if (obstacle.empty() && !result.isRepeatable)
+      obstacle = "its last run could not be repeated";
   }
   if (Record now = {obstacle, obstacleToMoving}; now != note)
     cache.storeNote(key, now);

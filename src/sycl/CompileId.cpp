@@ -3,6 +3,7 @@
 
 #include "sycl/CompileId.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Bitcode/LLVMBitCodes.h"
 #include "llvm/Bitstream/BitstreamReader.h"
 

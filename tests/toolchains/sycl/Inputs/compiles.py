@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 ID = re.compile(rb"uid[0-9a-f]{16}")
@@ -77,6 +78,8 @@ def run_jobs(command, drawn):
 def serve(*command):
     """Returns the command's results, its counters, and what its stats say besides."""
     Path("stats.json").unlink(missing_ok=True)
+    # kerf trusts no file that could be written again without a new stamp.
+    time.sleep(0.03)
     results = run("env", "KERF_STATS=stats.json", "kerf", *command)
     stats = Path("stats.json").read_text()
     return results, json.loads(stats)["counters"], stats
@@ -178,6 +181,11 @@ def obstacles():
     edit("a.cpp", "class First", "Outer")
     check(1, says="its results show the integration header")
     check(0, "-gdwarf-5", "-g", says="DWARF 5")
+    assert serve("icpx", "-fsycl", "-qopt-report", "-c", "a.cpp")[1] == {"side_output": 1}
+    # A job that no fork can do is run twice only once.
+    edit("a.cpp", "void run", "const char *date = __DATE__;\nvoid run")
+    check(0, "-DNDEBUG", says="again without pausing it, because it uses the time")
+    check(0, "-DNDEBUG", says="its last run could not be repeated")
 
 
 def program():
