@@ -9,16 +9,18 @@ from .rebuild import COLUMNS, add_row
 from .report import Section
 
 KERNELS = 30
+# This kernel sorts, and so is one of the largest.
+EDITED = 14
 EDITS = Edit("kernels.cu", [f"{7000 + step}" for step in range(4)])
 METHOD = (
     f"conda-forge's clang 22 at `-O3` for sm_80, with CUDA 12.8. The file has {KERNELS} kernels, "
-    "which reduce or scan with CUB. The two commands take turns, for a median of three runs. A "
-    "cold build starts from an empty cache and with no paused process."
+    "which reduce, scan or sort with CUB. The two commands take turns, for a median of three "
+    "runs. A cold build starts from an empty cache and with no paused process."
 )
 HEADER = "#include <cub/cub.cuh>\n"
 KERNEL = """
 __global__ void kernel{number}(const {type} *in, {type} *out) {{
-  using Block = cub::{algorithm}<{type}, {threads}>;
+  using Block = cub::{algorithm}<{type}, {shape}>;
   __shared__ Block::TempStorage storage;
   {type} items[{items}];
   cub::LoadDirectBlocked(threadIdx.x, in + blockIdx.x * {threads} * {items}, items);
@@ -32,19 +34,22 @@ void launch{number}({type} *data) {{ kernel{number}<<<64, {threads}>>>(data, dat
 CALLS = {
     "BlockReduce": "items[0] = Block(storage).Sum(items)",
     "BlockScan": "Block(storage).InclusiveSum(items, items)",
+    "BlockRadixSort": "Block(storage).Sort(items)",
 }
 
 
 def write_kernel(number: int) -> str:
     algorithm = list(CALLS)[number % len(CALLS)]
+    threads, items = 64 << number // 9 % 2, 4 + number // 9 * 2
     return KERNEL.format(
         number=number,
-        type=["int", "float", "double"][number % 3],
+        type=["int", "float", "double"][number // 3 % 3],
         algorithm=algorithm,
         call=CALLS[algorithm],
-        threads=64 << number // 6 % 3,
-        items=4 + number // 6 * 2,
-        addend=EDITS.texts[0] if number == KERNELS // 2 else number + 1,
+        shape=f"{threads}, {items}" if algorithm == "BlockRadixSort" else threads,
+        threads=threads,
+        items=items,
+        addend=EDITS.texts[0] if number == EDITED else number + 1,
     )
 
 
