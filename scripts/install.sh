@@ -56,6 +56,16 @@ conda_add_alone() {
   "$manager" install --yes --quiet --prefix "$dev_home/$1" "$url"
 }
 
+# apt_unpack NAME PACKAGE...: unpacks Debian's packages into $dev_home/NAME, without installing them.
+apt_unpack() { once "$dev_home/$1.stamp" "${*:2}" unpack_packages "$@"; }
+
+unpack_packages() (
+  rm -rf "${dev_home:?}/$1" && mkdir -p "$dev_home/$1" && cd "$dev_home/$1" || exit
+  note "unpacking Debian's ${*:2} into $dev_home/$1"
+  apt-get download -qq "${@:2}" || { apt-get update -qq && apt-get download -qq "${@:2}"; } || exit
+  for package in *.deb; do dpkg --extract "$package" . || exit; done
+)
+
 # apt_install PACKAGE...
 apt_install() {
   local package missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)

@@ -48,6 +48,7 @@ run_toolchain_tests() {
   build_corpus cuda-cub
   use_dpcpp
   use_igc
+  use_openmp
   apt_install slurmctld slurmd slurm-client munge chromium chromium-driver graphviz hipcc \
     make sccache nginx-light openssl
   conda_install cmake-3.21 cmake=3.21.3

@@ -22,6 +22,14 @@ toolchain_folder() {
   echo "$dev_home/clang-$major/bin"
 }
 
+# Only Debian's LLVM 19 has OpenMP's runtime for AMD GPUs. Installing it would remove any other
+# OpenMP of the machine's.
+use_openmp() {
+  apt_install libllvm19
+  apt_unpack openmp-19 libomp-19-dev libomp5-19
+  export OPENMP_RUNTIME=$dev_home/openmp-19/usr/lib/llvm-19/lib
+}
+
 # toolchain_list NAME...: prints NAME=FOLDER for each, with commas between.
 toolchain_list() {
   local name folder list=''

@@ -15,6 +15,7 @@
 #include "support/Journal.h"
 #include "support/ResponseFiles.h"
 #include "target/amdgpu/CodeObjects.h"
+#include "text/Regions.h"
 #include "toolchain/Probe.h"
 
 #include "llvm/Support/Path.h"
@@ -142,6 +143,9 @@ History::Topic DeviceLink::topic(StringRef part) const {
 /// the user's own name for it.
 std::string nameForUser(StringRef path, ArrayRef<std::string> arguments) {
   StringRef file = sys::path::filename(path), best = file;
+  // LLVM 19's linker wrapper has merged all inputs into one.
+  if (file.contains("-jit-amdgcn-"))
+    return "the program's device code";
   size_t longest = 0;
   for (StringRef word : arguments) {
     if (word == path)
@@ -254,7 +258,8 @@ Error DeviceLink::read() {
     return error;
   Visibilities &visibilities = compilation.visibilities;
   for (const Symbol &symbol : compilation.index().symbols) {
-    if (!StringRef(symbol.name).contains(placeholderStart))
+    if (!StringRef(symbol.name).contains(placeholderStart) &&
+        !symbol.name.starts_with(regionNameStart))
       continue;
     std::string real(symbol.name);
     hidden.inMessages.restore(real);

@@ -61,11 +61,16 @@ static std::string elide(StringRef text, unsigned deepest) {
 
 std::string shortName(StringRef name) {
   constexpr size_t longest = 72;
-  // The name of an OpenMP kernel has its function between placeholders for its file and its line.
-  if (StringRef rest = name; rest.consume_front("__omp_offloading_kerf_at_") && !rest.empty())
+  // The name of an OpenMP kernel has its function between its file and its line, which may be
+  // placeholders.
+  if (StringRef rest = name; rest.consume_front("__omp_offloading_")) {
+    rest.consume_front("kerf_");
+    StringRef function = rest.split('_').second.split('_').second.split("_omp_outlined").first;
+    function = function.split("_debug__").first.rsplit("_l").first;
     return (rest.contains("_omp_outlined") ? "a part of a target region in "
                                            : "a target region in ") +
-           shortName(rest.split('_').second.split("_lkerf_at_").first);
+           shortName(function);
+  }
   std::string mangled = name.str(), text, parameters;
   if (ItaniumPartialDemangler demangler;
       !demangler.partialDemangle(mangled.c_str()) && demangler.isFunction()) {

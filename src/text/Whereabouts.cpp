@@ -87,6 +87,7 @@ public:
   void hideSourceName();
   void hideIds(bool inDebugInfo);
   void hideRegions();
+  void hideInodes();
   void hideFiles();
   void hidePathsInNames();
   void hideFolder(StringRef folder);
@@ -109,6 +110,7 @@ private:
   std::string hide(const Twine &identity, StringRef spelled, StringRef inObject);
   bool isOnlyRegistered(StringRef global);
   void hideId(StringRef id, bool inDebugInfo);
+  void hideInTable(StringRef numbers, const Twine &identity);
   void forEachRanked(std::vector<Path> paths,
                      function_ref<void(const Path &, const std::string &)> visit);
 
@@ -206,6 +208,36 @@ void Hider::hideIds(bool inDebugInfo) {
   forEachAfter(text, ".static.", visit);
 }
 
+/// No pass reads the table of regions, so a string can stand for its numbers.
+void Hider::hideInTable(StringRef numbers, const Twine &identity) {
+  if (std::string node = "!\"" + utostr(xxh3_64bits(identity.str())) + "\"";
+      hidden.inText.add(node, numbers))
+    edits.push_back({numbers, node});
+}
+
+/// With debug info, the front end and the optimizer put the names of regions into strings whose
+/// lengths the code knows. So a file's placeholder is as long as its numbers, and lines stay.
+void Hider::hideInodes() {
+  std::vector<Region> regions = findRegions(text);
+  std::ranges::stable_sort(regions, {}, &Region::function);
+  StringMap<std::string> placeholders;
+  for (const Region &region : regions) {
+    std::string file = region.file(), start = regionNameStart.str() + file + "_";
+    auto [known, isNew] = placeholders.try_emplace(file);
+    std::string &placeholder = known->second, rank = utostr(placeholders.size());
+    if (isNew && rank.size() + 2 < file.size()) {
+      placeholder = regionNameStart.str() + "k_" + std::string(file.size() - 2 - rank.size(), 'z') +
+                    rank + "_";
+      for (Masks *masks : {&hidden.inText, &hidden.inMessages, &hidden.inBytes})
+        masks->add(placeholder, start);
+      forEachAfter(text, start, [&](StringRef rest) {
+        edits.push_back({{rest.begin() - start.size(), start.size()}, placeholder});
+      });
+    }
+    hideInTable(region.fileInTable, placeholder.empty() ? start : placeholder);
+  }
+}
+
 /// A region is known by its function, and by its rank there.
 void Hider::hideRegions() {
   std::vector<Region> regions = findRegions(text);
@@ -220,11 +252,8 @@ void Hider::hideRegions() {
                       "_" + region.function + "_l" +
                       hide("line of " + identity, utostr(region.line), utostr(region.line)))
                          .str();
-    for (auto [what, stretch] :
-         {std::pair(" file", region.fileInTable), {" line", region.lineInTable}})
-      if (std::string node = "!\"" + utostr(xxh3_64bits(identity + what)) + "\"";
-          hidden.inText.add(node, stretch))
-        edits.push_back({stretch, node});
+    hideInTable(region.fileInTable, "file of " + identity);
+    hideInTable(region.lineInTable, "line of " + identity);
   }
 
   forEachAfter(regions.empty() ? "" : text, regionNameStart, [&](StringRef rest) {
@@ -346,7 +375,7 @@ HiddenWhereabouts hideWhereabouts(std::string &text, const Whereabouts &whereabo
   hider.hideSourceName();
   hider.hideIds(/*inDebugInfo=*/hasOnlyReferences);
   if (hasOnlyReferences)
-    hider.hideRegions();
+    units ? hider.hideInodes() : hider.hideRegions();
   if (units && hasOnlyReferences) {
     hider.hideFiles();
     hider.hidePathsInNames();

@@ -51,7 +51,11 @@ def demand_one_address(theirs, ours, modules):
         return found
 
     wanted = places(theirs)
+    # Each OpenMP kernel may have its own description of a place, which the runtime only reads.
+    has_regions = any(s.name.endswith("_kernel_environment") for s in ours.data_symbols())
     for (name, value), addresses in places(ours).items():
+        if has_regions and name == "unnamed":
+            continue
         if len(addresses) > (most := max(1, len(wanted[name, value]))):
             # The reference may have merged equal constants, which need not be merged.
             written = constants_in_ir(modules)
