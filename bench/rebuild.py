@@ -59,8 +59,8 @@ def add_row(section: Section, work: str, pairs: list[Pair], *aims: float) -> Non
     alone, served = (medians(list(runs)) for runs in zip(*pairs, strict=True))
     speedup = alone.wall_seconds / served.wall_seconds
     times = [*usage_cells(alone)[:2], f"{served.wall_seconds:.3f} s", usage_cells(served)[1]]
-    cells = [f"{aim:g}x" for aim in aims] or ["", ""]
-    section.rows.append([work, *times, f"{speedup:.2f}x", *cells])
+    cells = [work, *times, f"{speedup:.2f}x", *(f"{aim:g}x" for aim in aims)]
+    section.rows.append(cells + [""] * (len(section.columns) - len(cells)))
     if aims:
         section.targets.append(Target(f"{work}: speed", speedup, "at least", aims[0]))
 

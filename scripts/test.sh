@@ -59,6 +59,7 @@ run_toolchain_tests() {
   run_lit tests/toolchains "$report" --param "corpus=$corpus_dir" --param "dpcpp=$dpcpp_dir" \
     --param "device-libs=$ROCM_DEVICE_LIBS" --param "igc=$igc_dir" \
     --param "cuda=$CUDA_PATH" --param "oldest-cmake=$dev_home/cmake-3.21/bin/cmake" \
+    --param "openmp=$OPENMP_RUNTIME" \
     --param "objects=$dev_home/sycl-objects" --param "toolchains=$toolchains" "$@" || status=1
   python3 scripts/tally.py "$report"
   return $status
