@@ -76,7 +76,9 @@ Grouping formRegionGroups(const Index &index, const Target &target, uint64_t siz
         group.instructions +=
             index[id].instructions + (index[id].isKernel() ? runtimePerKernel : 0);
   }
-  packGroups(index, grouping, {.usual = size, .most = size * 5 / 4});
+  // An entangled kernel's code would depend on its neighbours.
+  if (!partsAll)
+    packGroups(index, grouping, {.usual = size, .most = size * 5 / 4});
   return grouping;
 }
 
