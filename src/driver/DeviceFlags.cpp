@@ -86,7 +86,9 @@ Refusal findObstacle(const Job &job) {
       return obstacle;
   if (std::ranges::count(flags, Role::Action, &Flag::role) != 1 || lastValue(flags, "-o").empty())
     return {Counter::NoObject, "its device job makes neither an object nor bitcode"};
-  if (!source || !hasContents(source->spelling()) || !canBeReadTwice(source->spelling()))
+  // A module is what an earlier job has yet to write.
+  if (!source || (lastValue(flags, "-x") != "ir" &&
+                  (!hasContents(source->spelling()) || !canBeReadTwice(source->spelling()))))
     return {Counter::Stream, "its source is not a file"};
   // The jobs run in kerf's own folder.
   if (StringRef folder = lastValue(flags, "-fdebug-compilation-dir");

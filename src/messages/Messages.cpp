@@ -122,6 +122,9 @@ Error Replay::add(std::string &printed, std::vector<BackEndMessage> messages,
   if (auto nameless = std::ranges::find(messages, "", &BackEndMessage::function);
       nameless != messages.end())
     return leaveToCompiler(*nameless);
+  // The verdicts are asked of HIP or CUDA, whose last line differs from OpenMP's.
+  if (!messages.empty() && modelOf(job) == Model::OpenMp)
+    return leaveToCompiler(messages.front());
   if (Error error = any_of(messages, isLost) ? askForLines(locator) : Error::success())
     return error;
   if (auto lost = find_if(messages, isLost); lost != messages.end())

@@ -42,6 +42,7 @@ private:
   bool endsInPtx() const { return modelOf(job) == Model::Cuda && !rest.endsInBitcode; }
   Error read(Result &frontEnd, Result &own);
   Error readForPtx(Result &own);
+  Error takeMessagesOfJob(const StepContext &context, const Scratch &scratch);
   Error addMessages(const StepContext &context);
   Error finish(StepContext &context);
 
@@ -100,6 +101,21 @@ Error DeviceJob::read(Result &frontEnd, Result &own) {
                           {.isUnoptimized = true, .internalizes = internalizes});
 }
 
+/// A function that clang has outlined has no place in the source that kerf could find.
+Error DeviceJob::takeMessagesOfJob(const StepContext &context, const Scratch &scratch) {
+  Job whole = job;
+  whole.setOutput(scratch.path("for-messages"));
+  Expected<ProcessResult> run = context.run(whole);
+  if (!run)
+    return run.takeError();
+  if (run->status != 0)
+    return decline(Counter::Message, "the compiler reports an error");
+  printed = std::move(run->err);
+  context.step.result.choices.emplace_back(
+      "running the device's job whole too, because its optimizer has messages");
+  return Error::success();
+}
+
 Error DeviceJob::addMessages(const StepContext &context) {
   std::vector<BackEndMessage> messages;
   for (std::string &warning : compilation.result.warnings) {
@@ -118,7 +134,11 @@ Error DeviceJob::addMessages(const StepContext &context) {
   std::string original = module;
   hidden.inText.restore(original);
   putInOrder(messages, original, jobs.llvmVersion);
-  return addBackEndMessages(printed, std::move(messages), original, job, context, **scratch);
+  Error error = addBackEndMessages(printed, std::move(messages), original, job, context, **scratch);
+  if (modelOf(job) != Model::OpenMp)
+    return error;
+  return handleErrors(std::move(error),
+                      [&](const Declined &) { return takeMessagesOfJob(context, **scratch); });
 }
 
 Error DeviceJob::finish(StepContext &context) {

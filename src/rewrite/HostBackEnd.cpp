@@ -130,11 +130,9 @@ private:
 HostJob::HostJob(const Step &step, StringRef source, size_t number, const SourceJobs &jobs)
     : job(step.job), jobs(jobs), topic(jobs.surroundings.history.topic(source, "host")),
       name(jobs.scratch.path("host." + Twine(number))) {
-  // Such a job has the flags of the first, in which no obstacle was found.
+  obstacle = findObstacle(job);
   if (readsModule())
     job.words.back() = name + ".whole.ll";
-  else
-    obstacle = findObstacle(job);
   // Bitcode cannot be patched, and a sanitizer records the size of each variable.
   Triple triple(job.valueOf("-triple"));
   bool canBePatched = job.has("-emit-obj") && triple.isOSBinFormatELF() && triple.isArch64Bit() &&
@@ -316,15 +314,11 @@ void compileHostApart(StepGraph &graph, const SourceJobs &jobs) {
   for (size_t place = 0; place < graph.size();) {
     const Step &step = graph[place];
     const Job &job = step.job;
-    bool isFirstOfTwo = modelOf(job) == Model::OpenMp && job.valueOf("-x") != "ir";
-    if (!isForHost(job) || isFirstOfTwo || job.output().empty()) {
-      ++place;
-      continue;
-    }
     auto first = find_if(graph, [&](const Step &other) {
       return isForHost(other.job) && is_contained(other.out, sourceOf(job));
     });
-    if (modelOf(job) == Model::OpenMp && first == graph.end()) {
+    if (!isForHost(job) || job.output().empty() ||
+        (modelOf(job) == Model::OpenMp && first == graph.end())) {
       ++place;
       continue;
     }

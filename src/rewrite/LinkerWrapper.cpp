@@ -9,6 +9,8 @@
 #include "support/Words.h"
 #include "toolchain/Probe.h"
 
+#include "llvm/Support/Regex.h"
+
 using namespace llvm;
 
 namespace kerf {
@@ -27,6 +29,25 @@ static Refusal findObstacle(const Job &wrapper, const Banner &clang) {
   if (wrapper.suffixOf("--opt-level=") == "O0")
     return {Counter::LinkOption, "it links at -O0"};
   return {};
+}
+
+/// The optimizer's warnings would have had the wrapper's name. They start with a place, unlike
+/// those of an lld that links for the host.
+static Error runWrapper(StepContext &context) {
+  const Job &wrapper = context.step.job;
+  Expected<ProcessResult> run = context.run(wrapper);
+  if (!run)
+    return run.takeError();
+  const Regex placed("^[^ ]+:[0-9]+:[0-9]+: ");
+  std::vector<std::string> lines;
+  for (StringRef line : split(run->err, '\n'))
+    if (StringRef rest = line; rest.consume_front("ld.lld: warning: ") && placed.match(rest))
+      lines.push_back(wrapper.words.front() + ": warning: " + rest.str());
+    else
+      lines.push_back(line.str());
+  run->err = join(lines, "\n");
+  context.step.result.add(std::move(*run));
+  return Error::success();
 }
 
 Error leaveOptimizingToLld(StepGraph &graph, Cache &cache) {
@@ -64,6 +85,7 @@ Error leaveOptimizingToLld(StepGraph &graph, Cache &cache) {
                   word);
   erase_if(wrapper.words, [](StringRef word) { return word.starts_with("--opt-level="); });
   wrapper.words.insert(wrapper.words.begin() + 1, own.begin(), own.end());
+  graph.back().action = runWrapper;
   return Error::success();
 }
 

@@ -10,12 +10,16 @@ using namespace llvm;
 namespace kerf {
 
 /// OpenMP's device jobs read what the host's first job writes, so kerf must be able to run that.
-static Refusal findObstacleInHost(const Step &step) {
+static Refusal findObstacleInHost(const Step &step, const StepGraph &graph) {
   Job job = step.job;
   if (!isForHost(job) || job.valueOf("-x") == "ir")
     return {};
   if (std::erase(job.words, "-disable-llvm-passes") == 0 || step.out.size() != 1)
     return {Counter::DriverFiles, "kerf does not know how its driver compiles for the host"};
+  if (none_of(graph, [&](const Step &other) {
+        return isForHost(other.job) && sourceOf(other.job) == step.out.front();
+      }))
+    return {Counter::NoObject, "it makes no object for the host"};
   return findObstacle(job);
 }
 
@@ -28,7 +32,7 @@ Expected<std::unique_ptr<SourceJobs>> SourceJobs::create(const StepGraph &graph,
   for (const Step &step : graph) {
     if (modelOf(step.job) == Model::OpenMp) {
       oldest = 19;
-      if (Error error = decline(findObstacleInHost(step)))
+      if (Error error = decline(findObstacleInHost(step, graph)))
         return error;
     }
     // kerf reads no text of a SYCL compiler's.

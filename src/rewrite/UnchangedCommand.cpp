@@ -56,7 +56,8 @@ std::optional<Key> keyOfPlan(const StepGraph &graph, const SourceJobs &jobs) {
   for (const Step &step : drop_begin(graph)) {
     const Job &job = step.job;
     bool readsSource = job.isClang() && !is_contained(step.in, sourceOf(job));
-    if (job.isClang() ? !(job.isForDevice() || isForHost(job) || compilesSycl(job)) ||
+    if (job.isClang() ? (readsSource && job.valueOf("-x") == "ir") ||
+                            !(job.isForDevice() || isForHost(job) || compilesSycl(job)) ||
                             (readsSource && errorToBool(key.addFile(sourceOf(job))))
                       : !readsOnlyArtifacts(step))
       return std::nullopt;

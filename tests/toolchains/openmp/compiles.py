@@ -49,5 +49,11 @@ with Program(*sys.argv[1:]) as program:
     program.edit("loops.cpp", "", "", by_rename=True)
     compile_(program, "-g", front_end_hit=2, bucket_miss=0, host_hit=1)
 
+    # Only the host's second job gets this flag, under which no name could be put back.
+    program.served(*COMMAND, "-g", "-Wa,--compress-debug-sections=zlib")
+    described = program.run("llvm-dwarfdump", "--name=loops.cpp", "out.o")["stdout"]
+    assert str(program.folder).encode() in described, described
+    assert program.served(*COMMAND, "--offload-device-only") == {"no_object": 1}
+
     program.edit("loops.cpp", "1002", "undeclared")
     assert program.run("kerf", *program.linker, *COMMAND) == program.run(*program.linker, *COMMAND)

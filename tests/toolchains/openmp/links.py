@@ -40,6 +40,14 @@ with Program(*sys.argv[1:]) as program:
     program.plain(*LINK, "plain")
     program.compare("plain", "kerfs")
 
+    # A GPU has no use for vectors, so each stage warns of this loop.
+    loop = "for (int i = 0; i < n; ++i) p[i] = p[q[i]] + 1;"
+    region = f"#pragma omp target teams distribute parallel for simd\n{loop}"
+    program.write("simd.cpp", f"void f(int *p, int *q, int n) {{\n{region}\n}}\nint main() {{}}\n")
+    assert program.served("simd.cpp", "-o", "simd")["served"] == 1
+    assert "clang-linker-wrapper: warning: " in program.messages, program.messages
+    assert program.messages == program.plain("simd.cpp", "-o", "simd")["messages"].decode()
+
     # The optimizer remarks on the whole program, so the wrapper keeps it.
     remarks = ["-Rpass=openmp-opt", *LINK, "kerfs"]
     assert program.served(*remarks) == {"link_option": 1}
