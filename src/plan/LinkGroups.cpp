@@ -63,7 +63,7 @@ StringRef reasonForOneRegionGroup(const Index &index, const Target &target, bool
 
 Grouping formRegionGroups(const Index &index, const Target &target, uint64_t size, bool partsAll) {
   // Fitting the runtime to a kernel costs as much as this many instructions of its own.
-  constexpr uint64_t runtimePerKernel = 1500;
+  constexpr uint64_t runtimePerKernel = 1750;
   Grouping grouping = formGroups(
       index, target, /*whole=*/false,
       {.copiesRuntime = true, .together = partsAll ? Symbols() : findEntangledKernels(index)});
@@ -76,9 +76,7 @@ Grouping formRegionGroups(const Index &index, const Target &target, uint64_t siz
         group.instructions +=
             index[id].instructions + (index[id].isKernel() ? runtimePerKernel : 0);
   }
-  // An entangled kernel's code would depend on its neighbours.
-  if (!partsAll)
-    packGroups(index, grouping, {.usual = size, .most = size * 5 / 4});
+  packGroups(index, grouping, {.usual = size, .most = size * 5 / 4});
   return grouping;
 }
 

@@ -18,8 +18,7 @@ bool gainsFromLaidOutLds(const Index &index, const Target &target, const Groupin
 
 /// Returns why an OpenMP program has to be optimized whole, or nothing.
 llvm::StringRef reasonForOneRegionGroup(const Index &index, const Target &target, bool partsAll);
-/// Returns the buckets of an OpenMP program. Its entangled kernels share one. If it `partsAll`,
-/// only what must be together is.
+/// Returns the buckets of an OpenMP program. Its entangled kernels share one, unless it `partsAll`.
 Grouping formRegionGroups(const Index &index, const Target &target, uint64_t size, bool partsAll);
 
 } // namespace kerf

@@ -56,10 +56,9 @@ constexpr Command dropIns[] = {
 };
 
 void printUsage(raw_ostream &stream) {
-  stream
-      << "usage: kerf COMPILER [ARGUMENT...]\n"
-         "       kerf COMMAND [ARGUMENT...]\n\n"
-         "Before a compiler, kerf builds HIP and SYCL device code in parallel, and caches it.\n\n";
+  stream << "usage: kerf COMPILER [ARGUMENT...]\n"
+            "       kerf COMMAND [ARGUMENT...]\n\n"
+            "Before a compiler, kerf builds GPU device code in parallel, and caches it.\n\n";
   for (const Command &command : commands)
     stream << formatv("  {0,-9}{1}\n", command.name, command.purpose);
   stream << "\n'kerf COMMAND --help' describes one. 'kerf --version' prints the version.\n";
