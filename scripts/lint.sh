@@ -8,16 +8,11 @@ cpp_files() {
 
 clang_format() { cpp_files 'cpp|h|hip' | xargs -0 clang-format "$@"; }
 
-# Most of clang-tidy's time would go to LLVM's headers. Release 22 skips those, and without the
-# precompiled header a file has only the ones that it includes.
+# From release 22, clang-tidy's checks skip LLVM's headers.
 clang_tidy() {
-  local program=clang-tidy commands=$build_dir/lint
+  local program=clang-tidy
   if conda_manager >/dev/null; then program=$(toolchain_folder conda-22)/clang-tidy; fi
-  mkdir -p "$commands"
-  sed -E 's/ -Xclang -include(-pch)? -Xclang (\\"[^"]*"|[^ ]+)//g' "$build_dir/compile_commands.json" \
-    >"$commands/compile_commands.json"
-  cpp_files cpp | xargs -0 -n 1 -P "$(nproc)" "$program" --quiet -p "$commands" 2>&1 |
-    sed '/^[0-9]* warnings\? generated\.$/d'
+  cpp_files cpp | xargs -0 python3 scripts/tidy.py "$program" "$build_dir"
 }
 
 # Following dev's `source` lines lets shellcheck see the variables that the scripts share.

@@ -14,7 +14,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-using Kind = LinkCommand::Argument::Kind;
+using ArgumentKind = LinkCommand::Argument::Kind;
 
 // The lists spell each option without its dashes.
 constexpr StringLiteral plainSwitches =
@@ -70,7 +70,7 @@ public:
 private:
   void refuse(const Twine &reason);
   void refuseArgument() { refuse("kerf does not know the effect of '" + join(words, " ") + "'"); }
-  void add(Kind kind, StringRef value = "") {
+  void add(ArgumentKind kind, StringRef value = "") {
     command.arguments.push_back({kind, words, value.str()});
   }
   void addSideOutput(StringRef name);
@@ -100,7 +100,7 @@ void Parser::addSideOutput(StringRef name) {
   command.hasSideOutputs = true;
   if (name == "save-temps")
     refuse("kerf cannot write the files of --save-temps");
-  add(Kind::Neutral);
+  add(ArgumentKind::Neutral);
 }
 
 bool Parser::parseLevel(StringRef name) {
@@ -112,7 +112,7 @@ bool Parser::parseLevel(StringRef name) {
     codegenLevel = number;
   else
     level = number;
-  add(Kind::Plain);
+  add(ArgumentKind::Plain);
   return true;
 }
 
@@ -128,7 +128,7 @@ void Parser::parseLlvmOption(StringRef option, std::vector<std::string> &list) {
   if (name == "amdgpu-enable-hipstdpar" && value != "0" && !value.equals_insensitive("false"))
     refuse("'" + option + "' needs the whole module");
   list.push_back(option.str());
-  add(Kind::Plain);
+  add(ArgumentKind::Plain);
 }
 
 void Parser::parsePluginOption(StringRef option) {
@@ -136,12 +136,12 @@ void Parser::parsePluginOption(StringRef option) {
   if (startsWithAny(option, "-fresolution= -pass-through=") ||
       (option.ends_with("lto-wrapper") && !option.starts_with("-")) || option == "disable-verify" ||
       option.starts_with("jobs=")) {
-    add(Kind::Neutral);
+    add(ArgumentKind::Neutral);
   } else if (option.starts_with("-")) {
     parseLlvmOption(option, fromPluginOpt);
   } else if (option.consume_front("mcpu=")) {
     command.codegen.cpu = option;
-    add(Kind::Plain);
+    add(ArgumentKind::Plain);
   } else if (option == "save-temps") {
     addSideOutput(option);
   } else if (option == "thinlto") {
@@ -158,21 +158,21 @@ void Parser::parseOption(StringRef name, StringRef value) {
     command.output = value;
   } else if (name == "m") {
     command.emulation = value;
-    add(Kind::Plain);
+    add(ArgumentKind::Plain);
   } else if (name == "l" || name == "library") {
-    add(Kind::Library, value);
+    add(ArgumentKind::Library, value);
   } else if (name == "L" || name == "library-path") {
     if (value.starts_with("=") || value.starts_with("$SYSROOT"))
       refuseArgument();
-    add(Kind::SearchPath, value);
+    add(ArgumentKind::SearchPath, value);
   } else if (name == "mllvm") {
     parseLlvmOption(value, fromMllvm);
   } else if (name == "plugin-opt") {
     parsePluginOption(value);
   } else if ((name == "threads" && isPositive(value)) || hasWord(ignoredOptions, name)) {
-    add(Kind::Neutral);
+    add(ArgumentKind::Neutral);
   } else if (hasWord(scriptOptions, name)) {
-    add(Kind::Script, value);
+    add(ArgumentKind::Script, value);
   } else if (hasWord(plainOptions, name) || hasWord(plainSuffixed, name)) {
     if (name == "build-id" && value == "uuid")
       command.hasSideOutputs = true;
@@ -180,7 +180,7 @@ void Parser::parseOption(StringRef name, StringRef value) {
       command.optionForOptimizer = words.front();
       append_range(command.optimizerOptions, words);
     }
-    add(Kind::Plain);
+    add(ArgumentKind::Plain);
   } else if (hasWord("Map time-trace time-trace-granularity save-temps", name)) {
     if (name == "Map")
       command.mapFile = value;
@@ -195,9 +195,9 @@ void Parser::parseSwitch(StringRef name) {
   if (name == "lto-whole-program-visibility")
     append_range(command.optimizerOptions, words);
   if (hasWord(plainSwitches, name))
-    add(Kind::Plain);
+    add(ArgumentKind::Plain);
   else if (hasWord(ignoredSwitches, name))
-    add(Kind::Neutral);
+    add(ArgumentKind::Neutral);
   else if (hasWord(sideSwitches, name))
     addSideOutput(name);
   else if (!parseLevel(name))
@@ -208,7 +208,7 @@ void Parser::parseArgument(ArrayRef<std::string> &rest) {
   StringRef word = rest.consume_front();
   words = {word.str()};
   if (!word.starts_with("-") || word == "-") {
-    add(Kind::Input, word);
+    add(ArgumentKind::Input, word);
     return;
   }
 

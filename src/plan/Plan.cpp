@@ -24,7 +24,7 @@ namespace {
 
 constexpr uint64_t trialsPerCluster = 400;
 /// A trial takes a step for each shared block of the clusters that it moves.
-constexpr uint64_t stepBudget = 1 << 20;
+constexpr uint64_t trialStepBudget = 1 << 20;
 constexpr double levellingShare = 0.25;
 
 class Refiner {
@@ -106,7 +106,8 @@ void Refiner::run() {
   uint64_t clusters = clustering.clusters.size(), blocks = 0;
   for (const Cluster &cluster : clustering.clusters)
     blocks += cluster.shared.size();
-  uint64_t trials = std::min(clusters * trialsPerCluster, stepBudget / (1 + blocks / clusters));
+  uint64_t trials =
+      std::min(clusters * trialsPerCluster, trialStepBudget / (1 + blocks / clusters));
 
   // Moving an average cluster's worth of load changes the energy by about parts / clusters. If
   // nothing is shared, or there are too few trials to settle again, accepting a rise only does

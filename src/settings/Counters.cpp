@@ -4,7 +4,7 @@ using namespace llvm;
 
 namespace kerf {
 
-constexpr CounterRow table[] = {
+constexpr CounterRow counterRows[] = {
     {Counter::CommandHit, "command_hit", "whole commands from the cache"},
     {Counter::CommandMiss, "command_miss", "commands not in the cache"},
     {Counter::BucketHit, "bucket_hit", "buckets from the cache"},
@@ -39,10 +39,10 @@ constexpr CounterRow table[] = {
     {Counter::MostlyData, "mostly_data", "much data and little code"},
     {Counter::Failed, "failed", "the code has errors, or kerf failed"},
 };
-static_assert(std::ranges::is_sorted(table, {}, &CounterRow::counter) &&
-              std::size(table) == to_underlying(Counter::Failed) + 1);
+static_assert(std::ranges::is_sorted(counterRows, {}, &CounterRow::counter) &&
+              std::size(counterRows) == to_underlying(Counter::Failed) + 1);
 
-ArrayRef<CounterRow> counterTable() { return table; }
+ArrayRef<CounterRow> counterTable() { return counterRows; }
 
 uint64_t countOf(const Counters &counters, Counter counter) {
   auto found = counters.find(rowOf(counter).id.str());
@@ -76,9 +76,9 @@ std::string Refusal::toText() const { return rowOf(counter).id.str() + '\0' + re
 
 Refusal Refusal::fromText(StringRef text) {
   auto [id, reason] = text.split('\0');
-  const CounterRow *row = std::ranges::find(table, id, &CounterRow::id);
-  return row == std::end(table) ? Refusal{.reason = text.str()}
-                                : Refusal{row->counter, reason.str()};
+  const CounterRow *row = std::ranges::find(counterRows, id, &CounterRow::id);
+  return row == std::end(counterRows) ? Refusal{.reason = text.str()}
+                                      : Refusal{row->counter, reason.str()};
 }
 
 } // namespace kerf

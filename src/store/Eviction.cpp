@@ -27,7 +27,7 @@ namespace fs = llvm::sys::fs;
 namespace kerf {
 namespace {
 
-constexpr StringLiteral header = "kerf-usage 1\n";
+constexpr StringLiteral ledgerHeader = "kerf-usage 1\n";
 /// So many entries are listed in a few milliseconds.
 constexpr uint64_t fewEntries = 2000;
 constexpr size_t longestLedger = 4096;
@@ -56,7 +56,7 @@ void evict(const std::string &folder, Usage most) {
 }
 
 std::optional<Usage> addUp(StringRef ledger) {
-  if (!ledger.consume_front(header))
+  if (!ledger.consume_front(ledgerHeader))
     return std::nullopt;
   Usage total;
   for (Usage line; !ledger.empty(); total.entries += line.entries, total.bytes += line.bytes)
@@ -84,7 +84,7 @@ void startLedger(const std::string &folder, Usage usage, const Journal &journal)
   fs::createUniquePath(entryPrefix + "new-%%%%%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
   std::string temporary = (folder + "/" + name).str();
   journal.addTemporary(temporary);
-  bool isWritten = append(temporary, header, usage);
+  bool isWritten = append(temporary, ledgerHeader, usage);
   shareWithGroup(temporary);
   if (!isWritten || fs::rename(temporary, ledgerOf(folder)))
     std::ignore = fs::remove(temporary);

@@ -22,7 +22,7 @@ namespace fs = llvm::sys::fs;
 
 namespace kerf {
 
-constexpr StringLiteral header = "kerf-cache 1\n";
+constexpr StringLiteral entryHeader = "kerf-cache 1\n";
 
 static std::string checksum(StringRef digest, StringRef payload) {
   return Key(digest).add(payload).digest();
@@ -33,7 +33,7 @@ std::optional<Record> FolderStore::read(StringRef digest) const {
   auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false,
                                     /*IsVolatile=*/true);
   StringRef bytes = file ? (*file)->getBuffer() : "";
-  if (!bytes.consume_front(header))
+  if (!bytes.consume_front(entryHeader))
     return std::nullopt;
   StringRef payload = bytes.substr(digest.size());
   if (!bytes.starts_with(checksum(digest, payload)))
@@ -52,7 +52,7 @@ std::vector<std::optional<Record>> FolderStore::get(ArrayRef<std::string> digest
 }
 
 std::error_code FolderStore::write(StringRef digest, StringRef payload) {
-  uint64_t size = header.size() + digest.size() + payload.size();
+  uint64_t size = entryHeader.size() + digest.size() + payload.size();
   if (std::error_code code = createFolder(folder))
     return code;
   if (!mayWrite(size))
@@ -67,7 +67,7 @@ std::error_code FolderStore::write(StringRef digest, StringRef payload) {
   raw_fd_ostream stream(temporary, code, fs::CD_CreateNew);
   if (code)
     return code;
-  stream << header << checksum(digest, payload) << payload;
+  stream << entryHeader << checksum(digest, payload) << payload;
   stream.close();
   shareWithGroup(temporary);
   code = stream.has_error() ? stream.error() : fs::rename(temporary, pathOf(digest));

@@ -17,14 +17,14 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-constexpr StringLiteral header = "kerf-remote 1\n";
+constexpr StringLiteral parcelHeader = "kerf-remote 1\n";
 constexpr size_t checksumBytes = 32, sizeBytes = 8;
 /// An empty field takes more memory than it takes bytes, and no step has nearly so many.
 constexpr size_t mostFields = 1024;
 /// A tag is a field's number, and then three bits for its type.
 constexpr uint64_t numberType = 0, bytesType = 2, contentsTag = 5 << 3 | bytesType;
 
-std::string checksum(StringRef digest, StringRef rest) {
+std::string parcelChecksum(StringRef digest, StringRef rest) {
   SHA256 hash;
   hash.update(digest);
   hash.update(rest);
@@ -58,18 +58,19 @@ std::string wrapParcel(StringRef digest, StringRef packed) {
 
   raw_string_ostream stream(parcel);
   encodeULEB128(contentsTag, stream);
-  encodeULEB128(header.size() + checksumBytes + rest.size(), stream);
-  stream << header << checksum(digest, rest) << rest;
+  encodeULEB128(parcelHeader.size() + checksumBytes + rest.size(), stream);
+  stream << parcelHeader << parcelChecksum(digest, rest) << rest;
   return parcel;
 }
 
 std::optional<Record> openParcel(StringRef digest, StringRef parcel, uint64_t &room) {
   StringRef contents = findContents(parcel);
-  if (!contents.consume_front(header) || contents.size() < checksumBytes + sizeBytes)
+  if (!contents.consume_front(parcelHeader) || contents.size() < checksumBytes + sizeBytes)
     return std::nullopt;
   StringRef rest = contents.drop_front(checksumBytes);
   uint64_t size = support::endian::read64le(rest.data());
-  if (size > std::min(room, mostBytesOfParcel) || !contents.starts_with(checksum(digest, rest)))
+  if (size > std::min(room, mostBytesOfParcel) ||
+      !contents.starts_with(parcelChecksum(digest, rest)))
     return std::nullopt;
   room -= size;
 

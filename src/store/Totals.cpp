@@ -24,7 +24,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-constexpr StringLiteral header = "kerf-totals 1\n";
+constexpr StringLiteral totalsHeader = "kerf-totals 1\n";
 constexpr size_t mostBytes = 8192;
 
 class TotalsFile {
@@ -64,7 +64,7 @@ TotalsFile::TotalsFile(const Settings &settings, bool writes)
 std::optional<Counters> TotalsFile::read() const {
   char bytes[mostBytes];
   StringRef text(bytes, std::max<ssize_t>(::pread(file, bytes, sizeof bytes, 0), 0));
-  if (!text.consume_front(header) && text.starts_with(header.drop_back(2)))
+  if (!text.consume_front(totalsHeader) && text.starts_with(totalsHeader.drop_back(2)))
     return std::nullopt;
   Counters totals;
   for (StringRef line : split(text, '\n'))
@@ -75,7 +75,7 @@ std::optional<Counters> TotalsFile::read() const {
 
 std::error_code TotalsFile::write(Counters totals) const {
   totals.try_emplace(sinceId, std::time(nullptr));
-  std::string text = header.str();
+  std::string text = totalsHeader.str();
   for (const auto &[id, count] : totals)
     text += id + " " + utostr(count) + "\n";
   if (problem || !mayWrite(text.size()))

@@ -24,7 +24,7 @@ namespace {
 // A link numbers the copies, as `.str` and `.str.7`, so they are known by their stems and values.
 // Two literals that were distinct may have the same of both, but `unnamed_addr` lets those merge.
 
-bool isLiteral(const TextGlobal &global) {
+bool isMergeable(const TextGlobal &global) {
   return global.isConstant && !global.isExternallyInitialized && !global.unnamedAddress.empty() &&
          Symbol{.linkage = global.linkage}.isLocal() && !global.name.empty() &&
          global.section.empty() && global.comdat.empty();
@@ -50,14 +50,14 @@ Expected<std::string> mergeCopiedLiterals(StringRef joined) {
     return kept[{withoutNumber(copy.name), copy.addressSpace, copy.type, copy.value}];
   };
   // A piece's optimizer may have raised the alignment of its copy, and then relies on that.
-  for (const TextGlobal &copy : make_filter_range(module->globals, isLiteral))
+  for (const TextGlobal &copy : make_filter_range(module->globals, isMergeable))
     if (const TextGlobal *&best = keptFor(copy); !best || alignmentOf(copy) > alignmentOf(*best))
       best = &copy;
 
   std::vector<Edit> edits;
   std::vector<const TextGlobal *> replacements;
   for (const TextGlobal &global : module->globals) {
-    bool isDropped = isLiteral(global) && keptFor(global) != &global &&
+    bool isDropped = isMergeable(global) && keptFor(global) != &global &&
                      !module->firstIn(global.value, Reference::Kind::Address);
     replacements.push_back(isDropped ? keptFor(global) : nullptr);
     if (isDropped)

@@ -21,7 +21,7 @@ namespace {
 
 enum class Optimization : uint8_t { None, Whole, Groups };
 
-struct Flags {
+struct CompileFlags {
   cl::opt<std::string> input{cl::Positional, cl::desc("<input: bitcode, text, or - for stdin>"),
                              cl::init("-")};
   cl::opt<std::string> output{"o", cl::Required, cl::value_desc("file"),
@@ -60,7 +60,7 @@ struct Flags {
                              cl::desc("Write the same as a Chrome trace")};
 };
 
-Error applyFlags(const Flags &flags, Settings &settings) {
+Error applyFlags(const CompileFlags &flags, Settings &settings) {
   if (flags.level > 3)
     return makeError("-O takes 0 to 3");
   if (flags.threads > maxThreads)
@@ -88,7 +88,7 @@ Error applyFlags(const Flags &flags, Settings &settings) {
   return Error::success();
 }
 
-Expected<CodegenOptions> codegenOptionsOf(const Flags &flags) {
+Expected<CodegenOptions> codegenOptionsOf(const CompileFlags &flags) {
   if (auto option = find_if(flags.llvmOptions, reportsOnCompilation);
       option != flags.llvmOptions.end())
     return makeError("'" + *option +
@@ -120,7 +120,7 @@ Expected<std::string> findLinker(StringRef name, const Settings &settings) {
 
 Error runCompile(Tool &tool) {
   Timeline timeline;
-  Flags flags;
+  CompileFlags flags;
   tool.parseFlags("Turns an optimized AMDGPU or NVPTX module into a code object.\n");
   tool.beginWork(flags.input);
   tool.noteUnreachableJobserver();

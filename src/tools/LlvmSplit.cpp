@@ -16,7 +16,7 @@ constexpr unsigned maxFiles = 1 << 20;
 
 enum class Category : uint8_t { None, Kernel, ModuleId, Attribute };
 
-struct Flags {
+struct LlvmSplitFlags {
   cl::opt<std::string> input{cl::Positional, cl::desc("<input bitcode file>"), cl::init("-")};
   cl::opt<std::string> prefix{"o", cl::value_desc("prefix"),
                               cl::desc("What the names of the parts start with")};
@@ -46,7 +46,7 @@ struct Flags {
   bool isAMDGPU() const { return !byCategory() && Triple(triple).isAMDGPU(); }
 };
 
-Error checkFlags(const Flags &flags, const WarningHandler &warnings) {
+Error checkFlags(const LlvmSplitFlags &flags, const WarningHandler &warnings) {
   if (flags.category == Category::Attribute && flags.attribute.empty())
     return makeError("-split-by-category=attribute needs -category-attribute=NAME");
   if (flags.byCategory())
@@ -61,7 +61,7 @@ Error checkFlags(const Flags &flags, const WarningHandler &warnings) {
   return validate(flags.parts, flags.search.searchOptions());
 }
 
-Expected<Split> planImages(Input &input, const Flags &flags, const SplitOptions &options) {
+Expected<Split> planImages(Input &input, const LlvmSplitFlags &flags, const SplitOptions &options) {
   SmallVector<StringRef> attributes;
   if (flags.category == Category::ModuleId)
     attributes = {"module-id", "sycl-module-id"};
@@ -76,7 +76,7 @@ Expected<Split> planImages(Input &input, const Flags &flags, const SplitOptions 
   return split;
 }
 
-Expected<Split> planParts(Input &input, const Flags &flags, SplitOptions options) {
+Expected<Split> planParts(Input &input, const LlvmSplitFlags &flags, SplitOptions options) {
   if (flags.isAMDGPU()) {
     options.strategy = Strategy::Search;
     options.search = flags.search.searchOptions();
@@ -92,7 +92,7 @@ Expected<Split> planParts(Input &input, const Flags &flags, SplitOptions options
   return split;
 }
 
-Error writeReports(const Input &input, const Split &split, const Flags &flags,
+Error writeReports(const Input &input, const Split &split, const LlvmSplitFlags &flags,
                    OutputFiles &output) {
   if (!flags.dotFile.empty())
     if (Error error = output.write(flags.dotFile, [&](raw_ostream &stream) {
@@ -109,7 +109,7 @@ Error writeReports(const Input &input, const Split &split, const Flags &flags,
 } // namespace
 
 Error runLlvmSplit(Tool &tool) {
-  Flags flags;
+  LlvmSplitFlags flags;
   tool.parseFlags("LLVM module splitter, by kerf\n");
   StringRef name = flags.input == "-" ? StringRef("<stdin>") : flags.input;
   tool.beginWork(name);

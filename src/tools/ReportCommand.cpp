@@ -17,7 +17,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-struct Flags {
+struct ReportFlags {
   cl::opt<std::string> input{
       cl::Positional,
       cl::desc("<input: bitcode, text, - for stdin, or a build's KERF_STATS folder>")};
@@ -38,7 +38,7 @@ struct Flags {
   bool wantsDot() const { return is_contained({".dot", ".gv"}, extension()); }
 };
 
-Error checkFlags(const Flags &flags, const Settings &settings) {
+Error checkFlags(const ReportFlags &flags, const Settings &settings) {
   bool isOfBuild = !flags.buildFolder().empty();
   if (isOfBuild && ((!flags.input.empty() && !flags.stats.empty()) || flags.wantsDot()))
     return fileError(flags.buildFolder(),
@@ -77,7 +77,7 @@ Expected<std::vector<Timeline>> loadBuild(const std::string &folder) {
   return commands;
 }
 
-Error writeFile(Tool &tool, const Flags &flags, json::Object report) {
+Error writeFile(Tool &tool, const ReportFlags &flags, json::Object report) {
   return tool.output().write(flags.output, [&](raw_ostream &stream) {
     if (flags.extension() == ".json")
       stream << json::Value(std::move(report)) << '\n';
@@ -86,7 +86,7 @@ Error writeFile(Tool &tool, const Flags &flags, json::Object report) {
   });
 }
 
-Error writeBuildReport(Tool &tool, const Flags &flags) {
+Error writeBuildReport(Tool &tool, const ReportFlags &flags) {
   Expected<std::vector<Timeline>> commands = loadBuild(flags.buildFolder());
   if (!commands)
     return commands.takeError();
@@ -98,7 +98,7 @@ Error writeBuildReport(Tool &tool, const Flags &flags) {
   return Error::success();
 }
 
-Error writeReport(Tool &tool, const Flags &flags) {
+Error writeReport(Tool &tool, const ReportFlags &flags) {
   json::Object report{{"version", reportFormatVersion}};
   if (!flags.stats.empty())
     if (Error error = addLink(flags.stats, report))
@@ -127,7 +127,7 @@ Error writeReport(Tool &tool, const Flags &flags) {
 } // namespace
 
 Error runReport(Tool &tool) {
-  Flags flags;
+  ReportFlags flags;
   tool.parseFlags("Shows how a module splits, and where a build's or a link's time went.\n");
   if (Error error = checkFlags(flags, tool.settings))
     return error;

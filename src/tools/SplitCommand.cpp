@@ -11,7 +11,7 @@ using namespace llvm;
 namespace kerf {
 namespace {
 
-struct Flags {
+struct SplitFlags {
   cl::opt<std::string> input{cl::Positional, cl::desc("<input: bitcode, text, or - for stdin>"),
                              cl::init("-")};
   cl::opt<std::string> folder{"o", cl::Required, cl::value_desc("folder"),
@@ -24,7 +24,7 @@ struct Flags {
   PlanFlags plan;
 };
 
-PlanDescription describe(const Flags &flags, const SplitOptions &options, size_t parts) {
+PlanDescription describe(const SplitFlags &flags, const SplitOptions &options, size_t parts) {
   PlanDescription description{.mode = flags.plan.mode(), .requestedParts = flags.plan.parts()};
   if (flags.plan.parts())
     description.strategy = options.strategy == Strategy::Best ? "best" : "search";
@@ -33,7 +33,7 @@ PlanDescription describe(const Flags &flags, const SplitOptions &options, size_t
   return description;
 }
 
-void printSummary(const Flags &flags, const Plan &plan) {
+void printSummary(const SplitFlags &flags, const Plan &plan) {
   auto share = [&](Cost cost) {
     return plan.module.cost ? static_cast<double>(cost) / static_cast<double>(plan.module.cost) : 1;
   };
@@ -51,7 +51,7 @@ void printSummary(const Flags &flags, const Plan &plan) {
 } // namespace
 
 Error runSplit(Tool &tool) {
-  Flags flags;
+  SplitFlags flags;
   tool.parseFlags("Splits an LLVM module into linkable parts or self-contained images.\n");
   StringRef name = flags.input == "-" ? StringRef("<stdin>") : flags.input;
   if (Error error = flags.plan.check(tool.settings))

@@ -54,7 +54,7 @@ void logUnknown(const char *what) {
 
 /// Logs what is at `path`, or at `file` if that has just been opened there. Returns whether
 /// it is the padded header.
-bool logFile(const char *path, int file = -1) {
+bool logLookup(const char *path, int file = -1) {
   int error = errno;
   Status status{};
   if (isLogged(path)) {
@@ -137,7 +137,7 @@ template <class Real> int lookAt(const char *path, Status *status, Real real) {
     status->st_ino = request.sourceInode;
     return result;
   }
-  bool isHeader = logFile(path);
+  bool isHeader = logLookup(path);
   int result = real(path);
   if (result == 0 && status && isHeader)
     disguise(status, Header);
@@ -149,7 +149,7 @@ void lookAtLink(const char *path) {
   logText(Kind::Link, path,
           syscall(SYS_readlinkat, AT_FDCWD, path, target, sizeof target - 1) < 0 ? nullptr
                                                                                  : target);
-  logFile(path);
+  logLookup(path);
 }
 
 int openFile(int (*real)(const char *, int, ...), const char *path, int flags, va_list rest) {
@@ -180,7 +180,7 @@ int openFile(int (*real)(const char *, int, ...), const char *path, int flags, v
     logUnknown("writes another file");
   } else if (file < 0 && errno != ENOENT && errno != ENOTDIR) {
     logUnknown("cannot open a file");
-  } else if (logFile(path, file)) {
+  } else if (logLookup(path, file)) {
     close(file);
     return textFiles[Header] = openInRun(textNames[Header], O_RDONLY);
   } else if (file >= 0) {
@@ -255,7 +255,7 @@ void *mapFile(void *address, size_t size, int access, int flags, int file, off_t
     return mapFile(address, size, access, flags, file, offset);                                    \
   }                                                                                                \
   INTERPOSE(void *, openStream##name, "fopen" ending, const char *path, const char *mode) {        \
-    *mode == 'r' ? void(logFile(path)) : logUnknown("writes another file");                        \
+    *mode == 'r' ? void(logLookup(path)) : logUnknown("writes another file");                      \
     return NEXT(openStream##name, "fopen" ending)(path, mode);                                     \
   }
 

@@ -27,7 +27,6 @@ namespace {
 
 using Relocation = ElfWriter::Relocation;
 using Section = ElfWriter::Section;
-using Symbol = ElfWriter::Symbol;
 
 constexpr uint64_t wordSize = sizeof nop;
 /// From LLVM 23 on, this section has an entry for each function.
@@ -67,7 +66,7 @@ uint64_t offsetAfterClosing(ArrayRef<Gap> gaps, uint64_t offset) {
   return offset - last.bytesGoneBefore - (last.end - last.start);
 }
 
-bool isInCode(const ElfWriter &object, const Symbol &symbol) {
+bool isInCode(const ElfWriter &object, const ElfWriter::Symbol &symbol) {
   return ElfWriter::isSection(symbol.section) &&
          object.sections[symbol.section].flags & SHF_EXECINSTR;
 }
@@ -77,7 +76,7 @@ bool isInCode(const ElfWriter &object, const Symbol &symbol) {
 uint32_t addAnchors(ElfWriter &object) {
   uint32_t count = object.symbols.size();
   for (uint32_t id : seq(count))
-    if (const Symbol &symbol = object.symbols[id];
+    if (const ElfWriter::Symbol &symbol = object.symbols[id];
         isInCode(object, symbol) && symbol.binding != STB_LOCAL)
       object.symbols.push_back({.section = symbol.section, .value = symbol.value});
   return count;
@@ -95,7 +94,7 @@ public:
 private:
   bool isDropped(uint32_t symbol) const { return substitutes[symbol] != symbol; }
   std::optional<uint32_t> functionAt(uint32_t section, uint64_t offset) const;
-  ArrayRef<Relocation> relocationsIn(const Symbol &function) const;
+  ArrayRef<Relocation> relocationsIn(const ElfWriter::Symbol &function) const;
   std::vector<uint32_t> findCopies() const;
   std::vector<Gap> findGaps(uint32_t section) const;
 
@@ -144,7 +143,7 @@ std::optional<uint32_t> Folder::functionAt(uint32_t section, uint64_t offset) co
 void Folder::nameTargets() {
   for (Section &patched : object.sections) {
     for (Relocation &relocation : patched.relocations) {
-      const Symbol &target = object.symbols[relocation.symbol];
+      const ElfWriter::Symbol &target = object.symbols[relocation.symbol];
       uint32_t home = target.section;
       if (!isInCode(object, target))
         continue;
@@ -166,7 +165,7 @@ void Folder::nameTargets() {
   }
 }
 
-ArrayRef<Relocation> Folder::relocationsIn(const Symbol &function) const {
+ArrayRef<Relocation> Folder::relocationsIn(const ElfWriter::Symbol &function) const {
   ArrayRef<Relocation> all = object.sections[function.section].relocations;
   auto firstFrom = [&](uint64_t offset) {
     return std::ranges::lower_bound(all, offset, {}, &Relocation::offset);
@@ -179,7 +178,7 @@ std::vector<uint32_t> Folder::findCopies() const {
   std::vector<uint32_t> copies;
   for (auto [section, symbols] : enumerate(residents))
     for (uint32_t id : symbols)
-      if (const Symbol &symbol = object.symbols[id];
+      if (const ElfWriter::Symbol &symbol = object.symbols[id];
           symbol.type == STT_FUNC && symbol.binding == STB_LOCAL && symbol.size > 0 &&
           !isFixed[section] && !isPinned[id] && !symbol.name.starts_with("__unnamed_"))
         copies.push_back(id);
@@ -192,7 +191,7 @@ void Folder::chooseSubstitutes() {
   std::vector<uint32_t> copies = findCopies();
   std::map<std::tuple<uint32_t, StringRef, StringRef>, uint32_t> firstWithBytes;
   for (uint32_t id : copies) {
-    const Symbol &copy = object.symbols[id];
+    const ElfWriter::Symbol &copy = object.symbols[id];
     StringRef bytes =
         StringRef(object.sections[copy.section].contents).substr(copy.value, copy.size);
     substitutes[id] =
@@ -202,7 +201,7 @@ void Folder::chooseSubstitutes() {
     before = substitutes;
     std::map<std::vector<uint64_t>, uint32_t> firstWithReferences;
     for (uint32_t id : copies) {
-      const Symbol &copy = object.symbols[id];
+      const ElfWriter::Symbol &copy = object.symbols[id];
       std::vector<uint64_t> key = {before[id]};
       for (const Relocation &relocation : relocationsIn(copy))
         key.insert(key.end(),
@@ -219,7 +218,7 @@ std::vector<Gap> Folder::findGaps(uint32_t section) const {
   std::vector<Gap> gaps;
   uint64_t endOfKept = 0;
   for (uint32_t id : residents[section]) {
-    const Symbol &symbol = object.symbols[id];
+    const ElfWriter::Symbol &symbol = object.symbols[id];
     uint64_t start = symbol.value, end = start + symbol.size;
     uint64_t floor = std::max(endOfKept, gaps.empty() ? 0 : gaps.back().end);
     while (start >= floor + wordSize && isPadding(&code[start - wordSize]))
@@ -268,7 +267,7 @@ void Folder::removeSymbols() {
   for (Section &section : object.sections) {
     for (Relocation &relocation : section.relocations) {
       if (relocation.symbol >= firstAnchor) {
-        const Symbol &anchor = object.symbols[relocation.symbol];
+        const ElfWriter::Symbol &anchor = object.symbols[relocation.symbol];
         relocation.symbol = object.sections[anchor.section].symbol;
         relocation.addend += static_cast<int64_t>(anchor.value);
       }
@@ -276,7 +275,7 @@ void Folder::removeSymbols() {
   }
   object.symbols.resize(firstAnchor);
 
-  std::vector<Symbol> kept;
+  std::vector<ElfWriter::Symbol> kept;
   std::vector<uint32_t> places(object.symbols.size());
   for (auto [id, symbol] : enumerate(object.symbols)) {
     if (!isDropped(id)) {
