@@ -64,10 +64,11 @@ void explain(const Timeline &timeline, const Tool &tool) {
     return say("the whole result came from the cache");
   // OpenMP's link has left all to kerf's lld, which explains itself.
   auto isWrapper = [](const auto &phase) { return phase.name.starts_with("clang-linker-wrapper"); };
-  if (timeline.architectures.empty() && any_of(timeline.phases, isWrapper))
+  bool hasNoWork = timeline.tasks.empty() && timeline.architectures.empty();
+  if (hasNoWork && any_of(timeline.phases, isWrapper))
     return;
-  // Only a SYCL command has no architecture.
-  if (timeline.tasks.empty() && timeline.architectures.empty())
+  // Otherwise only a SYCL command has no architecture.
+  if (hasNoWork)
     return say(timeline.command.subject + ": the command has no image to compile");
   tellReasons(timeline.tasks);
   tellTotals(timeline.tasks);
