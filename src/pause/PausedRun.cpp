@@ -246,10 +246,8 @@ Error PausedRun::makeExact(const Attempt &attempt, LoggedRun &run) const {
   }
 
   if (attempt.opening) {
-    ArrayRef<Lookup> passed;
-    if (hasWorked)
-      passed = attempt.base->lookups;
-    if (std::string difference = findDifference(*attempt.opening, flags, run.lookups, passed);
+    if (std::string difference =
+            findDifference(*attempt.opening, flags, run.lookups, services.cache);
         !difference.empty())
       return makeError(difference);
     return joinErrors(

@@ -180,7 +180,7 @@ std::string writeHandOver(size_t includes, StringRef source) {
 }
 
 std::string findDifference(const Opening &opening, ArrayRef<Flag> flags, ArrayRef<Lookup> lookups,
-                           ArrayRef<Lookup> passed) {
+                           Cache &cache) {
   size_t end = placeOfMark(lookups, opening.taken.size());
   if (end == lookups.size())
     return "the shared headers do not end";
@@ -208,11 +208,6 @@ std::string findDifference(const Opening &opening, ArrayRef<Flag> flags, ArrayRe
     if (!header.guard.empty())
       guards.push_back(header.guard);
   }
-  // A process that has stopped before a wrapper knows nothing of that one's guard.
-  if (!passed.empty() && all_of(drop_begin(opening.files), [&](const Opening::File &wrapper) {
-        return !inodeAt(passed, wrapper.path).empty();
-      }))
-    return "";
 
   auto findWord = [&](StringRef text, StringRef where) -> std::string {
     for (StringRef word : words)
@@ -229,10 +224,22 @@ std::string findDifference(const Opening &opening, ArrayRef<Flag> flags, ArrayRe
     if (std::string found = findWord(word, "a flag"); !found.empty())
       return found;
   }
-  for (const Lookup &lookup : before)
-    if (lookup.isFile() && !lookup.path().ends_with(".bc"))
-      if (std::string found = findWord(contentsOf(lookup.path()), lookup.path()); !found.empty())
-        return found;
+  Key key = Key("searched headers").add(buildIdentity()).add(lastValue(flags, "-triple"));
+  key.add(join(words, " ")).add(join(guards, " "));
+  Record earlier = cache.loadNote(key), passed;
+  for (const Lookup &lookup : before) {
+    if (!lookup.isFile() || lookup.path().ends_with(".bc"))
+      continue;
+    if (is_contained(earlier, passed.emplace_back(lookup.answer)))
+      continue;
+    std::string text = contentsOf(lookup.path());
+    if (std::string found = findWord(text, lookup.path()); !found.empty())
+      return found;
+    // The file may have been saved since the compiler read it.
+    passed.back() = answerForFile(text);
+  }
+  if (passed != earlier)
+    cache.storeNote(key, passed);
   return "";
 }
 

@@ -15,6 +15,7 @@
 
 #include "pause/Opening.h"
 #include "steps/Job.h"
+#include "store/Cache.h"
 #include "store/Lookups.h"
 #include "support/Error.h"
 
@@ -32,10 +33,9 @@ std::string writeIncludes(llvm::ArrayRef<std::string> names, size_t first);
 std::string writeHandOver(size_t includes, llvm::StringRef source);
 
 /// Returns why a run that began with the includes taken from `opening` may differ from the source's
-/// own, or nothing. The search of the headers is spared if an earlier run has `passed` it, with
-/// these lookups.
+/// own, or nothing. The cache keeps the contents that have passed, so each is searched once.
 std::string findDifference(const Opening &opening, llvm::ArrayRef<Flag> flags,
-                           llvm::ArrayRef<Lookup> lookups, llvm::ArrayRef<Lookup> passed);
+                           llvm::ArrayRef<Lookup> lookups, Cache &cache);
 
 /// Each of these turns what the shared job has made into what `job` would have, or fails.
 Error renameModule(std::string &module, const Job &job);
