@@ -8,7 +8,7 @@ namespace kerf {
 
 /// A compile's buckets start at this size. They need only one program each, where a link's need
 /// two.
-constexpr uint64_t sourceBucketSize = 2500;
+constexpr uint64_t sourceBucketSize = 1250;
 
 struct CompileOptions {
   CodegenOptions codegen;

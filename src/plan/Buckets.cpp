@@ -203,18 +203,20 @@ std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketS
 
 // Each bucket starts a compiler, and simplifies its own copies of the helpers that its kernels
 // share. So small buckets make an edit cheap and a cold build dear, and the size is chosen for
-// which the two together cost least. Sizes go by powers of two, so that an edit seldom changes the
+// which both together cost least. Sizes go by powers of two, so that an edit seldom changes the
 // choice.
 
 namespace {
 
 // Costs are in instructions after inlining. One takes about a tenth of a millisecond.
 /// Without code generation an instruction costs half, and a bucket is read and written more often.
-constexpr uint64_t startOfObject = 900, startOfBitcode = 2500;
+constexpr uint64_t startOfObject = 500, startOfBitcode = 2500;
 /// So many of a helper's instructions, as the front end wrote them, cost as much as one.
 constexpr uint64_t simplifiedPerInstruction = 8;
 /// The buckets may add this share to the work, and then as much as a tenth of two short front ends.
-constexpr uint64_t mostAddedPercent = 5, mostAddedBesides = 1800;
+constexpr uint64_t mostAddedPercent = 4, mostAddedBesides = 1800;
+/// A file is edited more often than it is built cold.
+constexpr double editsPerColdBuild = 3;
 
 /// Returns whether code is generated for the function itself, and not only within its callers.
 bool isEmitted(const Symbol &symbol) {
@@ -270,7 +272,7 @@ void packUnoptimized(const Index &index, Grouping &grouping, uint64_t size, bool
                           firstFunctionOf(index, grouping.groups.back()), Reason::Bucket});
 
   std::vector<Group> best = {whole};
-  double leastCost = 2.0 * static_cast<double>(whole.instructions);
+  double leastCost = (1 + editsPerColdBuild) * static_cast<double>(whole.instructions);
   uint64_t mostTotal = whole.instructions * (100 + mostAddedPercent) / 100 + mostAddedBesides;
   for (; size < whole.instructions; size *= 2) {
     Grouping packed{.groups = grouping.groups};
@@ -282,7 +284,8 @@ void packUnoptimized(const Index &index, Grouping &grouping, uint64_t size, bool
       total += bucket.instructions = model.costOf(bucket.symbols);
       squares += std::pow(bucket.instructions, 2);
     }
-    double cost = static_cast<double>(total) + squares / static_cast<double>(total);
+    double cost =
+        static_cast<double>(total) + editsPerColdBuild * squares / static_cast<double>(total);
     if (!mayGrow || (cost < leastCost && total <= mostTotal)) {
       best = std::move(packed.groups);
       leastCost = cost;
