@@ -71,6 +71,19 @@ class Runner:
     def once(self, command: Command) -> Usage:
         return replace(self, repeats=1).compare(command)[0]
 
+    def cpu_on_one_core(self, *commands: Command) -> list[float]:
+        """The CPU times of commands that share one core, and so meet the same drift of its speed.
+        With a busy core beside it, a core of a virtual machine takes up to a quarter longer."""
+        pin = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+        running = [subprocess.Popen([*pin, *command], cwd=self.output) for command in commands]
+        times = []
+        for process in running:
+            _, status, used = os.wait4(process.pid, 0)
+            if code := os.waitstatus_to_exitcode(status):
+                raise subprocess.CalledProcessError(code, process.args)
+            times.append(used.ru_utime + used.ru_stime)
+        return times
+
     def compare(self, *commands: Command) -> list[Usage]:
         """Each command's medians. They take turns, so that a slow spell hits all alike."""
         for command in commands:

@@ -77,8 +77,9 @@ def add_file_of_buckets(runner: Runner, section: Section) -> None:
     work = f"Cold, one file of {cold[0].buckets} buckets ({PRIM.title})"
     served = [each.usage for each in cold]
     add_row(section, work, list(zip(plain, served, strict=True)))
-    cost = medians(served).cpu_seconds / medians(plain).cpu_seconds
-    section.targets.append(Target(f"{work}: CPU", cost, "at most", MOST_CPU))
+    runner.empty_cache()
+    alone, through_kerf = runner.cpu_on_one_core(command, [*runner.with_cache, "kerf", *command])
+    section.targets.append(Target(f"{work}: CPU", through_kerf / alone, "at most", MOST_CPU))
 
 
 def after_edits(runner: Runner, files: int = FILES) -> Section:
