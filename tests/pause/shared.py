@@ -124,6 +124,15 @@ def test_guard_that_is_taken_back(project):
     share(project, says="COMMON_H")
 
 
+def test_guard_that_an_edit_takes_back(project):
+    """A header that has passed the search is searched again once it has changed."""
+    write_sources(project)
+    project.write("c.hip", kernel("__COUNTER__", '#include "c.h"\n'))
+    share(project)
+    project.write("common.h", COMMON.format("static_assert(__COUNTER__ < 9);\n#undef COMMON_H"))
+    project.front_end("c.hip", says="COMMON_H")
+
+
 def test_unguarded_header(project):
     write_sources(project)
     project.write("common.h", '#include "runtime.h"\nstatic_assert(__COUNTER__ < 9);\n')
