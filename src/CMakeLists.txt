@@ -6,7 +6,7 @@ target_compile_options(kerf-internal INTERFACE
   # The library may go into a shared one, and the program reuses its precompiled header.
   -fPIC -fno-semantic-interposition
   # GCC 12 sees overlapping and oversized copies in std::string's operator+ (GCC bug 105329).
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>)
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds -Wno-restrict -Wno-stringop-overflow>)
 
 add_library(kerf-library STATIC
   check/Comparison.cpp

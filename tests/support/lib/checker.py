@@ -37,7 +37,8 @@ def check_code(expected, actual, modules=(), exact=False):
 
     The modules are the inputs' IR. They tell a variable's copies from two variables of one name.
     """
-    theirs, ours = Build(expected), Build(actual)
+    theirs = Build(expected)
+    ours = Build(actual, reference=theirs)
     compare_symbols(expected, actual, modules)
     demand("flags", ours.flags, theirs.flags)
     if exact:
@@ -95,8 +96,9 @@ def demand_same_figures(pairs, may_shrink):
 class Build(Program):
     """Describes things without the suffixes and the numbers that depend on how a module is cut."""
 
-    def __init__(self, path):
+    def __init__(self, path, reference=None):
         super().__init__(path)
+        self.named = {stem(symbol.name) for symbol in (reference or self).defined}
         self.label, self.listing = cache(self.label), cache(self.listing)
 
     def module_fields(self):
@@ -111,6 +113,9 @@ class Build(Program):
         if not (symbol := self.symbol_at(address)):
             return self.describe(address), 0
         name = stem(symbol.name)
+        # From LLVM 22 on, a private variable has a symbol only where kerf has had to export it.
+        if ".kerf." in symbol.name and symbol.info & 15 == OBJECT and name not in self.named:
+            return self.describe_bytes(address), 0
         if self.is_constant(address) and name.startswith((".str", "unnamed")):
             name = self.read(symbol.address, symbol.size)
         return name, address - symbol.address

@@ -136,8 +136,11 @@ class CodeObject(ElfFile):
             return ".text"
         if section.is_mutable():
             self.nameless.add(address)
-        # A private symbol has left no name. Its neighbours may differ, so stop early.
-        return f"{section.name}:{self.read(address, 64).split(bytes(1))[0]}"
+        return self.describe_bytes(address)
+
+    def describe_bytes(self, address):
+        """A private symbol has left no name. Its neighbours may differ, so this stops early."""
+        return f"{self.section_at(address).name}:{self.read(address, 64).split(bytes(1))[0]}"
 
     def operand(self, user, address):
         """Describes an address that the instruction at `user` computes."""
