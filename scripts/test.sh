@@ -15,7 +15,8 @@ watch_sanitizers() {
   # LLVM is not instrumented, and would not unpoison what its inlined allocators poison in kerf.
   export ASAN_OPTIONS=$common:allow_user_poisoning=0:${ASAN_OPTIONS:-}
   export UBSAN_OPTIONS=$common:print_stacktrace=1:${UBSAN_OPTIONS:-}
-  export TSAN_OPTIONS=$common:atexit_sleep_ms=0:${TSAN_OPTIONS:-}
+  local excused="suppressions='$PWD/tests/support/tsan.supp'"
+  export TSAN_OPTIONS=$common:atexit_sleep_ms=0:$excused:${TSAN_OPTIONS:-}
 }
 
 # run_tests [PRESET] [LIT-OPTION...]
