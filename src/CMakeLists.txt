@@ -93,6 +93,7 @@ add_library(kerf-library STATIC
   plan/Plan.cpp
   plan/Search.cpp
   plan/SharedCallees.cpp
+  plan/SourceBuckets.cpp
   plan/Stages.cpp
   plan/UnitLayout.cpp
   plan/Units.cpp

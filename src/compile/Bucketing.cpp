@@ -1,8 +1,8 @@
 #include "compile/Bucketing.h"
 
-#include "plan/Buckets.h"
 #include "plan/LinkGroups.h"
 #include "plan/OpenMpRuntime.h"
+#include "plan/SourceBuckets.h"
 
 using namespace llvm;
 

@@ -4,13 +4,10 @@
 
 #include "plan/Buckets.h"
 
-#include "index/Graph.h"
 #include "plan/Stages.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
-
-#include <cmath>
 
 using namespace llvm;
 
@@ -56,20 +53,6 @@ void divideHeavyBuckets(ArrayRef<BucketItem> items, uint64_t most, std::vector<b
   }
 }
 
-SymbolId firstFunctionOf(const Index &index, const TiedPiece &piece) {
-  auto found = find_if(piece.symbols, [&](SymbolId id) { return index[id].hasBody(); });
-  return found == piece.symbols.end() ? assemblyOf(index) : *found;
-}
-
-void join(const Index &index, TiedPiece &bucket, const TiedPiece &piece) {
-  bucket.ties.push_back(
-      {firstFunctionOf(index, bucket), firstFunctionOf(index, piece), Reason::Bucket});
-  append_range(bucket.ties, piece.ties);
-  for (SymbolId id : piece.symbols)
-    bucket.add(index, id);
-  bucket.isMain |= piece.isMain;
-}
-
 /// Each bucket compiles a stand-in for every shared callee that it calls, so groups that have a
 /// rare one in common go together. Returns for each group the hash of that callee's name, or 0.
 /// Counts go by powers of two, so that an edit seldom moves a group.
@@ -109,6 +92,20 @@ BucketSizes fitToStage(BucketSizes sizes, ArrayRef<BucketItem> items, bool canWa
 }
 
 } // namespace
+
+SymbolId firstFunctionOf(const Index &index, const TiedPiece &piece) {
+  auto found = find_if(piece.symbols, [&](SymbolId id) { return index[id].hasBody(); });
+  return found == piece.symbols.end() ? assemblyOf(index) : *found;
+}
+
+void addToBucket(const Index &index, TiedPiece &bucket, const TiedPiece &piece) {
+  bucket.ties.push_back(
+      {firstFunctionOf(index, bucket), firstFunctionOf(index, piece), Reason::Bucket});
+  append_range(bucket.ties, piece.ties);
+  for (SymbolId id : piece.symbols)
+    bucket.add(index, id);
+  bucket.isMain |= piece.isMain;
+}
 
 std::vector<bool> findBucketStarts(ArrayRef<BucketItem> items, BucketSizes sizes) {
   uint64_t size = sizes.usual;
@@ -156,7 +153,7 @@ void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes) {
       if (isFirst)
         grouping.groups.push_back(std::move(group));
       else
-        join(index, grouping.groups.back(), group);
+        addToBucket(index, grouping.groups.back(), group);
     }
   }
   for (Group &bucket : grouping.groups)
@@ -186,7 +183,7 @@ std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketS
       if (isFirst) {
         buckets.push_back(std::move(unit));
       } else {
-        join(index, buckets.back(), unit);
+        addToBucket(index, buckets.back(), unit);
         buckets.back().hasCallable |= unit.hasCallable;
         buckets.back().needsMaxima |= unit.needsMaxima;
       }
@@ -199,101 +196,6 @@ std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketS
   for (Unit &bucket : buckets)
     sortUnique(bucket.needs);
   return buckets;
-}
-
-// Each bucket starts a compiler, and simplifies its own copies of the helpers that its kernels
-// share. So small buckets make an edit cheap and a cold build dear, and the size is chosen for
-// which both together cost least. Sizes go by powers of two, so that an edit seldom changes the
-// choice.
-
-namespace {
-
-// Costs are in instructions after inlining. One takes about a tenth of a millisecond.
-/// Without code generation an instruction costs half, and a bucket is read and written more often.
-constexpr uint64_t startOfObject = 500, startOfBitcode = 2500;
-/// So many of a helper's instructions, as the front end wrote them, cost as much as one.
-constexpr uint64_t simplifiedPerInstruction = 8;
-/// The buckets may add this share to the work, and then as much as a tenth of two short front ends.
-constexpr uint64_t mostAddedPercent = 4, mostAddedBesides = 1800;
-/// A file is edited more often than it is built cold.
-constexpr double editsPerColdBuild = 3;
-
-/// Returns whether code is generated for the function itself, and not only within its callers.
-bool isEmitted(const Symbol &symbol) {
-  return symbol.hasBody() &&
-         (!symbol.isDiscardableIfUnused() || symbol.escapes() || symbol.staysOutOfLine);
-}
-
-class CostModel {
-public:
-  CostModel(const Index &index, const Grouping &grouping)
-      : costOfStarting(grouping.rules.endsInBitcode ? startOfBitcode : startOfObject), index(index),
-        copies(graphOfCalls(index, [&](SymbolId id) { return isCopied(grouping.sharing[id]); })),
-        closures(copies) {}
-
-  uint64_t costOf(ArrayRef<SymbolId> symbols) {
-    uint64_t simplified = 0, emitted = 0;
-    for (SymbolId id : closures.find(symbols)) {
-      simplified += index[id].instructions;
-      emitted += isEmitted(index[id]) ? index[id].inlinedSize : 0;
-    }
-    return costOfStarting + simplified / simplifiedPerInstruction + emitted;
-  }
-
-  const uint64_t costOfStarting;
-
-private:
-  const Index &index;
-  Graph copies;
-  ClosureFinder closures;
-};
-
-} // namespace
-
-void packUnoptimized(const Index &index, Grouping &grouping, uint64_t size, bool mayGrow) {
-  CostModel model(index, grouping);
-  std::vector<SymbolId> all;
-  for (Group &group : grouping.groups) {
-    append_range(all, group.symbols);
-    group.instructions = 0;
-    for (SymbolId id : group.symbols)
-      group.instructions += isEmitted(index[id]) ? index[id].inlinedSize : 0;
-  }
-  Group whole;
-  llvm::sort(all);
-  for (SymbolId id : all)
-    whole.add(index, id);
-  whole.instructions = model.costOf(all);
-  // Unless one group is most of it, the whole is a bucket that has grown, and is not cut again.
-  if (none_of(grouping.groups,
-              [&](const Group &group) { return 2 * group.instructions > whole.instructions; }) &&
-      grouping.groups.size() > 1)
-    whole.ties.push_back({firstFunctionOf(index, grouping.groups.front()),
-                          firstFunctionOf(index, grouping.groups.back()), Reason::Bucket});
-
-  std::vector<Group> best = {whole};
-  double leastCost = (1 + editsPerColdBuild) * static_cast<double>(whole.instructions);
-  uint64_t mostTotal = whole.instructions * (100 + mostAddedPercent) / 100 + mostAddedBesides;
-  for (; size < whole.instructions; size *= 2) {
-    Grouping packed{.groups = grouping.groups};
-    packGroups(index, packed, {.usual = size, .most = size * 3 / 2});
-    // The variables then need a compiler too. An edit is likelier to fall in a large bucket.
-    uint64_t total = model.costOfStarting;
-    double squares = 0;
-    for (Group &bucket : packed.groups) {
-      total += bucket.instructions = model.costOf(bucket.symbols);
-      squares += std::pow(bucket.instructions, 2);
-    }
-    double cost =
-        static_cast<double>(total) + editsPerColdBuild * squares / static_cast<double>(total);
-    if (!mayGrow || (cost < leastCost && total <= mostTotal)) {
-      best = std::move(packed.groups);
-      leastCost = cost;
-    }
-    if (!mayGrow)
-      break;
-  }
-  grouping.groups = std::move(best);
 }
 
 } // namespace kerf

@@ -20,6 +20,11 @@ struct BucketSizes {
   uint64_t most = UINT64_MAX;
 };
 
+/// Returns `assemblyOf` for a piece that has no function.
+SymbolId firstFunctionOf(const Index &index, const TiedPiece &piece);
+/// This leaves the bucket's symbols unsorted.
+void addToBucket(const Index &index, TiedPiece &bucket, const TiedPiece &piece);
+
 /// Returns for each item whether a bucket starts with it. An item of the usual weight has a bucket
 /// to itself. Each bound depends only on the items within that weight of it, or on the bucket that
 /// it divides for being too heavy, so an edit or a new item moves no bound further away.
@@ -32,10 +37,5 @@ void packGroups(const Index &index, Grouping &grouping, BucketSizes sizes);
 /// Joins units that can be compiled at the same time. Callees still come before their callers, and
 /// the callable functions before the units that need their maxima.
 std::vector<Unit> packUnits(const Index &index, std::vector<Unit> units, BucketSizes sizes);
-
-/// Joins the groups of an unoptimized module into buckets of about `size` instructions, counted as
-/// they will be after inlining. With `mayGrow` the buckets are made larger, or one, as far as
-/// their copies would cost more than they gain.
-void packUnoptimized(const Index &index, Grouping &grouping, uint64_t size, bool mayGrow);
 
 } // namespace kerf
