@@ -9,6 +9,7 @@
 #include "support/Path.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -114,6 +115,13 @@ static bool isAsLogged(const Observer::Sight &now, const Event &event, StringRef
   return S_ISDIR(event.mode) || now.path() == "/dev/null";
 }
 
+/// A cold run has hundreds of headers, so each is read into one buffer, and not copied.
+static bool mayCompareTimes(StringRef header) {
+  auto file = MemoryBuffer::getFile(header, /*IsText=*/false, /*RequiresNullTerminator=*/false,
+                                    /*IsVolatile=*/true);
+  return file && comparesTimes((*file)->getBuffer());
+}
+
 LoggedRun RunFolder::collect(std::optional<int> status, Observer &observer) const {
   LoggedRun run{status, contentsOf(scratch->path("out")), contentsOf(scratch->path("err"))};
   std::string log = contentsOf(scratch->path("log"));
@@ -139,8 +147,8 @@ LoggedRun RunFolder::collect(std::optional<int> status, Observer &observer) cons
           places.try_emplace(static_cast<char>(event.kind) + name.str(), sights.size());
       if (isNew)
         sights.push_back(observer.look(place->first()));
-      bool usesTimes = isNew && sights.back().isFile() && !name.ends_with(".bc") &&
-                       comparesTimes(contentsOf(name));
+      bool usesTimes =
+          isNew && sights.back().isFile() && !name.ends_with(".bc") && mayCompareTimes(name);
       if (usesTimes)
         run.unknown = "compares the times of files";
       if (usesTimes || !isAsLogged(sights[place->second], event, value, begun))

@@ -46,6 +46,16 @@ static std::vector<std::string> readLoaderLogs(const Scratch &scratch) {
   return {libraries.begin(), libraries.end()};
 }
 
+/// clang's heap only grows, and costs fewer page faults in large steps. A back end
+/// frees much and soon needs it again, but a front end is slower with a larger cache of such
+/// blocks. The user's own settings come last, and so win.
+static std::string tuneAllocator(ArrayRef<std::string> compiler) {
+  std::string own = "glibc.malloc.top_pad=8388608:glibc.malloc.mmap_threshold=33554432";
+  if (is_contained(compiler, "ir"))
+    own += ":glibc.malloc.tcache_count=4000";
+  return "GLIBC_TUNABLES=" + withFirstFolder("GLIBC_TUNABLES", own);
+}
+
 namespace {
 
 /// A pseudo-terminal that passes on bytes as they are.
@@ -104,14 +114,15 @@ Expected<ProcessResult> runProgram(ArrayRef<std::string> command, const RunOptio
   if (options.listsLibraries)
     environment.insert(environment.end(),
                        {"LD_DEBUG=files,libs", "LD_DEBUG_OUTPUT=" + scratch->path("loader")});
-  auto isGiven = [&](StringRef variable) {
-    return any_of(options.variables, [&](StringRef given) {
-      return given.split('=').first == variable.split('=').first;
-    });
+  bool isFrontEnd = command.size() > 1 && command[1] == "-cc1";
+  if (isFrontEnd)
+    environment.push_back(tuneAllocator(command));
+  auto isGiven = [own = environment](StringRef variable) {
+    return any_of(
+        own, [&](StringRef given) { return given.split('=').first == variable.split('=').first; });
   };
   // The user's own LD_DEBUG would redirect that log, or mix one into the program's messages.
   // A front end may be paused, but any other program may start kerf's drop-ins.
-  bool isFrontEnd = command.size() > 1 && command[1] == "-cc1";
   for (std::string &inherited : allVariables())
     if (!inherited.starts_with("LD_DEBUG") && !isGiven(inherited) &&
         !(isFrontEnd && isSecretVariable(inherited)))

@@ -170,7 +170,8 @@ void Supervisor::enforceLimits() {
 int Supervisor::awaitChild() {
   int status = 0;
   while (::waitpid(child, &status, WNOHANG) == 0) {
-    int signal = awaitSignal();
+    // The process in front has no limits to enforce, and so sleeps until a signal comes.
+    int signal = front ? awaitSignal() : ::sigwaitinfo(&signals, nullptr);
     if (front && ::getppid() != front)
       signal = SIGKILL;
     if (signal < 0) {

@@ -16,7 +16,7 @@ void Result::add(ProcessResult run) {
 Expected<ProcessResult> StepContext::run(const Job &job, bool listsLibraries) const {
   using namespace std::chrono_literals;
   auto watch = [&](const RunningProgram &program) -> Error {
-    constexpr auto tick = 20ms;
+    constexpr auto tick = 100ms;
     for (auto patience = 1000ms; !program.hasEnded(); program.waitUpTo(tick)) {
       if (!isCancelled)
         continue;
