@@ -223,6 +223,8 @@ Error CompilerCommand::run() {
   if (settings.explains) {
     tool.noteUnreachableJobserver();
     errs() << timeline.note();
+    if (glance.runsSyclJobs && timeline.tasks.empty() && !timeline.hit)
+      timeline.addChoice(glance.subject + ": the command has no image to compile");
   }
   tryToWriteReports(tool, timeline);
   return Error::success();

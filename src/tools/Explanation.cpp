@@ -62,14 +62,6 @@ void explain(const Timeline &timeline, const Tool &tool) {
     say(line);
   if (timeline.hit)
     return say("the whole result came from the cache");
-  // OpenMP's link has left all to kerf's lld, which explains itself.
-  auto isWrapper = [](const auto &phase) { return phase.name.starts_with("clang-linker-wrapper"); };
-  bool hasNoWork = timeline.tasks.empty() && timeline.architectures.empty();
-  if (hasNoWork && any_of(timeline.phases, isWrapper))
-    return;
-  // Otherwise only a SYCL command has no architecture.
-  if (hasNoWork)
-    return say(timeline.command.subject + ": the command has no image to compile");
   tellReasons(timeline.tasks);
   tellTotals(timeline.tasks);
 }
