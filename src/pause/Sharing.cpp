@@ -7,6 +7,7 @@
 #include "text/Edits.h"
 #include "text/Tokens.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/Path.h"
 
@@ -106,6 +107,44 @@ bool pointsInto(StringRef messages, const std::string &path, unsigned lines) {
   return false;
 }
 
+/// A shared header could tell by these that the source has not included it itself.
+struct Telltales {
+  /// No header may mention any of `words`, nor take back any of `guards`.
+  std::vector<StringRef> words = {"__BASE_FILE__", "__INCLUDE_LEVEL__"}, guards;
+
+  std::string findIn(StringRef text, StringRef where) const {
+    for (StringRef word : words)
+      if (mentions(text, word))
+        return (where + " has '" + word + "'").str();
+    for (StringRef guard : guards)
+      if (mentions(text, guard, "undef pop_macro"))
+        return (where + " takes back '" + guard + "'").str();
+    return "";
+  }
+};
+
+/// A note in the cache has the hashes of the headers that have passed, which are not read again.
+std::string searchHeaders(ArrayRef<Lookup> lookups, const Telltales &telltales, StringRef triple,
+                          Cache &cache) {
+  Key key = Key("searched headers").add(buildIdentity()).add(triple);
+  key.add(join(telltales.words, " ")).add(join(telltales.guards, " "));
+  Record earlier = cache.loadNote(key), passed;
+  StringSet<> known(from_range, earlier);
+  for (const Lookup &lookup : lookups) {
+    if (!lookup.isFile() || lookup.path().ends_with(".bc") ||
+        known.contains(passed.emplace_back(lookup.answer)))
+      continue;
+    std::string text = contentsOf(lookup.path());
+    if (std::string found = telltales.findIn(text, lookup.path()); !found.empty())
+      return found;
+    // The file may have been saved since the compiler read it.
+    passed.back() = answerForFile(text);
+  }
+  if (passed != earlier)
+    cache.storeNote(key, passed);
+  return "";
+}
+
 /// A rule of a dependency file, as clang lays it out.
 std::string writeRule(ArrayRef<std::string> targets, ArrayRef<std::string> files, bool hasPhonies) {
   constexpr size_t widest = 75;
@@ -194,53 +233,28 @@ std::string findDifference(const Opening &opening, ArrayRef<Flag> flags, ArrayRe
   };
 
   // The files must be found where kerf has found them, and a wrapper only after the shared headers.
-  std::vector<StringRef> words = {"__BASE_FILE__", "__INCLUDE_LEVEL__"}, guards;
+  Telltales telltales;
   for (const Opening::File &wrapper : drop_begin(opening.files)) {
     if (std::string inode = inodeAt(after, wrapper.path); inode.empty() || has(before, inode))
       return wrapper.path + " is not included where kerf expects";
     if (!wrapper.start.guard.empty())
-      words.push_back(wrapper.start.guard);
+      telltales.words.push_back(wrapper.start.guard);
   }
   for (const Opening::Taken &header : opening.taken) {
     if (std::string inode = inodeAt(before, header.path);
         inode.empty() || (header.file > 0 && has(after, inode)))
       return header.path + " is not included as kerf expects";
     if (!header.guard.empty())
-      guards.push_back(header.guard);
+      telltales.guards.push_back(header.guard);
   }
 
-  auto findWord = [&](StringRef text, StringRef where) -> std::string {
-    for (StringRef word : words)
-      if (mentions(text, word))
-        return (where + " has '" + word + "'").str();
-    for (StringRef guard : guards)
-      if (mentions(text, guard, "undef pop_macro"))
-        return (where + " takes back '" + guard + "'").str();
-    return "";
-  };
   for (const Flag &flag : flags) {
     StringRef word = flag.words.back();
     word.consume_front("-D");
-    if (std::string found = findWord(word, "a flag"); !found.empty())
+    if (std::string found = telltales.findIn(word, "a flag"); !found.empty())
       return found;
   }
-  Key key = Key("searched headers").add(buildIdentity()).add(lastValue(flags, "-triple"));
-  key.add(join(words, " ")).add(join(guards, " "));
-  Record earlier = cache.loadNote(key), passed;
-  for (const Lookup &lookup : before) {
-    if (!lookup.isFile() || lookup.path().ends_with(".bc"))
-      continue;
-    if (is_contained(earlier, passed.emplace_back(lookup.answer)))
-      continue;
-    std::string text = contentsOf(lookup.path());
-    if (std::string found = findWord(text, lookup.path()); !found.empty())
-      return found;
-    // The file may have been saved since the compiler read it.
-    passed.back() = answerForFile(text);
-  }
-  if (passed != earlier)
-    cache.storeNote(key, passed);
-  return "";
+  return searchHeaders(before, telltales, lastValue(flags, "-triple"), cache);
 }
 
 Error renameModule(std::string &module, const Job &job) {
