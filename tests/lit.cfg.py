@@ -75,9 +75,12 @@ major = llvm_major(llvm / "llvm-as")
 config.available_features |= {f"llvm-{major}", f"{platform.machine()}-host"}
 if shutil.which("ptxas") and shutil.which("nvlink"):
     config.available_features.add("cuda")
-if "-fsanitize=" in (build / "CMakeCache.txt").read_text():
+if "-fsanitize=" in (cmake_cache := (build / "CMakeCache.txt").read_text()):
     config.available_features.add("sanitizer")
-    config.environment |= {k: v for k, v in os.environ.items() if k.endswith("SAN_OPTIONS")}
+    names = ["TSAN"] if "-fsanitize=thread" in cmake_cache else ["ASAN", "UBSAN", "LSAN"]
+    config.environment |= {
+        k: v for k, v in os.environ.items() if k.removesuffix("_OPTIONS") in names
+    }
 for newer in range(major + 1, major + 5):
     if assembler := shutil.which(f"llvm-as-{newer}"):
         config.available_features.add("newer-llvm")

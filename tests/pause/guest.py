@@ -7,13 +7,17 @@ import pty
 import shlex
 import shutil
 import signal
+import socket
 import stat
+import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from lib.pausing import COLD, kernel, run_cases, wait_until
 
 SOCKETS = Path(f"/dev/shm/kerf-paused-{os.geteuid()}")
+NOBODY = 65534
 ENDLESS = """constexpr long spin() { long n = 0; while (n >= 0) n ^= 1; return n; }
 static_assert(spin());
 """
@@ -132,6 +136,50 @@ def test_other_surroundings(project):
         assert project.take("report").startswith(b"new" if within in others else b"fork"), within
     project.run(*others[0], "kerf", "stop")
     assert len(project.processes()) == len(others)
+
+
+def test_other_user(project):
+    """Even through a link that anyone may use, a process answers only its own user."""
+    if os.geteuid() != 0:
+        return
+    (process,) = pause(project)
+    held = {link.readlink().name for link in Path(f"/proc/{process}/fd").iterdir()}
+    rows = [line.split() for line in Path("/proc/net/unix").read_text().splitlines()]
+    (path,) = (row[7] for row in rows if f"socket:[{row[6]}]" in held and len(row) > 7)
+    project.write("run/request", "\0" * 100_000)
+
+    def answers(user, at):
+        with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as client:
+            os.seteuid(user)
+            try:
+                client.connect(at)
+                client.send(bytes(project.folder / "run"))
+                return bool(client.recv(1))
+            except (PermissionError, ConnectionError):
+                return False
+            finally:
+                os.seteuid(0)
+
+    with tempfile.TemporaryDirectory(dir=SOCKETS.parent) as public:
+        os.link(path, link := f"{public}/socket")
+        for each in public, link:
+            Path(each).chmod(0o777)
+        assert not answers(NOBODY, path) and not answers(NOBODY, link) and answers(0, link)
+
+
+def test_short_memory(project):
+    """The process reads its figures from a file of the test's, in a namespace of its own."""
+    within = ["unshare", "-m", "sh", "-c", 'mount --bind meminfo /proc/meminfo && exec "$@"', "-"]
+    figures = "MemTotal: 64000000 kB\nMemAvailable: {} kB\n"
+    project.write("meminfo", figures.format(4_000_000))
+    if project.run(*within, "true")["status"] != 0:
+        return
+    project.write("a.hip", kernel(1))
+    project.run(*within, "kerf-run-front-end", "report", *project.job("device", "a.hip"))
+    time.sleep(1.5)  # A paused process looks at the figures once a second.
+    assert project.processes()
+    (project.folder / "meminfo").write_text(figures.format(3_000_000))
+    await_none(project)
 
 
 def test_turned_off(project):
