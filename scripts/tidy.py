@@ -34,11 +34,9 @@ def join(sources: list[Path]) -> bytes:
     return b"".join(re.findall(rb'(?m)^#include "(?!llvm/).*\.h"\n', text)) + text
 
 
-def main() -> int:
-    program, build, *names = sys.argv[1:]
-    work = Path(build, "lint")
-    work.mkdir(exist_ok=True)
-    known = read_flags(Path(build))
+def write_batches(build: Path, work: Path, names: list[str]) -> dict[Path, list[Path]]:
+    """Returns each file to check with the sources that it has, and writes their commands."""
+    known = read_flags(build)
     batches: dict[tuple[Path, Flags], list[Path]] = defaultdict(list)
     for source in sorted(Path(name).absolute() for name in names):
         # A file that this build leaves out gets the flags of the one with the most alike path.
@@ -48,14 +46,24 @@ def main() -> int:
 
     commands, joined = [], {}
     for number, ((_, flags), sources) in enumerate(batches.items()):
-        path = work / f"joined-{number}.cpp"
-        path.write_bytes(join(sources))
+        path = sources[0]
+        if len(sources) > 1:
+            path = work / f"joined-{number}.cpp"
+            path.write_bytes(join(sources))
         joined[path] = sources
         commands += [
-            {"directory": build, "file": str(file), "arguments": [*flags, "-c", str(file)]}
-            for file in (path, *sources)
+            {"directory": str(build), "file": str(file), "arguments": [*flags, "-c", str(file)]}
+            for file in dict.fromkeys([path, *sources])
         ]
     (work / "compile_commands.json").write_text(json.dumps(commands))
+    return joined
+
+
+def main() -> int:
+    program, build, *names = sys.argv[1:]
+    work = Path(build, "lint")
+    work.mkdir(exist_ok=True)
+    joined = write_batches(Path(build), work, names)
 
     def findings(file: Path) -> str:
         command = [program, "--quiet", "--config-file=.clang-tidy", "-p", str(work), str(file)]
@@ -64,13 +72,15 @@ def main() -> int:
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         largest_first = sorted(joined, key=lambda path: -path.stat().st_size)
-        suspects = []
+        report, suspects = "", []
         for path, found in zip(largest_first, pool.map(findings, largest_first), strict=True):
-            if found:
+            if len(joined[path]) == 1:
+                report += found
+            elif found:
                 reason = found.partition("\n")[0]
                 print(f"checking {joined[path][0].parent} file by file: {reason}", flush=True)
                 suspects += joined[path]
-        report = "".join(pool.map(findings, suspects))
+        report += "".join(pool.map(findings, suspects))
     print(report, end="")
     return 1 if report else 0
 
