@@ -57,12 +57,16 @@ class Project:
     def object(self) -> Path:
         return self.folder / f"{self.sources[0]}.o"
 
-    def front_ends(self) -> float:
-        """The CPU time of the first source's two front ends, each of which writes its IR."""
-        flags = ["-emit-llvm", "-Xclang", "-disable-llvm-passes", "-c", "-o", "front-end.bc"]
-        command = [*self.prefix(), *self.compiler, *flags, self.sources[0]]
-        sides = ([*command, f"--offload-{side}-only"] for side in ("device", "host"))
-        return sum(self.runner.once(side).cpu_seconds for side in sides)
+    def front_end_share(self) -> float:
+        """The share of the first source's CPU time that its two front ends take to write its IR."""
+        flags = ["-emit-llvm", "-Xclang", "-disable-llvm-passes", "-c", self.sources[0]]
+        # The two take turns, so that the plain compile shares its core for most of its time.
+        each = ["sh", "-ec", 'for side in device host; do "$@" --offload-$side-only; done', "sh"]
+        whole, sides = self.runner.cpu_on_one_core(
+            [*self.prefix(), *self.command(self.sources[0])],
+            [*self.prefix(*each), *self.compiler, *flags, "-o", "front-end.bc"],
+        )
+        return sides / whole
 
     def after_each(self, edit: Edit) -> list[Pair]:
         """Compiles the first source after each step of the edit, and checks what kerf made."""

@@ -41,9 +41,7 @@ class Linkers:
         cache, report = self.runner.cache, self.runner.scratch / "stats.json"
         report.unlink(missing_ok=True)
         if state in (COLD, LEFT_TO_LLD):
-            # A user's cache knows the toolchain's fingerprint from the first link on.
-            for entry in cache.glob("v1/llvmcache-*"):
-                entry.unlink()
+            self.runner.keep_only_toolchain()
         settings = [
             "-uKERF_OPTIMIZE",
             "KERF_NO_CACHE=0",

@@ -1,6 +1,7 @@
 """Run a command in an empty folder, and measure what it takes and what it writes."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -50,6 +51,12 @@ class Runner:
         self.stop_paused()
         shutil.rmtree(self.cache, ignore_errors=True)
 
+    def keep_only_toolchain(self) -> None:
+        """A user's cache knows the toolchain's fingerprint from the first command on."""
+        self.stop_paused()
+        for entry in self.cache.glob("v1/llvmcache-*"):
+            entry.unlink()
+
     def run(self, command: Command) -> Usage:
         if self.output.exists():
             shutil.rmtree(self.output)
@@ -60,9 +67,8 @@ class Runner:
             start = time.perf_counter()
             process = subprocess.Popen(command, cwd=self.output, stdout=sink, stderr=sink)
             # A child's peak starts from this process's own, so keep no module in memory here.
-            _, status, used = os.wait4(process.pid, 0)
+            used = wait_for(process)
             wall = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
             raise subprocess.CalledProcessError(process.returncode, command, log.read_text())
         written = folder_bytes(self.output)
@@ -75,12 +81,12 @@ class Runner:
         """The CPU times of commands that share one core, and so meet the same drift of its speed.
         With a busy core beside it, a core of a virtual machine takes up to a quarter longer."""
         pin = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
-        running = [subprocess.Popen([*pin, *command], cwd=self.output) for command in commands]
+        running = [subprocess.Popen([*pin, *command], cwd=self.scratch) for command in commands]
         times = []
         for process in running:
-            _, status, used = os.wait4(process.pid, 0)
-            if code := os.waitstatus_to_exitcode(status):
-                raise subprocess.CalledProcessError(code, process.args)
+            used = wait_for(process)
+            if process.returncode:
+                raise subprocess.CalledProcessError(process.returncode, process.args)
             times.append(used.ru_utime + used.ru_stime)
         return times
 
@@ -90,6 +96,12 @@ class Runner:
             print("bench: timing", *command, file=sys.stderr)
         rounds = [[self.run(command) for command in commands] for _ in range(self.repeats)]
         return [medians(runs) for runs in zip(*rounds, strict=True)]
+
+
+def wait_for(process: subprocess.Popen[bytes]) -> resource.struct_rusage:
+    _, status, used = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return used
 
 
 def medians(runs: Sequence[Usage]) -> Usage:

@@ -3,10 +3,11 @@
 import re
 import shutil
 import sys
+from pathlib import Path
 from statistics import median
 
 from .builds import JOBS, Edit, Pair, Project
-from .compiler import PRIM, ROOT, hip_compiler, serve
+from .compiler import PRIM, ROOT, STENCILS, hip_compiler, serve
 from .measure import Runner, medians
 from .report import Section, Target, usage_cells
 
@@ -24,7 +25,8 @@ METHOD = (
     "or of three other runs. A cold build starts from an empty cache and with no paused process. "
     "Each row of edits follows a cold build of the project; "
     "the header's first edit, which is not among them, took {first:.2f} s. CPU time "
-    "includes paused processes and their forks."
+    "includes paused processes and their forks. For a file's cold CPU, the two commands share one "
+    "core, and the cache knows only the toolchain."
 )
 SMALL_FILE = """#include <hip/hip_runtime.h>
 __global__ void scale{0}(float *p, float by) {{ p[threadIdx.x] *= by + {0}; }}
@@ -77,16 +79,22 @@ def add_file_of_buckets(runner: Runner, section: Section) -> None:
     work = f"Cold, one file of {cold[0].buckets} buckets ({PRIM.title})"
     served = [each.usage for each in cold]
     add_row(section, work, list(zip(plain, served, strict=True)))
-    runner.empty_cache()
-    alone, through_kerf = runner.cpu_on_one_core(command, [*runner.with_cache, "kerf", *command])
-    section.targets.append(Target(f"{work}: CPU", through_kerf / alone, "at most", MOST_CPU))
+
+
+def add_cold_cpu(runner: Runner, section: Section, title: str, *words: str | Path) -> None:
+    command = [*hip_compiler(), *words, "-c"]
+    served = [*runner.with_cache, "kerf", *command, "-o", "served.o"]
+    ratios = []
+    for _ in range(min(runner.repeats, 3)):
+        runner.keep_only_toolchain()
+        alone, through_kerf = runner.cpu_on_one_core(command, served)
+        ratios.append(through_kerf / alone)
+    section.targets.append(Target(f"Cold CPU of {title}", median(ratios), "at most", MOST_CPU))
 
 
 def after_edits(runner: Runner, files: int = FILES) -> Section:
     project, small = pipeline(runner, files), small_files(runner, files)
-    share = median(
-        project.front_ends() / project.compile().cpu_seconds for _ in range(project.rounds)
-    )
+    share = median(project.front_end_share() for _ in range(project.rounds))
     cold, unchanged, kernel = project.cold(), project.unchanged(), project.after_each(KERNEL_EDITS)
     project.build("kerf")
     (_, first), *header = project.after_each(HEADER_EDITS)
@@ -100,6 +108,9 @@ def after_edits(runner: Runner, files: int = FILES) -> Section:
     work = f"Cold at `-j{JOBS}`, small files that share only HIP's own headers"
     add_row(section, work, small.cold(), 1, 1.5)
     add_file_of_buckets(runner, section)
+    add_cold_cpu(runner, section, "a source of the project", project.folder / project.sources[0])
+    for case in PRIM, STENCILS:
+        add_cold_cpu(runner, section, case.title, *case.flags, case.source)
     work = "The front ends' share of the project's plain compile"
     section.targets.append(Target(work, share, "at most", MOST_FRONT_END_SHARE))
     return section
