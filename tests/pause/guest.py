@@ -94,9 +94,11 @@ def test_signals_cost_only_time(project):
         (process,) = project.processes()
         os.kill(process, number)
         try:
-            if number != signal.SIGSTOP:
+            if is_dead := number != signal.SIGSTOP:
                 await_none(project)
-            project.front_end("a.hip", fork=False, says="did not come to its end")
+            # Any other kerf of this user's may have swept away a dead process's files by now.
+            says = "did not come to its end"
+            project.front_end("a.hip", fork=False, says=says, may_be_silent=is_dead)
         finally:
             if number == signal.SIGSTOP:
                 os.kill(process, signal.SIGCONT)

@@ -140,7 +140,16 @@ class Project:
             job[job.index("-fcuda-include-gpubinary") + 1] = "gpu.bin"
         return [re.sub("^(-fembed-offload-object=).*", r"\1gpu.bin", word) for word in job]
 
-    def front_end(self, source, *flags, side="device", fork=None, says=None, variables=None):
+    def front_end(
+        self,
+        source,
+        *flags,
+        side="device",
+        fork=None,
+        says=None,
+        variables=None,
+        may_be_silent=False,
+    ):
         """Compares a front end's IR, messages and dependency file with those of the plain one.
 
         kerf must give the reason that it `says`, and otherwise have none to run a second time.
@@ -162,7 +171,8 @@ class Project:
         # After an error kerf leaves the command to the compiler, so only the status counts.
         expect_same(warm, {"status": 1} if cold["status"] else cold)
         expect(cold["status"] == 0 or "error" in (says or ""), messages)
-        expect(outcome.says(says) if says and not cold["status"] else True, f"only {choices}")
+        if says and not cold["status"] and (choices or not may_be_silent):
+            expect(outcome.says(says), f"only {choices}")
         expect(says or not outcome.says("again"), f"{choices}")
         expect(fork in (None, report[0] == "fork"), f"the run is '{report[0]}', with {choices}")
         return outcome
